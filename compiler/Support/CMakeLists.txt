@@ -1,0 +1,4 @@
+hilt_add_library(HiltSupport
+  SOURCES
+    Status.cpp
+    TensorType.cpp)

@@ -1,0 +1,39 @@
+// The type of a kernel's argument or result, without MLIR.
+#pragma once
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+
+namespace hilt {
+
+/// Integers are signless, as in MLIR. A Bool takes one byte.
+enum class ElementType { Bool, I8, I16, I32, I64, F32, F64 };
+
+unsigned getByteSize(ElementType type);
+bool isFloat(ElementType type);
+/// The spelling in MLIR: "f32".
+llvm::StringRef toString(ElementType type);
+
+/// A dense, row-major tensor. A scalar has rank 0.
+struct TensorType {
+  /// The size of a dimension that a signature leaves open.
+  static constexpr int64_t Dynamic = -1;
+
+  ElementType element = ElementType::F32;
+  llvm::SmallVector<int64_t, 4> shape;
+
+  bool isStatic() const;
+  /// These two need a static shape.
+  int64_t getNumElements() const;
+  int64_t getByteSize() const;
+
+  bool operator==(const TensorType &) const = default;
+};
+
+/// The spelling in MLIR: "4x?xf32".
+std::string toString(const TensorType &type);
+
+} // namespace hilt

@@ -1,0 +1,3 @@
+hilt_add_package_header(RegisterMap.h tile/regmap_pkg.sv)
+hilt_add_package_header(TileStatus.h tile/status_pkg.sv)
+hilt_add_package_header(Flit.h network/flit_pkg.sv)

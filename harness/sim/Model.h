@@ -1,0 +1,35 @@
+// A verilated tile or mesh, loaded from the cache.
+#pragma once
+
+#include "compiler/Target/Config.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <string>
+
+namespace hilt {
+
+enum class ModelKind {
+  /// One tile at the target's maxima, limited by straps and instantiated for
+  /// each position of the mesh.
+  Strapped,
+  /// The flat mesh, elaborated at the configuration's own sizes.
+  Exact,
+};
+
+class Model {
+public:
+  /// Builds the model unless the cache has it, reporting to `progress` if that
+  /// is not null. Any number of processes may ask for one model at once.
+  static llvm::Expected<Model> load(const Config &config, ModelKind kind,
+                                    llvm::raw_ostream *progress);
+
+  /// The hash of the RTL, the flags and the tool versions.
+  const std::string &getKey() const;
+  /// The hash of the RTL's contents alone.
+  const std::string &getRtlHash() const;
+  /// Whether this call to load() ran Verilator.
+  bool wasBuilt() const;
+};
+
+} // namespace hilt

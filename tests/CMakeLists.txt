@@ -1,0 +1,4 @@
+find_package(GTest REQUIRED CONFIG)
+include(Tests)
+
+add_subdirectory(rtl)
