@@ -1,2 +1,5 @@
 add_subdirectory(Support)
 add_subdirectory(Target)
+add_subdirectory(Transforms)
+add_subdirectory(Driver)
+add_subdirectory(tools)

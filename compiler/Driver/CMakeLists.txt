@@ -1,0 +1,5 @@
+hilt_add_library(HiltKernel MLIR
+  SOURCES
+    Registry.cpp
+  LINK
+    HiltDiagnostics)

@@ -1,0 +1,28 @@
+// Compiles a kernel for one configuration of a target.
+#pragma once
+
+#include "compiler/Driver/Kernel.h"
+#include "compiler/Driver/Program.h"
+#include "compiler/Driver/Stage.h"
+#include "compiler/Target/Config.h"
+
+namespace hilt {
+
+/// A kernel that cannot be compiled, or `argumentTypes` that do not suit it,
+/// are Status::Invalid. One that does not fit `config` is Status::Infeasible.
+llvm::Expected<Program> compile(const Kernel &kernel,
+                                llvm::ArrayRef<TensorType> argumentTypes,
+                                const Config &config);
+
+struct Listing {
+  /// MLIR, LLVM IR or assembly.
+  std::string text;
+  std::vector<std::string> remarks;
+};
+
+/// Stops after the stage `last`.
+llvm::Expected<Listing> compileUntil(Stage last, const Kernel &kernel,
+                                     llvm::ArrayRef<TensorType> argumentTypes,
+                                     const Config &config);
+
+} // namespace hilt

@@ -1,0 +1,62 @@
+// A user's kernel: its source, checked, and the signature of its entry
+// function.
+#pragma once
+
+#include "compiler/Support/TensorType.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace mlir {
+class MLIRContext;
+class ModuleOp;
+template <typename OpTy>
+class OwningOpRef;
+} // namespace mlir
+
+namespace hilt {
+
+/// Holds no IR, so it is cheap to keep and safe to share. Every error is
+/// Status::Invalid, and begins with file:line:column where there is a place.
+class Kernel {
+public:
+  static constexpr uint64_t MaxFileBytes = 256 << 20;
+  /// Of brackets, and of the operators in one affine expression.
+  static constexpr unsigned MaxNesting = 200;
+
+  static llvm::Expected<Kernel> load(llvm::StringRef path);
+  /// Messages call the text `fileName`.
+  static llvm::Expected<Kernel> parse(llvm::StringRef text,
+                                      llvm::StringRef fileName);
+
+  /// The source, with LF line ends and no byte-order mark.
+  llvm::StringRef getText() const { return text; }
+  llvm::StringRef getFileName() const { return fileName; }
+  bool isStencilProgram() const { return stencilProgram; }
+
+  /// A scalar has rank 0, and an `index` is an I64.
+  llvm::ArrayRef<TensorType> getArgumentTypes() const { return argumentTypes; }
+  llvm::ArrayRef<TensorType> getResultTypes() const { return resultTypes; }
+
+  /// A fresh module whose entry function takes exactly `types`, as scalars,
+  /// tensors, memrefs of identity layout or stencil fields. Its body and its
+  /// results are as written. getEntryFunction() finds it, and every other
+  /// function is private. `context` needs the dialects of registerDialects().
+  llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
+  specialize(mlir::MLIRContext &context,
+             llvm::ArrayRef<TensorType> types) const;
+
+private:
+  Kernel() = default;
+
+  std::string text;
+  std::string fileName;
+  bool stencilProgram = false;
+  std::vector<TensorType> argumentTypes;
+  std::vector<TensorType> resultTypes;
+};
+
+} // namespace hilt

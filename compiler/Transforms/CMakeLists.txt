@@ -1,0 +1,1 @@
+hilt_add_library(HiltDiagnostics MLIR SOURCES Diagnostics.cpp LINK HiltSupport)

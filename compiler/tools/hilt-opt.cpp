@@ -1,0 +1,13 @@
+// Runs single passes, hilt's and upstream's, on MLIR files.
+
+#include "compiler/Driver/Registry.h"
+
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+
+int main(int argc, char **argv) {
+  mlir::DialectRegistry registry;
+  hilt::registerDialects(registry);
+  hilt::registerPasses();
+  return mlir::asMainReturnCode(
+      mlir::MlirOptMain(argc, argv, "hilt's pass driver\n", registry));
+}
