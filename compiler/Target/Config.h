@@ -8,36 +8,55 @@
 
 namespace hilt {
 
-struct MeshShape {
-  unsigned columns = 1;
-  unsigned rows = 1;
-
-  unsigned getNumTiles() const { return columns * rows; }
-  bool operator==(const MeshShape &) const = default;
-};
-
 /// A KEY=VALUE as the user wrote it.
 struct Setting {
+  static llvm::Expected<Setting> parse(llvm::StringRef text);
+
   std::string key;
   std::string value;
 };
 
 class Config {
 public:
-  /// Applies `settings` over the defaults. An unknown key or a malformed value
-  /// is Status::Invalid; a broken constraint is Status::Infeasible.
+  /// Applies `settings` over the defaults; the last for a key wins. An unknown
+  /// key or a value that the parameter cannot take is Status::Invalid; a broken
+  /// constraint is Status::Infeasible.
   static llvm::Expected<Config> create(std::shared_ptr<const Target> target,
                                        llvm::ArrayRef<Setting> settings = {});
 
-  const Target &getTarget() const;
+  /// The two halves of create(), for those who filter or record points that
+  /// may be infeasible.
+  static llvm::Expected<Config>
+  createUnchecked(std::shared_ptr<const Target> target,
+                  llvm::ArrayRef<Setting> settings);
+  llvm::Error checkFeasible() const;
 
-  /// Whether the target declares the parameter. The getters require that.
+  const Target &getTarget() const { return *target; }
+
+  /// Whether the target declares the parameter. The getters require that, and
+  /// the right type; getInteger() also takes a boolean.
   bool has(llvm::StringRef key) const;
+  const ParameterValue &getValue(llvm::StringRef key) const;
   int64_t getInteger(llvm::StringRef key) const;
+  bool getBoolean(llvm::StringRef key) const;
+  llvm::StringRef getChoice(llvm::StringRef key) const;
   MeshShape getMesh() const;
+
+  /// `expression` must come from the target's parseExpression().
+  llvm::Expected<int64_t> evaluate(const Expression &expression) const;
 
   /// Every parameter under its dotted name.
   llvm::json::Object toJSON() const;
+
+private:
+  explicit Config(std::shared_ptr<const Target> target)
+      : target(std::move(target)) {}
+
+  llvm::Error applyDefault(const Parameter &parameter);
+  Expression::Value lookup(llvm::StringRef name) const;
+
+  std::shared_ptr<const Target> target;
+  std::map<std::string, ParameterValue, std::less<>> values;
 };
 
 } // namespace hilt

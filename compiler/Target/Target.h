@@ -1,32 +1,24 @@
 // A target: a piece of RTL, and the parameters of it and of its compiler.
 #pragma once
 
+#include "compiler/Target/Expression.h"
+#include "compiler/Target/Parameter.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace hilt {
 
-/// How a parameter reaches the RTL.
-struct RtlBinding {
-  /// The strap that carries the value, if one does.
-  std::optional<unsigned> strap;
-  /// The Verilog parameter that sizes the hardware, or empty.
-  std::string parameter;
-  /// With a strap, the least value that a shared model is elaborated with.
-  int64_t maximum = 0;
-};
-
-struct Parameter {
-  std::string name;
-  std::string help;
-  RtlBinding rtl;
+/// A condition that every feasible configuration meets.
+struct Constraint {
+  Expression condition;
+  std::string message;
 };
 
 struct RtlSources {
@@ -43,10 +35,23 @@ struct Target {
   static llvm::Expected<std::shared_ptr<const Target>>
   load(llvm::StringRef nameOrPath);
 
+  /// Whether load() takes this for a path: it has a slash or ends in ".toml".
+  static bool isPath(llvm::StringRef nameOrPath);
+
   const Parameter *findParameter(llvm::StringRef name) const;
+  /// An unknown name is Status::Invalid, with a suggestion.
+  llvm::Expected<const Parameter *> getParameter(llvm::StringRef name) const;
+
+  /// Parses an expression that reads only this target's parameters. The sides
+  /// of a mesh are `hw.mesh.columns` and `hw.mesh.rows`.
+  llvm::Expected<Expression> parseExpression(llvm::StringRef text) const;
+  /// The parameter that a name in an expression reads, or null.
+  const Parameter *findSource(llvm::StringRef name) const;
 
   std::string name;
+  /// No default depends on itself.
   std::vector<Parameter> parameters;
+  std::vector<Constraint> constraints;
   RtlSources rtl;
 };
 

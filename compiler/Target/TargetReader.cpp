@@ -1,0 +1,289 @@
+// Target::load: reads a target file and those that it extends.
+#include "compiler/Support/Files.h"
+#include "compiler/Support/Suggest.h"
+#include "compiler/Support/Toml.h"
+#include "compiler/Target/ParameterReader.h"
+#include "compiler/Target/Target.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace hilt {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// The built-in target whose parameters the compiler and the harness rely on.
+constexpr llvm::StringLiteral BaseTarget = "tile";
+constexpr llvm::StringLiteral FileListName = "files.f";
+constexpr unsigned MaxExtendsDepth = 16;
+constexpr size_t MaxParameters = 256;
+constexpr uint64_t MaxFileListBytes = 1 << 20;
+
+llvm::Expected<std::string> findBuiltIn(llvm::StringRef name) {
+  std::string folder = getDataPath("configs/targets");
+  std::vector<std::string> names;
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code)) {
+    names.push_back(llvm::sys::path::stem(entry->path()).str());
+    if (names.back() == name)
+      return entry->path();
+  }
+  if (code)
+    return fail(Status::Error, "cannot read the built-in targets in {0}: {1}",
+                folder, code.message());
+  llvm::sort(names);
+  return fail(Status::Invalid, "unknown target '{0}'; {1}", name,
+              suggest(name, llvm::to_vector_of<llvm::StringRef>(names)));
+}
+
+llvm::Error readSources(const toml::node &node, RtlSources &rtl) {
+  std::string given;
+  if (llvm::Error error = readValue(node, "dir", given))
+    return error;
+  llvm::SmallString<128> folder;
+  if (std::error_code code = fs::real_path(resolvePath(node, given), folder))
+    return failAt(node, "RTL folder '{0}': {1}", given, code.message());
+  auto list = readFile(joinPath(folder, FileListName), MaxFileListBytes);
+  if (!list)
+    return failAt(node, "{0}", llvm::toString(list.takeError()));
+  rtl.files.clear();
+  for (llvm::StringRef line : llvm::split((*list)->getBuffer(), '\n')) {
+    llvm::SmallString<128> file(line.split("//").first.trim());
+    if (file.empty())
+      continue;
+    llvm::sys::path::make_absolute(folder, file);
+    rtl.files.emplace_back(file);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error readTop(const toml::table &table, llvm::StringRef key,
+                    std::string &top) {
+  if (llvm::Error error = readKey(table, key, top))
+    return error;
+  if (!isIdentifier(top))
+    return failAt(table, "'{0}': '{1}' is not a Verilog identifier", key, top);
+  return llvm::Error::success();
+}
+
+llvm::Error readRtl(const toml::table &table, RtlSources &rtl) {
+  if (llvm::Error error =
+          checkKeys(table, {"dir", "tile_top", "mesh_top", "parameters"}))
+    return error;
+  if (const toml::node *dir = table.get("dir"))
+    if (llvm::Error error = readSources(*dir, rtl))
+      return error;
+  if (rtl.files.empty())
+    return failAt(table, "'dir' must name a folder whose {0} lists sources",
+                  FileListName);
+  if (llvm::Error error = readTop(table, "tile_top", rtl.tileTop))
+    return error;
+  if (llvm::Error error = readTop(table, "mesh_top", rtl.meshTop))
+    return error;
+
+  const toml::table *fixed = nullptr;
+  if (llvm::Error error = readKey(table, "parameters", fixed); error || !fixed)
+    return error;
+  for (const auto &[key, node] : *fixed) {
+    std::string name(key.str());
+    if (!isIdentifier(name))
+      return failAt(node, "'{0}' is not a Verilog identifier", name);
+    if (llvm::Error error = readValue(node, name, rtl.parameters[name]))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+/// Whether the default of `from` reads `wanted`, directly or not.
+bool dependsOn(const Target &target, const Parameter &from,
+               const Parameter &wanted,
+               llvm::SmallPtrSetImpl<const Parameter *> &visited) {
+  const auto *expression = std::get_if<Expression>(&from.defaultValue);
+  if (!expression || !visited.insert(&from).second)
+    return false;
+  return llvm::any_of(expression->getNames(), [&](llvm::StringRef name) {
+    const Parameter *source = target.findSource(name);
+    return source &&
+           (source == &wanted || dependsOn(target, *source, wanted, visited));
+  });
+}
+
+/// Checks what the declaration at `entry` has to do with the others.
+llvm::Error checkRelations(const Target &target, const TomlEntry &entry) {
+  const Parameter &parameter = *target.findParameter(entry.name);
+  if (std::holds_alternative<Expression>(parameter.defaultValue))
+    if (auto checked = target.parseExpression(parameter.describeDefault());
+        !checked)
+      return failAt(*entry.value, "the default of {0}: {1}", entry.name,
+                    llvm::toString(checked.takeError()));
+  llvm::SmallPtrSet<const Parameter *, 8> visited;
+  if (dependsOn(target, parameter, parameter, visited))
+    return failAt(*entry.value, "the default of {0} depends on itself",
+                  entry.name);
+  const RtlBinding &rtl = parameter.rtl;
+  for (const Parameter &other : target.parameters)
+    if (&other != &parameter &&
+        ((rtl.strap && rtl.strap == other.rtl.strap) ||
+         (!rtl.parameter.empty() && rtl.parameter == other.rtl.parameter)))
+      return failAt(*entry.value, "{0} is bound to the same RTL input as {1}",
+                    entry.name, other.name);
+  return llvm::Error::success();
+}
+
+llvm::Error declareParameter(const TomlEntry &entry, Target &target) {
+  llvm::StringRef name = entry.name;
+  if (!(name.consume_front("hw.") || name.consume_front("sw.")) ||
+      !llvm::all_of(llvm::split(name, '.'), isIdentifier))
+    return failAt(*entry.value,
+                  "expected a table [parameters.hw.NAME] or "
+                  "[parameters.sw.NAME], found '{0}'",
+                  entry.name);
+  const toml::table *table = nullptr;
+  if (llvm::Error error = readValue(*entry.value, entry.name, table))
+    return error;
+  for (Parameter &parameter : target.parameters)
+    if (parameter.name == entry.name)
+      return readParameter(*table, /*inherited=*/true, parameter);
+  if (target.parameters.size() == MaxParameters)
+    return failAt(*table, "more than {0} parameters", MaxParameters);
+  target.parameters.push_back({.name = entry.name});
+  return readParameter(*table, /*inherited=*/false, target.parameters.back());
+}
+
+llvm::Error readParameters(const toml::table &table, Target &target) {
+  auto entries = flattenKeys(table, [](const toml::table &inner) {
+    return !inner.is_homogeneous(toml::node_type::table);
+  });
+  if (!entries)
+    return entries.takeError();
+  for (const TomlEntry &entry : *entries)
+    if (llvm::Error error = declareParameter(entry, target))
+      return error;
+  for (const TomlEntry &entry : *entries)
+    if (llvm::Error error = checkRelations(target, entry))
+      return error;
+  return llvm::Error::success();
+}
+
+llvm::Error readConstraint(const toml::table &table, Target &target) {
+  std::string text;
+  std::string message;
+  if (llvm::Error error = checkKeys(table, {"condition", "message"}))
+    return error;
+  if (llvm::Error error = requireKeys(table, {"condition", "message"}))
+    return error;
+  if (llvm::Error error = readKey(table, "condition", text))
+    return error;
+  if (llvm::Error error = readKey(table, "message", message))
+    return error;
+  llvm::Expected<Expression> condition = target.parseExpression(text);
+  if (!condition)
+    return failAt(table.at("condition"), "{0}",
+                  llvm::toString(condition.takeError()));
+  target.constraints.push_back({std::move(*condition), std::move(message)});
+  return llvm::Error::success();
+}
+
+/// Applies the sections of one file over what `target` has inherited.
+llvm::Error readSections(const toml::table &file, Target &target) {
+  const toml::table *rtl = nullptr;
+  if (llvm::Error error = readKey(file, "rtl", rtl))
+    return error;
+  if (rtl)
+    if (llvm::Error error = readRtl(*rtl, target.rtl))
+      return error;
+
+  const toml::table *parameters = nullptr;
+  if (llvm::Error error = readKey(file, "parameters", parameters))
+    return error;
+  if (parameters)
+    if (llvm::Error error = readParameters(*parameters, target))
+      return error;
+
+  std::vector<const toml::table *> constraints;
+  if (llvm::Error error = readKey(file, "constraint", constraints))
+    return error;
+  for (const toml::table *constraint : constraints)
+    if (llvm::Error error = readConstraint(*constraint, target))
+      return error;
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::string> findParent(const toml::node &node) {
+  std::string name;
+  if (llvm::Error error = readValue(node, "extends", name))
+    return error;
+  if (Target::isPath(name))
+    return resolvePath(node, name);
+  llvm::Expected<std::string> path = findBuiltIn(name);
+  if (!path)
+    return failAt(node, "{0}", llvm::toString(path.takeError()));
+  return path;
+}
+
+llvm::Error readTargetFile(llvm::StringRef path, unsigned depth,
+                           Target &target) {
+  llvm::Expected<toml::table> file = loadToml(path);
+  if (!file)
+    return file.takeError();
+  if (llvm::Error error =
+          checkKeys(*file, {"extends", "rtl", "parameters", "constraint"}))
+    return error;
+  if (const toml::node *extends = file->get("extends")) {
+    if (depth == MaxExtendsDepth)
+      return failAt(*extends, "'extends' forms a cycle, or a chain of over {0}",
+                    MaxExtendsDepth);
+    llvm::Expected<std::string> parent = findParent(*extends);
+    if (!parent)
+      return parent.takeError();
+    if (llvm::Error error = readTargetFile(*parent, depth + 1, target))
+      return error;
+  } else if (!file->contains("rtl")) {
+    return failAt(*file, "missing key 'extends' or 'rtl'");
+  }
+  return readSections(*file, target);
+}
+
+llvm::Error checkBaseParameters(const Target &target, llvm::StringRef path) {
+  auto base = Target::load(BaseTarget);
+  if (!base)
+    return base.takeError();
+  for (const Parameter &needed : (*base)->parameters) {
+    const Parameter *found = target.findParameter(needed.name);
+    if (!found || found->type != needed.type)
+      return fail(Status::Invalid,
+                  "{0}: a target needs the {1} parameter {2}; declare it, or "
+                  "extend a built-in target",
+                  path, toString(needed.type), needed.name);
+  }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+bool Target::isPath(llvm::StringRef nameOrPath) {
+  return nameOrPath.contains('/') || nameOrPath.ends_with(".toml");
+}
+
+llvm::Expected<std::shared_ptr<const Target>>
+Target::load(llvm::StringRef nameOrPath) {
+  std::string path = nameOrPath.str();
+  if (!isPath(nameOrPath))
+    if (llvm::Error error = findBuiltIn(nameOrPath).moveInto(path))
+      return error;
+  auto target = std::make_shared<Target>();
+  target->name = llvm::sys::path::stem(path);
+  if (llvm::Error error = readTargetFile(path, 0, *target))
+    return error;
+  if (isPath(nameOrPath))
+    if (llvm::Error error = checkBaseParameters(*target, path))
+      return error;
+  return target;
+}
+
+} // namespace hilt
