@@ -1,1 +1,2 @@
 add_subdirectory(fpu)
+add_subdirectory(core)
