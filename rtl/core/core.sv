@@ -109,9 +109,14 @@ module core
     .fpu_data_i     (fpu_data)
   );
 
-  assign executing = decoded_valid && !stopped_q &&
-                     (fpu_idle || !(fpu_busy[decoded.rs1] || fpu_busy[decoded.rs2] ||
-                                    fpu_busy[decoded.rs3] || fpu_busy[decoded.rd]));
+  always_comb begin
+    executing = decoded_valid && !stopped_q;
+    if (!fpu_idle) begin
+      executing &= !(fpu_busy[decoded.rs1] || fpu_busy[decoded.rs2] || fpu_busy[decoded.rs3] ||
+                     fpu_busy[decoded.rd]);
+    end
+  end
+
   assign address = rs1[31:0] + immediate;
 
   ///////////
@@ -130,9 +135,16 @@ module core
     .condition_holds_o(condition_holds)
   );
 
-  assign redirect = executing &&
-                    (decoded.unit == UnitJump || (decoded.unit == UnitBranch && condition_holds));
-  assign target = decoded.unit == UnitJump ? {address[31:1], 1'b0} : immediate;
+  always_comb begin
+    redirect = 1'b0;
+    target   = immediate;
+    if (decoded.unit == UnitJump) begin
+      redirect = executing;
+      target   = {address[31:1], 1'b0};
+    end else if (decoded.unit == UnitBranch) begin
+      redirect = executing && condition_holds;
+    end
+  end
 
   logic divider_done;
   logic [31:0] divider_result;
@@ -177,22 +189,20 @@ module core
     .rsp_rdata_i
   );
 
-  logic fpu_ready, fpu_illegal;
+  logic fpu_illegal;
   logic [2:0] frm;
   logic [7:0] csr_data;
   fpu_pkg::fp_flags_t fpu_flags;
 
-  assign fp_op_o = executing && decoded.unit == UnitFpu && fpu_ready && !fpu_illegal;
-
   core_float_unit u_float_unit (
     .clk_i,
     .rst_ni,
-    .issue_i      (fp_op_o),
-    .ready_o      (fpu_ready),
+    .valid_i      (executing && decoded.unit == UnitFpu),
+    .issued_o     (fp_op_o),
+    .illegal_o    (fpu_illegal),
     .control_i    (decoded.fp),
     .funct3_i     (decoded.funct3),
     .frm_i        (frm),
-    .illegal_o    (fpu_illegal),
     .rd_i         (decoded.rd),
     .rs1_i        (rs1),
     .rs2_i        (rs2),
@@ -224,12 +234,12 @@ module core
 
   always_comb begin
     unique case (decoded.unit)
-      UnitDivide:     result = nan_box(divider_result);
-      UnitJump:       result = nan_box(pc + 32'd4);
+      UnitDivide:     result = {NanBox, divider_result};
+      UnitJump:       result = {NanBox, pc + 32'd4};
       UnitLoad:       result = load_data;
-      UnitCsr:        result = nan_box(32'(csr_data));
+      UnitCsr:        result = {NanBox, 32'(csr_data)};
       UnitSignInject: result = inject_sign(decoded.fp.format, decoded.funct3[1:0], rs1, rs2);
-      default:        result = nan_box(alu_result);
+      default:        result = {NanBox, alu_result};
     endcase
   end
 
@@ -240,7 +250,7 @@ module core
     traps = 1'b0;
     unique case (decoded.unit)
       UnitLoad, UnitStore:  {done, traps} = {memory_done, memory_trap};
-      UnitFpu:              {done, traps} = {fpu_ready, fpu_illegal};
+      UnitFpu:              {done, traps} = {fp_op_o, fpu_illegal};
       UnitBranch, UnitJump: traps = redirect && target[1];
       UnitDivide:           done = divider_done;
       UnitCsr:              done = fpu_idle;

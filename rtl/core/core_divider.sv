@@ -63,10 +63,15 @@ module core_divider (
     end
   end
 
-  logic [31:0] magnitude;
-  assign magnitude = wants_remainder_i ? partial_q.remainder : partial_q.quotient;
-  assign result_o  = negate_q ? -magnitude : magnitude;
-  assign done_o    = cycle_q == cycle_t'(Iterations + 1);
+  assign done_o = cycle_q == cycle_t'(Iterations + 1);
+
+  always_comb begin
+    result_o = '0;
+    if (done_o) begin
+      result_o = wants_remainder_i ? partial_q.remainder : partial_q.quotient;
+      if (negate_q) result_o = -result_o;
+    end
+  end
 
   HeldUntilDone: assert property (@(posedge clk_i) disable iff (!rst_ni)
     rst_ni && valid_i && !done_o |=> valid_i && $stable(divisor_i))

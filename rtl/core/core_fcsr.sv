@@ -24,11 +24,14 @@ module core_fcsr
   fp_flags_t fflags_q;
 
   always_comb begin
-    unique case (address_i)
-      Fflags:  read_data_o = 8'(fflags_q);
-      Frm:     read_data_o = 8'(frm_o);
-      default: read_data_o = {frm_o, fflags_q};
-    endcase
+    read_data_o = '0;
+    if (access_i) begin
+      unique case (address_i)
+        Fflags:  read_data_o = 8'(fflags_q);
+        Frm:     read_data_o = 8'(frm_o);
+        default: read_data_o = {frm_o, fflags_q};
+      endcase
+    end
   end
 
   always_ff @(posedge clk_i) begin

@@ -1,9 +1,9 @@
 // Fits the FPU to the RISC-V F and D instructions, and keeps the scoreboard of their results.
 //
-// An instruction is issued in a cycle in which ready_o is high, and the core moves on. Its result
-// comes back on write_o after the FPU's latency, in issue order. busy_o has a bit for each register
-// and marks the destination from the cycle after issue up to and including that of write_o. No
-// register changes while idle_o is high and issue_i is low.
+// Hold valid_i and the instruction until issued_o or illegal_o, which are combinational in them.
+// The result comes back on write_o after the FPU's latency, in issue order. busy_o has a bit for
+// each register, and marks the destination from the cycle after issue up to and including that of
+// write_o. No register changes while idle_o is high and valid_i is low.
 module core_float_unit
   import core_pkg::*;
   import fpu_pkg::*;
@@ -11,12 +11,12 @@ module core_float_unit
   input  logic           clk_i,
   input  logic           rst_ni,
 
-  input  logic           issue_i,
-  output logic           ready_o,
+  input  logic           valid_i,
+  output logic           issued_o,
+  output logic           illegal_o,  // the rounding mode is reserved
   input  float_control_t control_i,
   input  logic [2:0]     funct3_i,
   input  logic [2:0]     frm_i,
-  output logic           illegal_o,  // reserved rounding mode; combinational in the three above
   input  register_t      rd_i,
   input  logic [63:0]    rs1_i,
   input  logic [63:0]    rs2_i,
@@ -36,26 +36,31 @@ module core_float_unit
   // Operands //
   //////////////
 
+  function automatic logic [63:0] operand(fp_op_e op, fp_format_e format, logic negate,
+                                          logic [63:0] value);
+    fp_format_e source = fp_format_e'(format ^ (op == FpConvert));
+    return nan_unbox(source, value) ^ (negate ? fpu_format_pkg::sign_mask(source) : '0);
+  endfunction
+
+  logic fpu_ready;
   logic [2:0] round;
   logic [63:0] a, b, c;
 
-  assign round = !control_i.rounds ? RoundNearestEven
-               : funct3_i == DynamicRounding ? frm_i : funct3_i;
-  assign illegal_o = round > RoundNearestMax;
-
-  // The operands stay at zero between issues, which saves both switching and simulation time.
-  always_comb begin : select_operands
-    automatic fp_format_e source = Fp32;
-    automatic logic [63:0] sign_bit = '0;
-    a = '0;
-    b = '0;
-    c = '0;
-    if (issue_i) begin
-      source   = fp_format_e'(control_i.format ^ (control_i.op == FpConvert));
-      sign_bit = fpu_format_pkg::sign_mask(source);
-      a        = nan_unbox(source, rs1_i) ^ (control_i.negate_product ? sign_bit : '0);
-      b        = nan_unbox(source, rs2_i);
-      c        = nan_unbox(source, rs3_i) ^ (control_i.negate_addend ? sign_bit : '0);
+  // The FPU's inputs rest between instructions, which saves both switching and simulation time.
+  always_comb begin
+    round     = RoundNearestEven;
+    illegal_o = 1'b0;
+    issued_o  = 1'b0;
+    a         = '0;
+    b         = '0;
+    c         = '0;
+    if (valid_i) begin
+      if (control_i.rounds) round = funct3_i == DynamicRounding ? frm_i : funct3_i;
+      illegal_o = round > RoundNearestMax;
+      issued_o  = fpu_ready && !illegal_o;
+      a         = operand(control_i.op, control_i.format, control_i.negate_product, rs1_i);
+      b         = operand(control_i.op, control_i.format, 1'b0, rs2_i);
+      c         = operand(control_i.op, control_i.format, control_i.negate_addend, rs3_i);
     end
   end
 
@@ -64,8 +69,8 @@ module core_float_unit
   fpu u_fpu (
     .clk_i,
     .rst_ni,
-    .valid_i (issue_i),
-    .ready_o,
+    .valid_i (issued_o),
+    .ready_o (fpu_ready),
     .op_i    (control_i.op),
     .format_i(control_i.format),
     .round_i (round_mode_e'(round)),
@@ -102,7 +107,7 @@ module core_float_unit
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (issue_i) begin
+    if (issued_o) begin
       tags_q[tail_q] <= '{true_for: relations_tested(control_i.op, funct3_i[1:0]),
                           format: control_i.format, rd: rd_i};
     end
@@ -118,7 +123,7 @@ module core_float_unit
         head_q             <= head_q + 1'b1;
         busy_o[write_rd_o] <= 1'b0;
       end
-      if (issue_i) begin
+      if (issued_o) begin
         tail_q       <= tail_q + 1'b1;
         busy_o[rd_i] <= rd_i != X0;
       end
@@ -130,13 +135,15 @@ module core_float_unit
   assign write_rd_o = oldest.rd;
 
   always_comb begin
-    if (oldest.true_for != '0) write_data_o = 64'((result[3:0] & oldest.true_for) != '0);
-    else if (oldest.format == Fp32) write_data_o = nan_box(result[31:0]);
-    else write_data_o = result;
+    write_data_o = result;
+    if (write_o) begin
+      if (oldest.true_for != '0) write_data_o = 64'((result[3:0] & oldest.true_for) != '0);
+      else if (oldest.format == Fp32) write_data_o = {NanBox, result[31:0]};
+    end
   end
 
   DestinationIsFree: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    issue_i |-> !busy_o[rd_i])
+    issued_o |-> !busy_o[rd_i])
     else $error("two operations in flight write the same register");
 
   ResultHasTag: assert property (@(posedge clk_i) disable iff (!rst_ni) write_o |-> !idle_o)

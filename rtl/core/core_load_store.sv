@@ -32,7 +32,7 @@ module core_load_store
   input  logic [63:0] rsp_rdata_i
 );
   logic load_pending_q;
-  logic misaligned, accepted, sign_extend;
+  logic misaligned, accepted;
 
   assign misaligned = (address_i[2:0] & ~(3'b111 << req_size_o)) != '0;
   assign waiting_o  = valid_i && !misaligned;
@@ -54,14 +54,18 @@ module core_load_store
   assign trap_cause_o = is_store_i ? (misaligned ? TrapMisalignedStore : TrapStoreFault)
                                    : (misaligned ? TrapMisalignedLoad : TrapLoadFault);
 
-  assign sign_extend = !funct3_i[2];
   always_comb begin
-    unique case (req_size_o)
-      2'd0:    load_data_o = nan_box({{24{sign_extend && rsp_rdata_i[7]}}, rsp_rdata_i[7:0]});
-      2'd1:    load_data_o = nan_box({{16{sign_extend && rsp_rdata_i[15]}}, rsp_rdata_i[15:0]});
-      2'd2:    load_data_o = nan_box(rsp_rdata_i[31:0]);
-      default: load_data_o = rsp_rdata_i;
-    endcase
+    load_data_o = '0;
+    if (rsp_valid_i) begin
+      unique case (funct3_i)
+        3'b000:  load_data_o = {NanBox, 32'($signed(rsp_rdata_i[7:0]))};
+        3'b001:  load_data_o = {NanBox, 32'($signed(rsp_rdata_i[15:0]))};
+        3'b100:  load_data_o = {NanBox, 32'(rsp_rdata_i[7:0])};
+        3'b101:  load_data_o = {NanBox, 32'(rsp_rdata_i[15:0])};
+        3'b011:  load_data_o = rsp_rdata_i;
+        default: load_data_o = {NanBox, rsp_rdata_i[31:0]};
+      endcase
+    end
   end
 
   ResponseFollowsLoad: assert property (@(posedge clk_i) disable iff (!rst_ni)

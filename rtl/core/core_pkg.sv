@@ -75,14 +75,12 @@ package core_pkg;
     unit_e          unit;
   } decoded_t;
 
-  // A 32-bit value as a floating-point register holds it.
-  function automatic logic [63:0] nan_box(logic [31:0] value);
-    return {32'hffff_ffff, value};
-  endfunction
+  // The upper half of a floating-point register that holds a 32-bit value.
+  localparam logic [31:0] NanBox = '1;
 
   // A register's value as an operand: a binary32 that is not properly boxed counts as NaN.
   function automatic logic [63:0] nan_unbox(fpu_pkg::fp_format_e format, logic [63:0] value);
-    return format == fpu_pkg::Fp64 || value[63:32] == '1 ? value : nan_box(32'h7fc0_0000);
+    return format == fpu_pkg::Fp64 || value[63:32] == NanBox ? value : {NanBox, 32'h7fc0_0000};
   endfunction
 
   // fsgnj, fsgnjn and fsgnjx, for funct3 of 0, 1 and 2: rs1 with a sign that comes from rs2.

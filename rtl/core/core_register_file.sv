@@ -26,9 +26,9 @@ module core_register_file
   logic [63:0] float_q  [32];
 
   assign rs1_data_o = rs1_i.is_float ? float_q[rs1_i.index]
-                                     : nan_box(rs1_i == X0 ? '0 : integer_q[rs1_i.index]);
+                                     : {NanBox, rs1_i == X0 ? 32'b0 : integer_q[rs1_i.index]};
   assign rs2_data_o = rs2_i.is_float ? float_q[rs2_i.index]
-                                     : nan_box(rs2_i == X0 ? '0 : integer_q[rs2_i.index]);
+                                     : {NanBox, rs2_i == X0 ? 32'b0 : integer_q[rs2_i.index]};
   assign rs3_data_o = float_q[rs3_i];
 
   always_ff @(posedge clk_i) begin
