@@ -1,0 +1,170 @@
+#include "db/Reports.h"
+
+#include "compiler/Support/Suggest.h"
+
+namespace hilt::db {
+namespace {
+
+llvm::Error printRows(llvm::Expected<Statement> statement, Format format,
+                      llvm::raw_ostream &os,
+                      llvm::ArrayRef<llvm::StringRef> jsonColumns = {}) {
+  if (!statement)
+    return statement.takeError();
+  // Most errors show in the first step, before anything is printed.
+  llvm::Expected<bool> hasRow = statement->step();
+  if (!hasRow)
+    return hasRow.takeError();
+
+  std::vector<Column> columns;
+  for (const std::string &name : statement->getColumnNames())
+    columns.push_back({name, llvm::is_contained(jsonColumns, name)});
+  auto writer = TableWriter::create(format, std::move(columns), os);
+  while (*hasRow) {
+    writer->writeRow(statement->getRow());
+    hasRow = statement->step();
+    if (!hasRow)
+      return hasRow.takeError();
+  }
+  writer->finish();
+  return llvm::Error::success();
+}
+
+/// Hops from one name to the next in the index; DISTINCT would read all of it.
+constexpr llvm::StringLiteral SelectWorkloads = R"sql(
+  WITH RECURSIVE workloads (name) AS (
+    SELECT min(workload) FROM trial
+    UNION ALL
+    SELECT (SELECT min(workload) FROM trial WHERE workload > name)
+    FROM workloads WHERE name IS NOT NULL)
+  SELECT CAST(name AS TEXT) FROM workloads
+  WHERE EXISTS (SELECT 1 FROM trial WHERE workload = name AND ?1 IS NULL)
+     OR EXISTS (SELECT 1 FROM trial WHERE workload = name AND sweep = ?1))sql";
+
+/// The ids of the best ?3 trials of workload ?1, in sweep ?2 or else as
+/// BestOptions describes. A sweep has one kernel and one set of inputs for a
+/// workload, so any of its trials stands for all.
+constexpr llvm::StringLiteral SelectBest = R"sql(
+  WITH
+    chosen AS MATERIALIZED (
+      SELECT id, sweep, provenance,
+             (SELECT started_at FROM sweep WHERE sweep.id = trial.sweep) AS since
+      FROM trial
+      WHERE workload = ?1 AND sweep = coalesce(
+        ?2, (SELECT max(sweep) FROM trial WHERE workload = ?1))
+      LIMIT 1),
+    runs AS NOT MATERIALIZED (
+      SELECT id, status, cycles, provenance FROM trial
+      WHERE ?2 IS NULL AND workload = ?1 AND sweep IS NULL
+        AND finished_at >= coalesce((SELECT since FROM chosen), '')),
+    comparable AS MATERIALIZED (
+      SELECT other.id
+      FROM provenance AS latest
+      JOIN provenance AS other USING (kernel_hash, inputs_hash)
+      WHERE latest.id = coalesce(
+        (SELECT provenance FROM trial
+         WHERE id = (SELECT max(id) FROM runs WHERE cycles IS NOT NULL)),
+        (SELECT provenance FROM chosen)))
+  SELECT id, cycles FROM trial
+  WHERE workload = ?1 AND status = 'pass'
+    AND sweep = (SELECT sweep FROM chosen WHERE provenance IN comparable)
+  UNION ALL
+  SELECT id, cycles FROM runs WHERE status = 'pass' AND provenance IN comparable
+  ORDER BY cycles, id LIMIT ?3)sql";
+
+/// Both take a JSON array of ids. People get the columns that fit a terminal.
+constexpr llvm::StringLiteral SelectBriefTrials = R"sql(
+  SELECT workload, target, sweep, trials.id, cycles, bound_cycles,
+         (SELECT group_concat(s.key || '=' ||
+                   iif(s.type IN ('true', 'false'), s.type, s.value), ' ')
+          FROM json_each(settings) AS s) AS settings
+  FROM json_each(?1) AS rank CROSS JOIN trials ON trials.id = rank.value
+  ORDER BY rank.key)sql";
+constexpr llvm::StringLiteral SelectWholeTrials = R"sql(
+  SELECT trials.*
+  FROM json_each(?1) AS rank CROSS JOIN trials ON trials.id = rank.value
+  ORDER BY rank.key)sql";
+
+constexpr llvm::StringLiteral SelectSweeps = R"sql(
+  SELECT sweep.id, name, sweep.started_at, sweep.finished_at,
+         count(trial.id) AS trials,
+         count(*) FILTER (WHERE status = 'pass') AS passed,
+         count(*) FILTER (WHERE status = 'infeasible') AS infeasible,
+         count(*) FILTER (WHERE status NOT IN ('pass', 'infeasible')) AS failed,
+         count(reused_from) AS reused, file
+  FROM sweep LEFT JOIN trial ON trial.sweep = sweep.id
+  GROUP BY sweep.id ORDER BY sweep.id)sql";
+
+llvm::Expected<std::vector<std::string>>
+selectWorkloads(Connection &connection, const BestOptions &options) {
+  if (options.sweep) {
+    auto sweep = connection.queryInteger("SELECT id FROM sweep WHERE id = ?1",
+                                         {*options.sweep});
+    if (!sweep)
+      return sweep.takeError();
+    if (!*sweep)
+      return fail(Status::Invalid,
+                  "{0}: no sweep {1}; `hilt db sweeps` lists them",
+                  connection.getPath(), *options.sweep);
+  }
+
+  auto rows = connection.query(SelectWorkloads, {orNull(options.sweep)});
+  if (!rows)
+    return rows.takeError();
+  std::vector<std::string> names;
+  for (const std::vector<Value> &row : *rows)
+    names.push_back(std::get<std::string>(row.front()));
+  if (!options.workload)
+    return names;
+  if (llvm::is_contained(names, *options.workload))
+    return std::vector{*options.workload};
+
+  std::vector<llvm::StringRef> known(names.begin(), names.end());
+  return fail(Status::Invalid, "{0}: no trial of workload '{1}'{2}",
+              connection.getPath(), *options.workload,
+              known.empty() ? "" : "; " + suggest(*options.workload, known));
+}
+
+} // namespace
+
+llvm::Error printBest(Database &database, const BestOptions &options,
+                      Format format, llvm::raw_ostream &os) {
+  Connection &connection = database.getConnection();
+  auto workloads = selectWorkloads(connection, options);
+  if (!workloads)
+    return workloads.takeError();
+
+  llvm::json::Array ids;
+  for (const std::string &workload : *workloads) {
+    auto rows = connection.query(
+        SelectBest, {workload, orNull(options.sweep), int64_t{options.count}});
+    if (!rows)
+      return rows.takeError();
+    for (const std::vector<Value> &row : *rows)
+      ids.push_back(std::get<int64_t>(row.front()));
+  }
+
+  std::string ranking = llvm::formatv("{0}", llvm::json::Value(std::move(ids)));
+  return printRows(
+      connection.prepare(format == Format::Table ? SelectBriefTrials
+                                                 : SelectWholeTrials,
+                         {ranking}),
+      format, os, {"params", "settings", "counters", "seconds", "provenance"});
+}
+
+llvm::Error printSweeps(Database &database, Format format,
+                        llvm::raw_ostream &os) {
+  return printRows(database.getConnection().prepare(SelectSweeps), format, os);
+}
+
+llvm::Error printQuery(Database &database, llvm::StringRef sql, Format format,
+                       llvm::raw_ostream &os) {
+  llvm::Expected<Statement> statement = database.getConnection().prepare(sql);
+  if (statement &&
+      (!statement->isReadOnly() || statement->getColumnNames().empty()))
+    return fail(Status::Invalid,
+                "the database is read-only here: expected a query, such as "
+                "SELECT * FROM trials");
+  return printRows(std::move(statement), format, os);
+}
+
+} // namespace hilt::db

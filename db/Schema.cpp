@@ -1,0 +1,125 @@
+#include "db/Schema.h"
+
+#include "compiler/Support/Status.h"
+
+#include <array>
+
+namespace hilt::db {
+namespace {
+
+/// "hilt" in ASCII.
+constexpr int64_t ApplicationId = 0x68696c74;
+
+/// The tables are private; users rely on the views, which docs/database.md
+/// describes.
+constexpr llvm::StringLiteral Version1 = R"sql(
+CREATE TABLE sweep (
+  id          INTEGER PRIMARY KEY AUTOINCREMENT,
+  -- Names the sweep in any copy of the database.
+  uid         TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+  name        TEXT NOT NULL,
+  file        TEXT NOT NULL,
+  definition  TEXT NOT NULL,
+  -- Equal for two sweeps that would run the same trials.
+  fingerprint TEXT NOT NULL,
+  strategy    TEXT NOT NULL,
+  started_at  TEXT NOT NULL,
+  finished_at TEXT
+);
+
+-- Many trials share one row.
+CREATE TABLE provenance (
+  id          INTEGER PRIMARY KEY,
+  kernel_hash TEXT NOT NULL,
+  inputs_hash TEXT NOT NULL,
+  details     TEXT NOT NULL,
+  UNIQUE (kernel_hash, inputs_hash, details)
+);
+
+CREATE TABLE trial (
+  id           INTEGER PRIMARY KEY AUTOINCREMENT,
+  -- Both are NULL for a single run.
+  sweep        INTEGER REFERENCES sweep,
+  key          TEXT,
+  workload     TEXT NOT NULL,
+  target       TEXT NOT NULL,
+  status       TEXT NOT NULL,
+  cycles       INTEGER,
+  bound_cycles INTEGER,
+  provenance   INTEGER NOT NULL REFERENCES provenance,
+  reused_from  INTEGER REFERENCES trial,
+  model_built  INTEGER NOT NULL,
+  started_at   TEXT NOT NULL,
+  finished_at  TEXT NOT NULL,
+  settings     TEXT NOT NULL,
+  params       TEXT NOT NULL,
+  counters     TEXT NOT NULL,
+  seconds      TEXT,
+  message      TEXT NOT NULL
+);
+
+CREATE UNIQUE INDEX trial_by_key ON trial (key, sweep, workload);
+CREATE INDEX trial_by_sweep ON trial (sweep, status, model_built, reused_from);
+CREATE INDEX trial_by_cycles ON trial (workload, sweep, status, cycles);
+
+CREATE VIEW trials AS
+SELECT id, sweep, workload, params, status, cycles, target, bound_cycles,
+       settings, counters, seconds, message, model_built, reused_from, key,
+       (SELECT details FROM provenance WHERE provenance.id = trial.provenance)
+         AS provenance,
+       started_at, finished_at
+FROM trial;
+
+CREATE VIEW sweeps AS
+SELECT id, name, file, strategy, started_at, finished_at, uid, definition
+FROM sweep;
+)sql";
+
+/// Entry n turns format n into format n + 1. Users' databases depend on these:
+/// never edit one, but append another that only adds.
+constexpr std::array Migrations{Version1};
+
+} // namespace
+
+int64_t getLatestVersion() { return Migrations.size(); }
+
+llvm::Expected<int64_t> readVersion(Connection &connection) {
+  // One statement, so that all three are from one moment.
+  llvm::Expected<Connection::Rows> rows = connection.query(R"sql(
+    SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+    FROM pragma_application_id, pragma_user_version)sql");
+  if (!rows)
+    return rows.takeError();
+  int64_t application = std::get<int64_t>(rows->front()[0]);
+  int64_t version = std::get<int64_t>(rows->front()[1]);
+  int64_t numObjects = std::get<int64_t>(rows->front()[2]);
+
+  if (application == 0 && version == 0 && numObjects == 0)
+    return 0;
+  if (application != ApplicationId || version < 1)
+    return fail(Status::Invalid, "{0}: an SQLite database, but not hilt's",
+                connection.getPath());
+  if (version > getLatestVersion())
+    return fail(Status::Invalid,
+                "{0}: written by a newer hilt in format {1}; this one reads up "
+                "to format {2}",
+                connection.getPath(), version, getLatestVersion());
+  return version;
+}
+
+llvm::Error migrate(Connection &connection) {
+  return connection.transact([&]() -> llvm::Error {
+    // Read under the lock: another process may have just migrated.
+    llvm::Expected<int64_t> version = readVersion(connection);
+    if (!version || *version == getLatestVersion())
+      return version.takeError();
+    for (llvm::StringRef script : llvm::drop_begin(Migrations, *version))
+      if (llvm::Error error = connection.executeScript(script.str()))
+        return error;
+    return connection.executeScript(
+        llvm::formatv("PRAGMA application_id = {0}; PRAGMA user_version = {1}",
+                      ApplicationId, getLatestVersion()));
+  });
+}
+
+} // namespace hilt::db
