@@ -46,8 +46,8 @@ package flit_pkg;
     logic [5:0] source_y;
     logic [5:0] source_x;
     logic [5:0] y_last;  // the destinations; a global flit leaves by its source's row
-    logic [5:0] x_last;
     logic [5:0] y_first;
+    logic [5:0] x_last;
     logic [5:0] x_first;
   } flit_route_t;
 

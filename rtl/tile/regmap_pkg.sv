@@ -72,8 +72,9 @@ package regmap_pkg;
   // scratchpad, a stream or global memory, as its address says; global to global and global to
   // another tile trap. The channels share one port, of one link width a cycle. A channel starts
   // its next run without waiting for the last to arrive, and runs to one tile arrive in order.
-  // A channel sends to a stream only against the credits that the stream granted it. On a stencil
-  // PE, a stream between adjacent tiles travels on their neighbour link.
+  // A channel sends to a stream only against the credits that the stream granted it, and never to
+  // several tiles. On a stencil PE, a stream between adjacent tiles travels on their neighbour
+  // link, where it may overtake runs to the scratchpad.
   typedef struct packed {
     logic [16:0] reserved;
     logic signal;  // move no data; add RegDmaBytes to the arrival event
@@ -162,7 +163,7 @@ package regmap_pkg;
     VecAnd = 5'd9,  // on all 64 bits
     VecOr = 5'd10,
     VecXor = 5'd11,
-    VecGather = 5'd12,  // c[b]: c gives a base and an element, and b an i32; one point a cycle
+    VecGather = 5'd12,  // c[b]: c gives a base and an element, b is i32s in memory; one a cycle
     VecShiftLeft = 5'd13,  // integers: a by b
     VecShiftRight = 5'd14,
     VecMinimum = 5'd15,  // floats, like all that follow; a NaN wins

@@ -22,10 +22,13 @@ package status_pkg;
     StrapCrossbarCols = 5'd11,
     StrapCellBits = 5'd12,
     StrapAdcCount = 5'd13,
-    StrapAdcBits = 5'd14
+    StrapAdcBits = 5'd14,
+    StrapMeshCols = 5'd15,
+    StrapMeshRows = 5'd16
   } strap_e;
 
-  // Reports spell a counter in snake case. Those from CoreWaitCycles on count cycles.
+  // Reports spell a counter in snake case. The first count work, and the others cycles.
+  localparam int unsigned NumWorkCounters = 11;
   localparam int unsigned NumCounters = 21;
   typedef enum logic [4:0] {
     CoreInstructions = 5'd0,
@@ -63,7 +66,7 @@ package status_pkg;
   typedef enum logic [3:0] {
     TrapCore = 4'd0,  // `cause` is the RISC-V exception code
     TrapHalt = 4'd1,  // the program halted with `value`
-    TrapDescriptor = 4'd2,  // the control word `value` asks for what the unit cannot do
+    TrapDescriptor = 4'd2,  // the start register `value` was asked for what its unit cannot do
     TrapAccess = 4'd3  // a unit reached for the address `value`, which is out of range
   } trap_kind_e;
 

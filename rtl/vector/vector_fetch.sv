@@ -1,0 +1,103 @@
+// Reads the sources of a step, and tells the lanes in the next cycle how to find their values.
+//
+// Sources may be granted in different cycles, as each port holds its data. A gather reads a width
+// of indices through port b, and then one element a cycle through port c.
+module vector_fetch
+  import regmap_pkg::*;
+  import tile_pkg::*;
+  import vector_pkg::*;
+#(
+  parameter int unsigned PortWords = 4
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_ni,
+
+  input  descriptor_t           descriptor_i,
+  input  logic                  reads_i,
+  input  logic [5:0]            lanes_i,
+  input  logic [31:0]           addresses_i[NumOperands],
+  input  logic [31:0]           left_in_row_i,
+  output logic                  complete_o,  // combinational in grants_i
+
+  output access_t               reads_o[NumSources],
+  input  logic [NumSources-1:0] grants_i,
+  input  logic [NumSources-1:0][PortWords-1:0][63:0] data_i,
+
+  input  logic                  stepping_i,  // the lanes take a step in this cycle
+  output spread_t               spreads_o[NumSources],
+  output logic [63:0]           firsts_o [NumSources]
+);
+  logic [NumSources-1:0] wanted, held_q;
+  logic [31:0]           indices_q[NumSources];
+  logic [5:0]            indices_read_q, indices_used_q;
+  logic                  gathers, needs_indices;
+
+  assign gathers       = descriptor_i.control.op == VecGather;
+  assign needs_indices = gathers && indices_used_q == indices_read_q;
+
+  function automatic logic [5:0] indices_to_read();
+    if (descriptor_i.operands[OperandB].strides[0] != 4) return 1;
+    return 6'(common_pkg::minimum(32'(descriptor_i.control.width), left_in_row_i));
+  endfunction
+
+  always_comb begin : request
+    logic [31:0] size, index;
+
+    {size, index} = '0;
+    wanted        = '0;
+    reads_o       = '{default: '0};
+
+    if (reads_i && !gathers) begin
+      for (int i = 0; i < NumSources; i++) begin
+        if (descriptor_i.modes[i].kind == KindMemory && !held_q[i]) begin
+          size = size_of(descriptor_i.modes[i].element);
+          if (descriptor_i.operands[i].strides[0] != 0) size *= 32'(lanes_i);
+          wanted[i]  = 1'b1;
+          reads_o[i] = '{1'b1, 10'(size), addresses_i[i]};
+        end
+      end
+    end else if (reads_i && needs_indices) begin
+      reads_o[OperandB] = '{1'b1, 10'(indices_to_read()) * 10'd4, addresses_i[OperandB]};
+    end else if (reads_i) begin
+      size = size_of(descriptor_i.modes[OperandC].element);
+      index = data_i[OperandB][32'(indices_used_q)/2][32*indices_used_q[0]+:32];
+      wanted[OperandC]  = 1'b1;
+      reads_o[OperandC] = '{1'b1, 10'(size), descriptor_i.operands[OperandC].base + index * size};
+    end
+  end
+
+  assign complete_o = reads_i && !needs_indices && (wanted & ~grants_i) == '0;
+
+  always_ff @(posedge clk_i) begin
+    if (reads_i) begin
+      held_q <= complete_o || gathers ? '0 : held_q | grants_i;
+      for (int i = 0; i < NumSources; i++) indices_q[i] <= addresses_i[i];
+      if (needs_indices && grants_i[OperandB]) begin
+        indices_read_q <= indices_to_read();
+        indices_used_q <= '0;
+      end else if (gathers && complete_o) begin
+        indices_used_q <= indices_used_q + 1'b1;
+      end
+    end
+    if (!rst_ni) {held_q, indices_read_q, indices_used_q} <= '0;
+  end
+
+  always_comb begin
+    spreads_o = '{default: '0};
+    firsts_o  = '{default: '0};
+    if (stepping_i) begin
+      for (int i = 0; i < NumSources; i++) begin
+        spreads_o[i].element = descriptor_i.modes[i].element;
+        if (descriptor_i.modes[i].kind == KindMemory || gathers) begin
+          spreads_o[i].from_run = descriptor_i.operands[i].strides[0] != 0;
+          firsts_o[i]           = load_element(data_i[i][0], descriptor_i.modes[i].element);
+        end else if (descriptor_i.modes[i].kind == KindIndex) begin
+          spreads_o[i].step = descriptor_i.operands[i].strides[0];
+          firsts_o[i]       = 64'(indices_q[i]);
+        end else begin
+          firsts_o[i] = {descriptor_i.operands[i].strides[0], descriptor_i.operands[i].base};
+        end
+      end
+    end
+  end
+endmodule
