@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Target/Config.h"
+#include "harness/sim/ModelInterface.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -24,12 +25,26 @@ public:
   static llvm::Expected<Model> load(const Config &config, ModelKind kind,
                                     llvm::raw_ostream *progress);
 
+  ModelKind getKind() const { return kind; }
+  const HiltModel &getTable() const { return *table; }
+
   /// The hash of the RTL, the flags and the tool versions.
-  const std::string &getKey() const;
+  const std::string &getKey() const { return key; }
   /// The hash of the RTL's contents alone.
-  const std::string &getRtlHash() const;
+  const std::string &getRtlHash() const { return rtlHash; }
   /// Whether this call to load() ran Verilator.
-  bool wasBuilt() const;
+  bool wasBuilt() const { return built; }
+
+private:
+  ModelKind kind = ModelKind::Strapped;
+  /// Its library stays loaded until the process ends.
+  const HiltModel *table = nullptr;
+  std::string key;
+  std::string rtlHash;
+  bool built = false;
 };
+
+/// What Model::getRtlHash() gives for these sources, without building anything.
+llvm::Expected<std::string> hashRtl(const RtlSources &rtl);
 
 } // namespace hilt

@@ -14,7 +14,7 @@
 namespace hilt {
 
 /// Bytes that every tile holds, in its instruction memory or its scratchpad,
-/// when it leaves reset.
+/// when it leaves reset. Segments are given in order of address.
 struct TileSegment {
   uint32_t address = 0;
   llvm::ArrayRef<uint8_t> bytes;
@@ -35,7 +35,7 @@ struct SimulationResult {
   /// The value of a trap that the program raised by halting with it.
   std::optional<uint32_t> haltCode;
   uint64_t cycles = 0;
-  /// The clock edges that tiles were simulated for, which leaves out sleep.
+  /// The cycles in which a tile was awake, summed over the tiles.
   uint64_t activeTileCycles = 0;
   /// Summed over the tiles.
   std::map<std::string, uint64_t> counters;

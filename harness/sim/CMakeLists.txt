@@ -1,0 +1,17 @@
+file(READ ModelInterface.h model_interface)
+file(READ ModelShim.cpp.in model_shim)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ModelInterface.h ModelShim.cpp.in)
+configure_file(EmbeddedSources.h.in EmbeddedSources.h @ONLY)
+
+hilt_add_library(HiltSim
+  SOURCES
+    Diagnosis.cpp
+    GlobalMemory.cpp
+    Instance.cpp
+    Mesh.cpp
+    Model.cpp
+    Recipe.cpp
+    Simulation.cpp
+  LINK
+    HiltSupport
+    HiltTarget)

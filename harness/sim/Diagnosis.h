@@ -1,0 +1,17 @@
+// Reads counters, traps and causes of stall from the tiles, for people.
+#pragma once
+
+#include "harness/sim/Mesh.h"
+
+namespace hilt {
+
+/// Every counter under its name in snake case, summed over the tiles.
+std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape);
+
+/// Sets the message and the halt code from the first tile that trapped.
+void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result);
+
+/// A line for each of the first tiles that have not halted, with what holds it.
+std::string describeWaits(Mesh &mesh, MeshShape shape);
+
+} // namespace hilt

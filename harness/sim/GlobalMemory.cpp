@@ -1,0 +1,118 @@
+#include "harness/sim/GlobalMemory.h"
+
+#include "compiler/Target/RegisterMap.h"
+
+#include <bit>
+#include <cstring>
+
+namespace hilt {
+
+/// The requests that a port holds beyond those that its latency accounts for.
+static constexpr size_t QueueSlack = 32;
+
+GlobalMemory::GlobalMemory(llvm::MutableArrayRef<uint8_t> bytes, Timing timing,
+                           llvm::ArrayRef<Link> links, Stalls stalls)
+    : bytes(bytes), timing(timing), stalls(stalls) {
+  for (Link link : links)
+    ports.push_back({.link = link});
+}
+
+void GlobalMemory::step(uint64_t cycle) {
+  // Unused bandwidth is lost, but for what a flit needs to go at all.
+  budget = std::min(budget, timing.linkBytes - 1) + timing.bytesPerCycle;
+
+  size_t row = firstInTurn;
+  for (size_t turn = 0; turn < ports.size(); ++turn) {
+    Port &port = ports[row];
+    size_t nextRow = row + 1 == ports.size() ? 0 : row + 1;
+    flit::LinkControl control;
+    while (!port.requests.empty() && port.requests.front().dueCycle <= cycle &&
+           !stalls.isMemoryStalled(row, cycle) && serve(port, control))
+      firstInTurn = nextRow;
+
+    if (port.owedCredits &&
+        port.requests.size() < timing.latency + QueueSlack) {
+      --port.owedCredits;
+      control.credit = 1 << flit::RequestChannel;
+    }
+    *port.link.controlIn = std::bit_cast<uint8_t>(control);
+    receive(port, cycle);
+    row = nextRow;
+  }
+}
+
+bool GlobalMemory::isIdle() const {
+  return llvm::all_of(ports, [](const Port &port) {
+    return port.requests.empty() && port.owedCredits == 0;
+  });
+}
+
+void GlobalMemory::receive(Port &port, uint64_t cycle) {
+  auto control = std::bit_cast<flit::LinkControl>(*port.link.controlOut);
+  port.replyCredits += (control.credit >> flit::ReplyChannel) & 1;
+  if (!control.valid)
+    return;
+
+  Request request{.dueCycle = cycle + timing.latency};
+  std::memcpy(&request.flit, port.link.flitOut, getFlitBytes());
+  uint32_t address = request.flit.operands.address;
+  if (uint64_t{address - regmap::GlobalBase} + request.flit.route.bytes >
+      bytes.size()) {
+    fault = address;
+    return;
+  }
+  port.requests.push_back(request);
+  ++port.owedCredits;
+}
+
+bool GlobalMemory::serve(Port &port, flit::LinkControl &control) {
+  Flit &request = port.requests.front().flit;
+  bool reads = request.route.kind == flit::FlitGlobalRead;
+  bool answers = reads || request.route.last;
+  uint32_t size = std::min<uint32_t>(request.route.bytes, timing.linkBytes);
+  if (size > budget || (answers && (control.valid || port.replyCredits == 0)))
+    return false;
+  budget -= size;
+
+  uint8_t *memory =
+      bytes.data() + (request.operands.address - regmap::GlobalBase);
+  bool ends = !reads || size == request.route.bytes;
+  if (!reads)
+    std::memcpy(memory, request.data.data(), size);
+
+  if (answers) {
+    // It enters its requester's row as if it came from column 0.
+    const flit::FlitRoute &asked = request.route;
+    Flit reply{.route = {.xFirst = asked.sourceX,
+                         .xLast = asked.sourceX,
+                         .yFirst = asked.sourceY,
+                         .yLast = asked.sourceY,
+                         .sourceY = asked.sourceY,
+                         .kind = reads ? flit::FlitReadData : flit::FlitAck,
+                         .tag = asked.tag,
+                         .last = ends,
+                         .doneEvent = asked.doneEvent},
+               .operands = {.address = request.operands.argument}};
+    if (reads) {
+      reply.route.bytes = size;
+      reply.route.arrivalEvent = asked.arrivalEvent;
+      std::memcpy(reply.data.data(), memory, size);
+    }
+    std::memcpy(port.link.flitIn, &reply, getFlitBytes());
+    control.valid = true;
+    --port.replyCredits;
+  }
+
+  if (ends) {
+    port.requests.pop_front();
+    return true;
+  }
+  request.route.bytes -= size;
+  request.operands.address += size;
+  // A stream's address does not advance.
+  if (request.operands.argument < regmap::StreamBase)
+    request.operands.argument += size;
+  return true;
+}
+
+} // namespace hilt

@@ -1,0 +1,47 @@
+// One instance of a model, and its links as the harness sees them.
+#pragma once
+
+#include "harness/sim/Model.h"
+#include "harness/sim/Simulation.h"
+
+#include <memory>
+
+namespace hilt {
+
+/// The wires of one link of an instance.
+struct Link {
+  uint8_t *controlIn;
+  uint8_t *flitIn;
+  const uint8_t *controlOut;
+  const uint8_t *flitOut;
+};
+
+class Instance {
+public:
+  /// `seed` is as for HiltModel::create.
+  Instance(const Model &model, int seed);
+
+  /// Resets the instance with these straps, and loads the program meanwhile.
+  void boot(llvm::ArrayRef<uint32_t> straps,
+            llvm::ArrayRef<TileSegment> segments);
+
+  void tick() { tickFunction(handle.get()); }
+  /// Reads a status::Probe of the instance's tile number `tile`.
+  uint64_t probe(unsigned address, unsigned tile);
+
+  const HiltPorts &getPorts() const { return ports; }
+  Link getLink(unsigned index) const {
+    size_t offset = index * ports.flitBytes;
+    return {ports.controlIn + index, ports.flitsIn + offset,
+            ports.controlOut + index, ports.flitsOut + offset};
+  }
+  void clearLinks() const { std::fill_n(ports.controlIn, ports.numLinks, 0); }
+
+private:
+  HiltPorts ports{};
+  std::unique_ptr<void, void (*)(void *)> handle;
+  void (*tickFunction)(void *);
+  void (*settleFunction)(void *);
+};
+
+} // namespace hilt

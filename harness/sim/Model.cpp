@@ -1,0 +1,99 @@
+#include "harness/sim/Model.h"
+
+#include "compiler/Support/Files.h"
+#include "compiler/Support/Status.h"
+#include "harness/sim/Recipe.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <chrono>
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace hilt {
+namespace {
+
+Expected<std::string> getCacheFolder() {
+  SmallString<128> folder;
+  if (!sys::path::cache_directory(folder))
+    return fail(Status::Error,
+                "there is no folder to cache models in: set XDG_CACHE_HOME");
+  sys::path::append(folder, "hilt", "models");
+  if (std::error_code error = sys::fs::create_directories(folder))
+    return fail(Status::Error, "cannot create the model cache {0}: {1}", folder,
+                error.message());
+  return folder.str().str();
+}
+
+/// Null if the file is missing or damaged. Every model has its own copy of
+/// Verilator's runtime, so its symbols must stay out of the global scope, which
+/// llvm::sys::DynamicLibrary does not offer.
+const HiltModel *openLibrary(const std::string &path) {
+  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return nullptr;
+  return static_cast<const HiltModel *>(dlsym(library, "HiltModelTable"));
+}
+
+std::string describe(const Config &config, ModelKind kind) {
+  if (kind == ModelKind::Strapped)
+    return formatv("the {0} tile", config.getTarget().name);
+  return formatv("the flat {0} {1} mesh", toString(config.getMesh()),
+                 config.getTarget().name);
+}
+
+} // namespace
+
+Expected<Model> Model::load(const Config &config, ModelKind kind,
+                            raw_ostream *progress) {
+  auto recipe = Recipe::create(config, kind);
+  if (!recipe)
+    return recipe.takeError();
+  auto folder = getCacheFolder();
+  if (!folder)
+    return folder.takeError();
+
+  Model model;
+  model.kind = kind;
+  model.key = recipe->getKey();
+  model.rtlHash = recipe->getRtlHash();
+  std::string path = joinPath(*folder, model.key + ".so");
+  model.table = openLibrary(path);
+  if (model.table)
+    return model;
+
+  // The system releases the lock if its holder dies, so none is ever stale.
+  std::error_code error;
+  raw_fd_ostream lockFile(joinPath(*folder, model.key + ".lock"), error,
+                          sys::fs::OF_Append);
+  if (error)
+    return fail(Status::Error, "cannot write to the model cache {0}: {1}",
+                *folder, error.message());
+  auto lock = lockFile.lock();
+  if (!lock)
+    return lock.takeError();
+  model.table = openLibrary(path);
+  if (model.table)
+    return model;
+
+  raw_ostream &os = progress ? *progress : nulls();
+  os << "Verilating " << describe(config, kind) << " (once; it is cached)...\n";
+  os.flush();
+  auto start = std::chrono::steady_clock::now();
+  if (Error error = recipe->build(path))
+    return error;
+  std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  os << formatv("Built {0} in {1:f0} s.\n", describe(config, kind),
+                elapsed.count());
+
+  model.built = true;
+  model.table = openLibrary(path);
+  if (!model.table)
+    return fail(Status::Error, "cannot load the model: {0}", dlerror());
+  return model;
+}
+
+} // namespace hilt

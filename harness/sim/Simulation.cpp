@@ -1,0 +1,84 @@
+#include "harness/sim/Simulation.h"
+
+#include "compiler/Target/TileStatus.h"
+#include "harness/sim/Diagnosis.h"
+#include "harness/sim/GlobalMemory.h"
+#include "harness/sim/Mesh.h"
+
+using namespace llvm;
+
+namespace hilt {
+namespace {
+
+SmallVector<uint32_t> getStraps(const Config &config, size_t globalBytes) {
+  SmallVector<uint32_t> straps(status::NumStraps);
+  straps[status::StrapMeshCols] = config.getMesh().columns;
+  straps[status::StrapMeshRows] = config.getMesh().rows;
+  straps[status::StrapGlobalBytes] = globalBytes;
+  for (const Parameter &parameter : config.getTarget().parameters)
+    if (parameter.rtl.strap)
+      straps[*parameter.rtl.strap] = config.getInteger(parameter.name);
+  return straps;
+}
+
+GlobalMemory::Timing getTiming(const Config &config) {
+  auto get = [&](StringRef key) {
+    return static_cast<uint32_t>(config.getInteger(key));
+  };
+  return {.latency = get("hw.global_latency"),
+          .bytesPerCycle = get("hw.global_bytes"),
+          .linkBytes = get("hw.link_bytes")};
+}
+
+/// Clocks the mesh until the run ends, counting `cycles`.
+Status runToEnd(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
+                uint64_t &cycles) {
+  while (cycles < maxCycles) {
+    memory.step(cycles);
+    Mesh::State state = mesh.step(cycles++);
+    if (state.anyTrapped || memory.getFault())
+      return Status::Trap;
+    if (state.allHalted)
+      return Status::Pass;
+    if (state.allAsleep && memory.isIdle())
+      return Status::Deadlock;
+  }
+  return Status::Timeout;
+}
+
+} // namespace
+
+Expected<SimulationResult> simulate(const Model &model, const Config &config,
+                                    ArrayRef<TileSegment> segments,
+                                    MutableArrayRef<uint8_t> globalMemory,
+                                    const SimulationOptions &options) {
+  MeshShape shape = config.getMesh();
+  Stalls stalls(options.stallSeed);
+  std::unique_ptr<Mesh> mesh = Mesh::create(
+      model, shape, getStraps(config, globalMemory.size()), segments, stalls);
+  SmallVector<Link> links;
+  for (unsigned row = 0; row < shape.rows; ++row)
+    links.push_back(mesh->getMemoryLink(row));
+  GlobalMemory memory(globalMemory, getTiming(config), links, stalls);
+
+  SimulationResult result;
+  result.status = runToEnd(*mesh, memory, options.maxCycles, result.cycles);
+  result.activeTileCycles = mesh->getActiveTileCycles();
+  result.counters = sumCounters(*mesh, shape);
+
+  if (std::optional<uint32_t> address = memory.getFault())
+    result.message = formatv("global memory was asked for the out-of-range "
+                             "address {0:x8} in cycle {1}",
+                             *address, result.cycles);
+  else if (result.status == Status::Trap)
+    describeTrap(*mesh, shape, result);
+  else if (result.status == Status::Deadlock)
+    result.message = formatv("nothing can move after cycle {0}:{1}",
+                             result.cycles, describeWaits(*mesh, shape));
+  else if (result.status == Status::Timeout)
+    result.message = formatv("the run reached its limit of {0} cycles:{1}",
+                             result.cycles, describeWaits(*mesh, shape));
+  return result;
+}
+
+} // namespace hilt

@@ -1,0 +1,1 @@
+hilt_add_test(sim-test SOURCES MeshTest.cpp LINK HiltSim)
