@@ -85,7 +85,8 @@ module core_decoder
 
   // OpcodeOpFp and the fused multiply-adds. Rounding modes are checked on execution, because the
   // dynamic one is not known yet.
-  function automatic void decode_float(instruction_t word, inout decoded_t d, output logic legal);
+  function automatic void decode_float(instruction_t word, output decoded_t d, output logic legal);
+    d           = '0;
     d.unit      = UnitFpu;
     d.rd        = f_register(word.rd);
     d.rs1       = f_register(word.rs1);
@@ -161,8 +162,9 @@ module core_decoder
   endfunction
 
   // OpcodeOp and OpcodeOpImm.
-  function automatic void decode_arithmetic(instruction_t word, inout decoded_t d,
+  function automatic void decode_arithmetic(instruction_t word, output decoded_t d,
                                             output logic legal);
+    d                = '0;
     d.rd             = x_register(word.rd);
     d.rs1            = x_register(word.rs1);
     d.alu_op         = alu_op_e'({1'b0, word.funct3});
@@ -188,7 +190,6 @@ module core_decoder
 
     // Unless told otherwise: add x0 to x0 into x0, with an I-type immediate.
     d         = '0;
-    d.funct3  = word.funct3;
     immediate = {{20{word[31]}}, word[31:20]};
 
     unique case (word.opcode)
@@ -250,6 +251,7 @@ module core_decoder
       end
       default: legal = 1'b0;
     endcase
+    d.funct3 = word.funct3;
 
     if (!legal) begin
       d.unit    = UnitTrap;

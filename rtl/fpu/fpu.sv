@@ -78,23 +78,25 @@ module fpu
       if (control_q.valid[0]) begin : add_stage
         automatic header_t header = term_header_q;
         automatic word_t hi = term_hi_q, lo = term_lo_q;
-        if (header.kind == KindProduct) begin
-          fpu_fma_pkg::align_and_add(header, hi, lo, term_operand_q, header, hi, lo);
+        if (term_header_q.kind == KindProduct) begin
+          fpu_fma_pkg::align_and_add(term_header_q, term_hi_q, term_lo_q, term_operand_q,
+                                     header, hi, lo);
         end
         sum_header_q <= header;
         sum_hi_q     <= hi;
         sum_lo_q     <= lo;
       end
 
-      if (control_q.iterations_left != '0) begin : iterate_stage
-        automatic word_t hi = term_hi_q, lo = term_lo_q, operand = term_operand_q;
+      if (control_q.iterations_left != '0) begin
         // A special case is decided already, and only waits.
-        if (term_header_q.kind != KindEncoded) begin
-          fpu_div_sqrt_pkg::iterate(term_header_q.kind, hi, lo, operand);
+        if (term_header_q.kind != KindEncoded) begin : iterate_stage
+          automatic word_t hi, lo, operand;
+          fpu_div_sqrt_pkg::iterate(term_header_q.kind, term_hi_q, term_lo_q, term_operand_q,
+                                    hi, lo, operand);
+          term_hi_q      <= hi;
+          term_lo_q      <= lo;
+          term_operand_q <= operand;
         end
-        term_hi_q      <= hi;
-        term_lo_q      <= lo;
-        term_operand_q <= operand;
       end else if (valid_i) begin : start_stage
         automatic header_t header;
         automatic word_t hi, lo, operand;

@@ -11,9 +11,12 @@ package fpu_div_sqrt_pkg;
 
   typedef logic [4:0] iterations_t;
 
-  // Besides the fraction: a quotient's leading zero, the leading one and the guard bit.
+  // Three bits besides the fraction: a quotient's leading zero, the leading one and the guard bit.
+  localparam int unsigned Iterations32 = (fraction_bits(Fp32) + 3 - 1) / BitsPerCycle + 1;
+  localparam int unsigned Iterations64 = (fraction_bits(Fp64) + 3 - 1) / BitsPerCycle + 1;
+
   function automatic iterations_t iterations(fp_format_e format);
-    return iterations_t'((fraction_bits(format) + 3 + BitsPerCycle - 1) / BitsPerCycle);
+    return iterations_t'(format == Fp32 ? Iterations32 : Iterations64);
   endfunction
 
   // The first result bit is the units bit, but ends up this far to the right of Point.
@@ -79,11 +82,15 @@ package fpu_div_sqrt_pkg;
   endfunction
 
   // One cycle's worth of steps, for a KindQuotient or a KindRoot.
-  function automatic void iterate(kind_e kind, inout word_t result, inout word_t remainder,
-                                  inout word_t operand);
-    word_t trial = operand;
+  function automatic void iterate(kind_e kind, word_t hi, word_t lo, word_t old_operand,
+                                  output word_t result, output word_t remainder,
+                                  output word_t operand);
+    word_t trial = old_operand;
     logic  fits;
 
+    result    = hi;
+    remainder = lo;
+    operand   = old_operand;
     for (int unsigned step = 0; step < BitsPerCycle; step++) begin
       if (kind == KindRoot) begin
         remainder = {remainder[61:0], operand[63:62]};

@@ -70,9 +70,10 @@ package fpu_fma_pkg;
     end
   endfunction
 
-  function automatic void negate(inout word_t hi, inout word_t lo);
-    hi = ~hi + word_t'(lo == '0);
-    lo = -lo;
+  function automatic void negate(word_t hi, word_t lo, output word_t negated_hi,
+                                 output word_t negated_lo);
+    negated_hi = ~hi + word_t'(lo == '0);
+    negated_lo = -lo;
   endfunction
 
   // The second stage: adds its addend to a KindProduct.
@@ -112,14 +113,14 @@ package fpu_fma_pkg;
       moved_hi = '0;
     end
 
-    if (subtract) negate(moved_hi, moved_lo);
+    if (subtract) negate(moved_hi, moved_lo, moved_hi, moved_lo);
     sum_lo = fixed_lo + moved_lo;
     carry  = sum_lo < fixed_lo;
     sum_hi = fixed_hi + moved_hi + word_t'(carry);
 
     if (subtract && sum_hi[63]) begin
       sign = !sign;
-      negate(sum_hi, sum_lo);
+      negate(sum_hi, sum_lo, sum_hi, sum_lo);
     end else if (subtract && (sum_hi | sum_lo) == '0) begin
       sign = header.round == RoundDown;
     end
