@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 
@@ -163,7 +164,8 @@ private:
   }
 
   void answerDataPort(const std::optional<Request> &request) {
-    inputs.response = responseIn > 0 && --responseIn == 0;
+    inputs.response = responseIn == 1;
+    responseIn = std::max(responseIn - 1, 0);
     inputs.loadData = inputs.response ? loaded : random.bits();
     // Ready without a request means nothing.
     inputs.ready = !request && timing.maxWait > 0 && random.oneIn(4);
