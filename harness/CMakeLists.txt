@@ -1,0 +1,24 @@
+add_subdirectory(sim)
+
+# Files and results: all that needs neither the compiler nor a model.
+hilt_add_library(HiltHarnessData
+  SOURCES
+    Case.cpp
+    Compare.cpp
+    Elements.cpp
+    Npy.cpp
+    RandomInputs.cpp
+    Report.cpp
+    RunResult.cpp
+    Version.cpp
+  LINK HiltSupport)
+set_source_files_properties(Version.cpp
+  PROPERTIES COMPILE_DEFINITIONS HILT_VERSION="${PROJECT_VERSION}")
+target_link_options(HiltHarnessData INTERFACE LINKER:--build-id)
+
+hilt_add_library(HiltHarness
+  SOURCES
+    Runner.cpp
+    Verdict.cpp
+    Workload.cpp
+  LINK HiltDriver HiltHarnessData HiltReference HiltSim HiltTarget)

@@ -1,0 +1,36 @@
+// The files of a case, and where the cases are.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace hilt {
+
+/// Paths by the index of an argument or a result.
+using TensorFiles = std::map<unsigned, std::string>;
+
+struct Case {
+  /// Lists a case folder, or takes a kernel file as a case without tensors. A
+  /// file that is named like a tensor's but is not one is Status::Invalid,
+  /// since a check that is silently skipped would look like a pass.
+  static llvm::Expected<Case> open(llvm::StringRef path);
+
+  std::string kernel;
+  TensorFiles inputs;
+  TensorFiles outputs;
+  TensorFiles results;
+};
+
+/// The name of the case's folder, or of the kernel's file without its ending.
+std::string getCaseName(llvm::StringRef path);
+
+/// The cases at and below `paths`, each once, sorted within each path. A path
+/// may also be a kernel file. One that has no case is Status::Invalid.
+llvm::Expected<std::vector<std::string>>
+findCases(llvm::ArrayRef<std::string> paths);
+
+} // namespace hilt

@@ -1,0 +1,116 @@
+#include "harness/Compare.h"
+
+#include "compiler/Driver/Program.h"
+#include "harness/Elements.h"
+#include "harness/reference/Reference.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cmath>
+#include <limits>
+
+namespace hilt {
+namespace {
+
+constexpr int64_t MaxElementsShown = 5;
+
+struct Limits {
+  double rtol;
+  double atol;
+};
+
+/// The relative terms cover math functions that round differently from the
+/// host's. The absolute ones excuse only subnormals, since anything more would
+/// hide errors in data of a small scale.
+constexpr Limits F32Defaults{1e-5, std::numeric_limits<float>::min()};
+constexpr Limits F64Defaults{1e-12, std::numeric_limits<double>::min()};
+
+Limits getLimits(const Tolerance &tolerance, ElementType element) {
+  Limits defaults = element == ElementType::F32 ? F32Defaults : F64Defaults;
+  return {tolerance.rtol.value_or(defaults.rtol),
+          tolerance.atol.value_or(defaults.atol)};
+}
+
+/// Whether an element consists of copies of `word`.
+bool isFilledWith(const Tensor &tensor, int64_t index, uint32_t word) {
+  return getBits(tensor, index) == (getByteSize(tensor.type.element) == 8
+                                        ? llvm::Make_64(word, word)
+                                        : word);
+}
+
+/// What unwritten global memory holds.
+bool isPoison(const Tensor &tensor, int64_t index) {
+  return isFilledWith(tensor, index, Program::PoisonWord);
+}
+
+bool isUnwritten(const Tensor &got, const Tensor &want, int64_t index) {
+  // An unwritten scratchpad holds all ones, but so may a user's own NaN.
+  return isPoison(got, index) || (isFilledWith(got, index, ~0U) &&
+                                  getBits(got, index) != getBits(want, index));
+}
+
+std::optional<std::string>
+compareElements(const Tensor &got, const Tensor &want,
+                llvm::function_ref<bool(int64_t)> passes,
+                llvm::function_ref<double(int64_t)> getAllowance = nullptr) {
+  if (got.type != want.type)
+    return "it is " + toString(got.type) + ", not " + toString(want.type);
+  int64_t total = want.type.getNumElements();
+  int64_t count = 0;
+  std::string lines;
+  for (int64_t i = 0; i < total; ++i) {
+    if (passes(i) || ++count > MaxElementsShown)
+      continue;
+    lines += llvm::formatv(
+        "\n  {0}: got {1}{2}, want {3}", formatIndex(want.type.shape, i),
+        formatElement(got, i), isPoison(got, i) ? " (never written)" : "",
+        formatElement(want, i));
+    if (getAllowance && std::isfinite(getFloat(want, i)))
+      lines += llvm::formatv(" within {0:e1}", getAllowance(i));
+  }
+  if (count == 0)
+    return std::nullopt;
+  return llvm::formatv("{0} of {1} elements{2}", count, total, lines);
+}
+
+} // namespace
+
+std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
+                                         llvm::ArrayRef<double> noise,
+                                         const Tolerance &tolerance) {
+  if (!isFloat(want.type.element))
+    return compareBits(got, want);
+  Limits limits = getLimits(tolerance, want.type.element);
+  double factor = tolerance.noiseFactor.value_or(RecommendedNoiseFactor);
+  auto getNoise = [&](int64_t i) {
+    return i < std::ssize(noise) && factor > 0 ? factor * noise[i] : 0;
+  };
+  auto getAllowance = [&](int64_t i) {
+    return limits.atol + limits.rtol * std::abs(getFloat(want, i)) +
+           getNoise(i);
+  };
+  auto passes = [&](int64_t i) {
+    if (isUnwritten(got, want, i))
+      return false;
+    if (std::isinf(getNoise(i)))
+      return true;
+    double actual = getFloat(got, i);
+    double wanted = getFloat(want, i);
+    if (std::isnan(wanted))
+      return std::isnan(actual);
+    if (std::isinf(wanted) || std::isinf(actual))
+      return actual == wanted;
+    return std::abs(actual - wanted) <= getAllowance(i);
+  };
+  return compareElements(got, want, passes, getAllowance);
+}
+
+std::optional<std::string> compareBits(const Tensor &got, const Tensor &want) {
+  return compareElements(got, want, [&](int64_t i) {
+    return getBits(got, i) == getBits(want, i);
+  });
+}
+
+} // namespace hilt

@@ -1,0 +1,27 @@
+// Compares one tensor with the one that is wanted.
+#pragma once
+
+#include "compiler/Support/Tensor.h"
+#include "harness/Tolerance.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <optional>
+#include <string>
+
+namespace hilt {
+
+/// Describes how `got` fails, if it does: the count on a first line, then a
+/// line for each of the first elements.
+///
+/// Integers must be equal, and floats within `tolerance`. A NaN matches any NaN
+/// and an infinity only itself, unless the noise is infinite. Poison matches
+/// nothing. `noise` has a value for each element, or none.
+std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
+                                         llvm::ArrayRef<double> noise,
+                                         const Tolerance &tolerance);
+
+/// Likewise, but every bit must be equal.
+std::optional<std::string> compareBits(const Tensor &got, const Tensor &want);
+
+} // namespace hilt

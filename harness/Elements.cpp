@@ -1,0 +1,83 @@
+#include "harness/Elements.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+namespace hilt {
+
+static_assert(std::endian::native == std::endian::little,
+              "tensors are copied to and from integers as they are");
+
+bool isWithinSizeLimit(const TensorType &type) {
+  uint64_t bytes = getByteSize(type.element);
+  for (int64_t size : type.shape)
+    bytes = llvm::SaturatingMultiply<uint64_t>(bytes, size ? size : 1);
+  return bytes <= MaxTensorBytes;
+}
+
+bool allowsShape(const TensorType &type, llvm::ArrayRef<int64_t> shape) {
+  return llvm::equal(type.shape, shape, [](int64_t allowed, int64_t size) {
+    return allowed == TensorType::Dynamic || allowed == size;
+  });
+}
+
+Tensor createZeros(const TensorType &type) {
+  return {type, std::vector<uint8_t>(type.getByteSize())};
+}
+
+uint64_t getBits(const Tensor &tensor, int64_t index) {
+  unsigned size = getByteSize(tensor.type.element);
+  uint64_t bits = 0;
+  std::memcpy(&bits, &tensor.bytes[index * size], size);
+  return bits;
+}
+
+void setBits(Tensor &tensor, int64_t index, uint64_t bits) {
+  unsigned size = getByteSize(tensor.type.element);
+  std::memcpy(&tensor.bytes[index * size], &bits, size);
+}
+
+double getFloat(const Tensor &tensor, int64_t index) {
+  uint64_t bits = getBits(tensor, index);
+  if (tensor.type.element == ElementType::F32)
+    return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return std::bit_cast<double>(bits);
+}
+
+void setFloat(Tensor &tensor, int64_t index, double value) {
+  setBits(tensor, index,
+          tensor.type.element == ElementType::F32
+              ? std::bit_cast<uint32_t>(static_cast<float>(value))
+              : std::bit_cast<uint64_t>(value));
+}
+
+std::string formatElement(const Tensor &tensor, int64_t index) {
+  ElementType element = tensor.type.element;
+  if (!isFloat(element))
+    return std::to_string(
+        llvm::SignExtend64(getBits(tensor, index), 8 * getByteSize(element)));
+  double value = getFloat(tensor, index);
+  std::array<char, 32> text{};
+  std::to_chars_result end =
+      element == ElementType::F32
+          ? std::to_chars(text.begin(), text.end(), static_cast<float>(value))
+          : std::to_chars(text.begin(), text.end(), value);
+  return {text.data(), end.ptr};
+}
+
+std::string formatIndex(llvm::ArrayRef<int64_t> shape, int64_t index) {
+  llvm::SmallVector<int64_t> position(shape.size());
+  for (auto [size, coordinate] : llvm::reverse(llvm::zip(shape, position))) {
+    coordinate = index % size;
+    index /= size;
+  }
+  return llvm::formatv("[{0}]", llvm::iterator_range(position));
+}
+
+} // namespace hilt

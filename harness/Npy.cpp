@@ -1,0 +1,309 @@
+#include "harness/Npy.h"
+
+#include "compiler/Support/Files.h"
+#include "compiler/Support/Status.h"
+#include "harness/Elements.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/EndianStream.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace hilt {
+namespace {
+
+constexpr llvm::StringLiteral Magic = "\x93NUMPY";
+constexpr size_t MaxHeaderBytes = 1 << 16;
+constexpr size_t MaxRank = 64;
+
+/// Holds every value of every supported type exactly.
+using Number = long double;
+static_assert(std::numeric_limits<Number>::digits >= 64);
+
+struct Dtype {
+  /// NumPy's letter: b for bool, i, u or f.
+  char kind = 0;
+  unsigned bytes = 0;
+  bool bigEndian = false;
+};
+
+struct Header {
+  Dtype dtype;
+  bool fortranOrder = false;
+  llvm::SmallVector<int64_t, 4> shape;
+};
+
+Dtype getDtype(ElementType element) {
+  if (element == ElementType::Bool)
+    return {'b', 1};
+  return {isFloat(element) ? 'f' : 'i', getByteSize(element)};
+}
+
+/// In the manner of a TensorType: "4x8xui16".
+std::string describe(const Header &header) {
+  std::string text;
+  for (int64_t size : header.shape)
+    text += std::to_string(size) + "x";
+  auto [kind, bytes, bigEndian] = header.dtype;
+  if (kind == 'b')
+    return text + "i1";
+  return text + kind + (kind == 'u' ? "i" : "") + std::to_string(8 * bytes);
+}
+
+std::optional<Dtype> parseDtype(llvm::StringRef text) {
+  bool bigEndian = text.starts_with(">");
+  text = text.ltrim("<>|=");
+  if (!llvm::is_contained({"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8",
+                           "f2", "f4", "f8"},
+                          text))
+    return std::nullopt;
+  return Dtype{text[0], static_cast<unsigned>(text[1] - '0'), bigEndian};
+}
+
+/// Reads the Python dict of a header. Errors give the cause alone.
+class HeaderParser {
+public:
+  explicit HeaderParser(llvm::StringRef text) : text(text), rest(text) {}
+
+  llvm::Expected<Header> parse() {
+    llvm::SmallVector<llvm::StringRef> missing{"descr", "fortran_order",
+                                               "shape"};
+    if (!consume("{"))
+      return refuse("'{'");
+    while (!missing.empty()) {
+      auto *key = llvm::find(missing, parseString());
+      if (key == missing.end() || !consume(":"))
+        return refuse("the key '" + missing.front() + "'");
+      if (llvm::Error error = parseValue(*key))
+        return error;
+      missing.erase(key);
+      consume(",");
+    }
+    if (!consume("}"))
+      return refuse("'}'");
+    return header;
+  }
+
+private:
+  llvm::Error refuse(const llvm::Twine &expected) const {
+    return fail(Status::Invalid,
+                "malformed header: expected {0} at its byte {1}",
+                expected.str(), text.size() - rest.size());
+  }
+
+  bool consume(llvm::StringRef token) {
+    rest = rest.ltrim();
+    return rest.consume_front(token);
+  }
+
+  /// Is empty if no string comes next.
+  llvm::StringRef parseString() {
+    for (llvm::StringRef mark : {"'", "\""})
+      if (consume(mark)) {
+        auto [contents, after] = rest.split(mark);
+        rest = after;
+        return contents;
+      }
+    return "";
+  }
+
+  llvm::Error parseValue(llvm::StringRef key) {
+    if (key == "shape")
+      return parseShape();
+    if (key == "fortran_order") {
+      header.fortranOrder = consume("True");
+      if (!header.fortranOrder && !consume("False"))
+        return refuse("True or False");
+      return llvm::Error::success();
+    }
+    llvm::StringRef descr = consume("[") ? "structured" : parseString();
+    std::optional<Dtype> dtype = parseDtype(descr);
+    if (!dtype)
+      return fail(Status::Invalid,
+                  "dtype '{0}' is not a bool, an integer or a float of at most "
+                  "64 bits",
+                  descr.take_front(32));
+    header.dtype = *dtype;
+    return llvm::Error::success();
+  }
+
+  llvm::Error parseShape() {
+    if (!consume("("))
+      return refuse("'('");
+    while (!consume(")")) {
+      int64_t size = 0;
+      if (rest.consumeInteger(10, size) || size < 0)
+        return refuse("a size");
+      if (header.shape.size() == MaxRank)
+        return fail(Status::Invalid, "more than {0} dimensions", MaxRank);
+      header.shape.push_back(size);
+      // Python 2 marked long integers.
+      consume("L");
+      consume(",");
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::StringRef text;
+  llvm::StringRef rest;
+  Header header;
+};
+
+uint64_t loadBits(llvm::StringRef bytes, bool bigEndian) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < bytes.size(); ++i)
+    bits =
+        bits << 8 | bytes.bytes_begin()[bigEndian ? i : bytes.size() - 1 - i];
+  return bits;
+}
+
+/// Leaves the elements in `rest`.
+llvm::Expected<Header> consumeHeader(llvm::StringRef &rest) {
+  if (!rest.consume_front(Magic) || rest.size() < 2)
+    return fail(Status::Invalid, "not a .npy file");
+  unsigned version = rest.bytes_begin()[0];
+  if (version < 1 || version > 3)
+    return fail(Status::Invalid, "unknown .npy format version {0}", version);
+  llvm::StringRef field = rest.substr(2, version == 1 ? 2 : 4);
+  uint64_t length = loadBits(field, /*bigEndian=*/false);
+  rest = rest.drop_front(2 + field.size());
+  if (length > MaxHeaderBytes)
+    return fail(Status::Invalid,
+                "a header of {0} bytes is over the limit of {1}", length,
+                MaxHeaderBytes);
+  if (rest.empty() || length > rest.size())
+    return fail(Status::Invalid, "truncated within the header");
+  llvm::StringRef text = rest.take_front(length);
+  rest = rest.drop_front(length);
+  return HeaderParser(text).parse();
+}
+
+Number toNumber(uint64_t bits, Dtype dtype) {
+  if (dtype.kind == 'i')
+    return llvm::SignExtend64(bits, 8 * dtype.bytes);
+  if (dtype.kind != 'f')
+    return dtype.kind == 'b' ? bits != 0 : bits;
+  if (dtype.bytes == 2)
+    return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits))
+        .convertToDouble();
+  if (dtype.bytes == 4)
+    return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return std::bit_cast<double>(bits);
+}
+
+/// Whether the element can hold exactly `value`, and now does.
+bool storeNumber(Tensor &tensor, int64_t index, Number value) {
+  ElementType element = tensor.type.element;
+  if (isFloat(element)) {
+    setFloat(tensor, index, static_cast<double>(value));
+    return std::isnan(value) || getFloat(tensor, index) == value;
+  }
+  unsigned width = 8 * getByteSize(element);
+  bool fits = element == ElementType::Bool
+                  ? value == 0 || value == 1
+                  : value >= llvm::minIntN(width) &&
+                        value <= llvm::maxIntN(width) &&
+                        value == std::trunc(value);
+  if (fits)
+    setBits(tensor, index, static_cast<int64_t>(value));
+  return fits;
+}
+
+/// Where a column-major array keeps the element with this row-major index.
+int64_t toColumnMajor(llvm::ArrayRef<int64_t> shape, int64_t index) {
+  int64_t result = 0;
+  for (int64_t size : llvm::reverse(shape)) {
+    result = result * size + index % size;
+    index /= size;
+  }
+  return result;
+}
+
+llvm::Expected<Tensor> readElements(const Header &header, llvm::StringRef data,
+                                    const TensorType &type) {
+  Dtype from = header.dtype;
+  Dtype to = getDtype(type.element);
+  // A bool's byte may be any value but zero.
+  bool keepsBits = from.bytes == to.bytes && to.kind != 'b' &&
+                   (from.kind == 'u' ? 'i' : from.kind) == to.kind;
+  Tensor tensor = createZeros(type);
+  for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
+    int64_t source = header.fortranOrder ? toColumnMajor(type.shape, i) : i;
+    uint64_t bits =
+        loadBits(data.substr(source * from.bytes, from.bytes), from.bigEndian);
+    if (keepsBits)
+      setBits(tensor, i, bits);
+    else if (!storeNumber(tensor, i, toNumber(bits, from)))
+      return fail(Status::Invalid,
+                  "expected {0}, found {1}, and element {2} has no exact {3} "
+                  "value",
+                  toString(type), describe(header), formatIndex(type.shape, i),
+                  toString(type.element));
+  }
+  return tensor;
+}
+
+llvm::Expected<Tensor> parseContents(llvm::StringRef data,
+                                     const TensorType &wanted) {
+  llvm::Expected<Header> header = consumeHeader(data);
+  if (!header)
+    return header.takeError();
+  if (!allowsShape(wanted, header->shape))
+    return fail(Status::Invalid, "expected {0}, found {1}", toString(wanted),
+                describe(*header));
+  TensorType type{wanted.element, header->shape};
+  if (!isWithinSizeLimit(type))
+    return fail(Status::Invalid, "{0} is over the limit of {1} bytes",
+                toString(type), MaxTensorBytes);
+  uint64_t needed = type.getNumElements() * header->dtype.bytes;
+  if (data.size() != needed)
+    return fail(Status::Invalid,
+                "{0}: {1} takes {2} bytes, and the file has {3}",
+                data.size() < needed ? "truncated" : "too long",
+                describe(*header), needed, data.size());
+  return readElements(*header, data, type);
+}
+
+} // namespace
+
+llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
+                                const TensorType &type) {
+  llvm::Expected<Tensor> tensor = parseContents(file.getBuffer(), type);
+  if (!tensor)
+    return fail(Status::Invalid, "{0}: {1}", file.getBufferIdentifier(),
+                llvm::toString(tensor.takeError()));
+  return tensor;
+}
+
+llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type) {
+  auto file = readFile(path, MaxTensorBytes + 2 * MaxHeaderBytes);
+  if (!file)
+    return file.takeError();
+  return parseNpy(**file, type);
+}
+
+void printNpy(const Tensor &tensor, llvm::raw_ostream &os) {
+  constexpr size_t PrefixBytes = Magic.size() + 4;
+  constexpr size_t Alignment = 64;
+  Dtype dtype = getDtype(tensor.type.element);
+  llvm::ArrayRef<int64_t> shape = tensor.type.shape;
+  std::string header = llvm::formatv(
+      "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
+      dtype.bytes == 1 ? '|' : '<', dtype.kind, dtype.bytes,
+      llvm::iterator_range(shape), shape.size() == 1 ? "," : "");
+  header.resize(llvm::alignTo(PrefixBytes + header.size() + 1, Alignment) -
+                    PrefixBytes,
+                ' ');
+  header.back() = '\n';
+  os << Magic << '\1' << '\0';
+  llvm::support::endian::write<uint16_t>(os, header.size(),
+                                         llvm::endianness::little);
+  os << header << llvm::toStringRef(tensor.bytes);
+}
+
+} // namespace hilt

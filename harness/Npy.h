@@ -1,0 +1,22 @@
+// NumPy's .npy files.
+#pragma once
+
+#include "compiler/Support/Tensor.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace hilt {
+
+/// Reads an array of a shape that `type` allows, in either order and either
+/// byte order. Unsigned integers of the element's width are taken bit for bit;
+/// any other numeric type is converted, provided that no value changes. Errors
+/// are Status::Invalid.
+llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
+                                const TensorType &type);
+llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type);
+
+void printNpy(const Tensor &tensor, llvm::raw_ostream &os);
+
+} // namespace hilt

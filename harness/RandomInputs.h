@@ -1,0 +1,14 @@
+// Values for the arguments that no file gives.
+#pragma once
+
+#include "compiler/Support/Tensor.h"
+
+namespace hilt {
+
+/// Depends on its arguments alone, and so is the same on every machine. Floats
+/// are uniform in [-1, 1). Integers may be divisors or counts, so the wide ones
+/// stay small and avoid zero: a scalar is in 1..4, an i8 takes any value, and
+/// a wider element is in -128..128.
+Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument);
+
+} // namespace hilt

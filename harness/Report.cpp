@@ -1,0 +1,136 @@
+#include "harness/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hilt {
+namespace {
+
+bool countsCycles(llvm::StringRef counter) {
+  return counter.ends_with("_cycles") || counter.ends_with("_stalls");
+}
+
+void printCount(llvm::StringRef name, uint64_t count, llvm::raw_ostream &os) {
+  os << llvm::formatv("  {0,-22}{1,14}\n", name, count);
+}
+
+/// XML 1.0 cannot hold most control characters, even escaped.
+std::string escapeXml(llvm::StringRef text) {
+  std::string valid = toUtf8(text);
+  std::string escaped;
+  for (llvm::StringRef rest = valid; !rest.empty();) {
+    if (rest.consume_front("\uFFFE") || rest.consume_front("\uFFFF")) {
+      escaped += "\uFFFD";
+      continue;
+    }
+    auto byte = static_cast<unsigned char>(rest.front());
+    if (llvm::StringRef("&<>\"\t\n\r").contains(rest.front()))
+      escaped += llvm::formatv("&#{0};", unsigned{byte});
+    else if (byte < ' ')
+      escaped += "\uFFFD";
+    else
+      escaped += rest.front();
+    rest = rest.drop_front();
+  }
+  return escaped;
+}
+
+double getSeconds(const CaseResult &item) {
+  const RunSeconds &seconds = item.result.seconds;
+  return seconds.compile + seconds.reference + seconds.modelBuild +
+         seconds.simulate;
+}
+
+void printTestCase(const CaseResult &item, llvm::raw_ostream &os) {
+  const RunResult &result = item.result;
+  os << llvm::formatv(
+      R"(    <testcase classname="{0}" name="{1}" time="{2:f3}">)",
+      escapeXml(item.path), escapeXml(result.workload), getSeconds(item));
+  if (result.status != Status::Pass)
+    os << llvm::formatv(
+        R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
+        isDesignFailure(result.status) ? "failure" : "error",
+        toString(result.status),
+        escapeXml(llvm::StringRef(result.message).split('\n').first),
+        escapeXml(result.message));
+  os << "</testcase>\n";
+}
+
+} // namespace
+
+void printSummary(const RunResult &result, llvm::raw_ostream &os) {
+  os << llvm::formatv("{0}: {1} on {2}, {3} tiles\n", toString(result.status),
+                      result.workload, result.target,
+                      result.params.getString("hw.mesh").value_or(""));
+  if (!result.message.empty())
+    os << result.message << "\n";
+  printCount("cycles", result.cycles.value_or(0), os);
+  printCount("bound_cycles", result.boundCycles.value_or(0), os);
+  if (result.status != Status::Pass)
+    return;
+  os << "work, summed over the tiles\n";
+  for (const auto &[name, count] : result.counters)
+    if (!countsCycles(name))
+      printCount(name, count, os);
+  os << "cycles busy or stalled, summed over the tiles\n";
+  for (const auto &[name, count] : result.counters)
+    if (countsCycles(name) && count != 0)
+      printCount(name, count, os);
+}
+
+void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
+  const RunResult &result = item.result;
+  os << llvm::formatv("{0,-10} {1}", toString(result.status), item.path);
+  if (result.status == Status::Pass) {
+    os << llvm::formatv(" ({0} cycles, bound {1})\n", result.cycles.value_or(0),
+                        result.boundCycles.value_or(0));
+    return;
+  }
+  os << "\n";
+  for (llvm::StringRef line : llvm::split(result.message, '\n'))
+    os << "  " << line << "\n";
+}
+
+Status getOverallStatus(llvm::ArrayRef<CaseResult> cases) {
+  Status worst = Status::Pass;
+  for (const CaseResult &item : cases)
+    if (toExitCode(item.result.status) > toExitCode(worst))
+      worst = item.result.status;
+  return worst;
+}
+
+size_t countPassed(llvm::ArrayRef<CaseResult> cases) {
+  return llvm::count_if(cases, [](const CaseResult &item) {
+    return item.result.status == Status::Pass;
+  });
+}
+
+llvm::json::Value toJSON(llvm::ArrayRef<CaseResult> cases) {
+  llvm::json::Array runs;
+  for (const CaseResult &item : cases) {
+    runs.push_back(toJSON(item.result));
+    runs.back().getAsObject()->try_emplace("path", toUtf8(item.path));
+  }
+  size_t passed = countPassed(cases);
+  return llvm::json::Object{{"status", toString(getOverallStatus(cases))},
+                            {"passed", passed},
+                            {"failed", cases.size() - passed},
+                            {"cases", std::move(runs)}};
+}
+
+void printJUnit(llvm::ArrayRef<CaseResult> cases, llvm::raw_ostream &os) {
+  size_t failures = llvm::count_if(cases, [](const CaseResult &item) {
+    return isDesignFailure(item.result.status);
+  });
+  std::string totals = llvm::formatv(
+      R"(name="hilt" tests="{0}" failures="{1}" errors="{2}" time="{3:f3}")",
+      cases.size(), failures, cases.size() - countPassed(cases) - failures,
+      llvm::sum_of(llvm::map_range(cases, getSeconds), 0.0));
+  os << R"(<?xml version="1.0" encoding="UTF-8"?>)" << "\n<testsuites "
+     << totals << ">\n  <testsuite " << totals << ">\n";
+  for (const CaseResult &item : cases)
+    printTestCase(item, os);
+  os << "  </testsuite>\n</testsuites>\n";
+}
+
+} // namespace hilt

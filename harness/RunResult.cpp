@@ -1,0 +1,123 @@
+#include "harness/RunResult.h"
+
+namespace hilt {
+
+namespace json = llvm::json;
+
+static json::Value toJSON(const RunSeconds &seconds) {
+  return json::Object{{"compile", seconds.compile},
+                      {"reference", seconds.reference},
+                      {"model_build", seconds.modelBuild},
+                      {"simulate", seconds.simulate}};
+}
+
+static bool fromJSON(const json::Value &value, RunSeconds &seconds,
+                     json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("compile", seconds.compile) &&
+         object.map("reference", seconds.reference) &&
+         object.map("model_build", seconds.modelBuild) &&
+         object.map("simulate", seconds.simulate);
+}
+
+static json::Value toJSON(const Provenance &provenance) {
+  return json::Object{{"kernel_hash", provenance.kernelHash},
+                      {"inputs_hash", provenance.inputsHash},
+                      {"rtl_hash", provenance.rtlHash},
+                      {"model_key", provenance.modelKey},
+                      {"hilt_version", provenance.hiltVersion},
+                      {"hilt_build", provenance.hiltBuild},
+                      {"seed", provenance.seed},
+                      {"stall_seed", provenance.stallSeed},
+                      {"exact", provenance.exact}};
+}
+
+static bool fromJSON(const json::Value &value, Provenance &provenance,
+                     json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("kernel_hash", provenance.kernelHash) &&
+         object.map("inputs_hash", provenance.inputsHash) &&
+         object.map("rtl_hash", provenance.rtlHash) &&
+         object.map("model_key", provenance.modelKey) &&
+         object.map("hilt_version", provenance.hiltVersion) &&
+         object.map("hilt_build", provenance.hiltBuild) &&
+         object.map("seed", provenance.seed) &&
+         object.map("stall_seed", provenance.stallSeed) &&
+         object.map("exact", provenance.exact);
+}
+
+static bool fromJSON(const json::Value &value, Status &status,
+                     json::Path path) {
+  std::optional<Status> parsed = parseStatus(value.getAsString().value_or(""));
+  if (parsed)
+    status = *parsed;
+  else
+    path.report("expected a status");
+  return parsed.has_value();
+}
+
+RunResult RunResult::createFailed(llvm::Error error) {
+  RunResult result;
+  result.setFailure(std::move(error));
+  return result;
+}
+
+void RunResult::setFailure(llvm::Error error) {
+  Failure failure = Failure::from(std::move(error));
+  status = failure.status;
+  message = std::move(failure.text);
+}
+
+bool isDesignFailure(Status status) {
+  return toExitCode(status) == toExitCode(Status::Mismatch);
+}
+
+json::Value toJSON(const RunResult &result) {
+  json::Object counters;
+  for (const auto &[name, count] : result.counters)
+    counters[name] = count;
+  return json::Object{
+      {"status", toString(result.status)},
+      {"message", toUtf8(result.message)},
+      {"workload", toUtf8(result.workload)},
+      {"target", toUtf8(result.target)},
+      {"params", json::Object(result.params)},
+      {"cycles", result.cycles},
+      {"bound_cycles", result.boundCycles},
+      {"counters", std::move(counters)},
+      {"active_tile_cycles", result.activeTileCycles},
+      {"seconds", result.seconds},
+      {"model_built", result.modelBuilt},
+      {"remarks", json::Array(llvm::map_range(result.remarks, toUtf8))},
+      {"provenance", result.provenance}};
+}
+
+bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
+  json::ObjectMapper object(value, path);
+  if (!object)
+    return false;
+  const json::Object *params = value.getAsObject()->getObject("params");
+  if (!params) {
+    path.field("params").report("expected an object");
+    return false;
+  }
+  result.params = *params;
+  return object.map("status", result.status) &&
+         object.map("message", result.message) &&
+         object.map("workload", result.workload) &&
+         object.map("target", result.target) &&
+         object.map("cycles", result.cycles) &&
+         object.map("bound_cycles", result.boundCycles) &&
+         object.map("counters", result.counters) &&
+         object.map("active_tile_cycles", result.activeTileCycles) &&
+         object.map("seconds", result.seconds) &&
+         object.map("model_built", result.modelBuilt) &&
+         object.map("remarks", result.remarks) &&
+         object.map("provenance", result.provenance);
+}
+
+std::string toUtf8(llvm::StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+} // namespace hilt

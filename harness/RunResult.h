@@ -1,0 +1,81 @@
+// What one run of one workload on one configuration found.
+#pragma once
+
+#include "compiler/Support/Status.h"
+#include "harness/Version.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hilt {
+
+/// Wall-clock time by phase; 0 for a phase that did not run.
+struct RunSeconds {
+  double compile = 0;
+  double reference = 0;
+  /// Includes loading a model that the cache had.
+  double modelBuild = 0;
+  double simulate = 0;
+};
+
+/// What a result came from. A hash is empty if the run ended before needing it.
+struct Provenance {
+  std::string kernelHash;
+  /// Covers the inputs, given or generated, and the expected outputs.
+  std::string inputsHash;
+  std::string rtlHash;
+  std::string modelKey;
+  std::string hiltVersion = getVersion().str();
+  /// Tells apart any two different builds of hilt.
+  std::string hiltBuild = getBuildId().str();
+  /// Of the generated inputs.
+  uint64_t seed = 0;
+  std::optional<uint64_t> stallSeed;
+  bool exact = false;
+};
+
+struct RunResult {
+  /// Of a run that ended before it had a workload and a target.
+  static RunResult createFailed(llvm::Error error);
+
+  /// Consumes `error`, and takes the status and message from it.
+  void setFailure(llvm::Error error);
+
+  Status status = Status::Pass;
+  /// Empty for a pass. May have several lines.
+  std::string message;
+  std::string workload;
+  std::string target;
+  /// Every parameter, defaults included, once the settings could be read.
+  llvm::json::Object params;
+
+  /// Known if the program was simulated, to its end or not.
+  std::optional<uint64_t> cycles;
+  /// Known if the kernel compiled.
+  std::optional<uint64_t> boundCycles;
+  /// Summed over the tiles.
+  std::map<std::string, uint64_t> counters;
+  uint64_t activeTileCycles = 0;
+
+  RunSeconds seconds;
+  bool modelBuilt = false;
+  std::vector<std::string> remarks;
+  Provenance provenance;
+};
+
+/// Whether the RTL ran and failed: a mismatch, deadlock, timeout or trap.
+bool isDesignFailure(Status status);
+
+/// The object that `--json` prints; llvm::json::parse<RunResult> reads it back.
+llvm::json::Value toJSON(const RunResult &result);
+bool fromJSON(const llvm::json::Value &value, RunResult &result,
+              llvm::json::Path path);
+
+/// `text`, with whatever is not UTF-8 replaced, as JSON requires.
+std::string toUtf8(llvm::StringRef text);
+
+} // namespace hilt

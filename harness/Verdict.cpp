@@ -1,0 +1,87 @@
+#include "harness/Verdict.h"
+
+#include "compiler/Support/Status.h"
+#include "harness/Compare.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hilt {
+namespace {
+
+/// One argument or result, and all that is known about its right value.
+struct Output {
+  const Tensor &got;
+  const Tensor &reference;
+  const Noise &noise;
+  const ExpectedFile *expected;
+};
+
+const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
+                             unsigned index) {
+  auto found = files.find(index);
+  return found == files.end() ? nullptr : &found->second;
+}
+
+std::optional<std::string> checkValues(const Output &output,
+                                       const Tolerance &tolerance) {
+  if (auto difference =
+          compareValues(output.got, output.reference, output.noise, tolerance))
+    return "differs from the reference: " + *difference;
+  if (output.expected)
+    if (auto difference = compareValues(output.got, output.expected->tensor,
+                                        output.noise, tolerance))
+      return "agrees with the reference, but differs from " +
+             output.expected->path + ": " + *difference;
+  return std::nullopt;
+}
+
+std::optional<std::string> checkArgument(const Output &output, unsigned index,
+                                         const Workload &workload,
+                                         const Tolerance &tolerance) {
+  const Tensor &input = workload.inputs[index];
+  bool hasFiles =
+      !workload.expectedArguments.empty() || !workload.expectedResults.empty();
+  if (hasFiles && !output.expected) {
+    if (auto difference = compareBits(output.got, input))
+      return llvm::formatv(
+          "has no out_{0}.npy, so it must come back unchanged: {1}", index,
+          *difference);
+  } else if (output.reference == input &&
+             llvm::all_of(output.noise, [](double x) { return x == 0; })) {
+    // By value, since a kernel may also write zeros over zeros.
+    if (auto difference = compareValues(output.got, input, {}, {0, 0, 0}))
+      return "must come back unchanged: " + *difference;
+  }
+  return checkValues(output, tolerance);
+}
+
+} // namespace
+
+llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
+                  const Reference &reference, const Tolerance &tolerance) {
+  if (outputs.arguments.size() != reference.outputs.arguments.size() ||
+      outputs.results.size() != reference.outputs.results.size())
+    return fail(Status::Error,
+                "the program and the reference differ in their signatures");
+  std::vector<std::string> failures;
+  for (unsigned i = 0; i < outputs.arguments.size(); ++i) {
+    Output output{outputs.arguments[i], reference.outputs.arguments[i],
+                  reference.argumentNoise[i],
+                  findFile(workload.expectedArguments, i)};
+    if (auto failure = checkArgument(output, i, workload, tolerance))
+      failures.push_back(llvm::formatv("argument {0} {1}", i, *failure));
+  }
+  for (unsigned i = 0; i < outputs.results.size(); ++i) {
+    Output output{outputs.results[i], reference.outputs.results[i],
+                  reference.resultNoise[i],
+                  findFile(workload.expectedResults, i)};
+    if (auto failure = checkValues(output, tolerance))
+      failures.push_back(llvm::formatv("result {0} {1}", i, *failure));
+  }
+  if (failures.empty())
+    return llvm::Error::success();
+  return fail(Status::Mismatch, "{0}", llvm::join(failures, "\n"));
+}
+
+} // namespace hilt

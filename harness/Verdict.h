@@ -1,0 +1,17 @@
+// Decides whether a run's outputs are right.
+#pragma once
+
+#include "harness/Tolerance.h"
+#include "harness/Workload.h"
+#include "harness/reference/Reference.h"
+
+namespace hilt {
+
+/// Holds every output against the reference and against its expected file. An
+/// argument must come back unchanged if the reference leaves it so, or if the
+/// case has expected files but none for it. The error is Status::Mismatch, and
+/// describes each output that fails.
+llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
+                  const Reference &reference, const Tolerance &tolerance);
+
+} // namespace hilt

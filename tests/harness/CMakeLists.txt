@@ -1,0 +1,3 @@
+hilt_add_test(harness-test
+  SOURCES CaseTest.cpp NpyTest.cpp ReportTest.cpp
+  LINK HiltHarnessData)

@@ -1,0 +1,65 @@
+#include "harness/Case.h"
+#include "tests/support/Helpers.h"
+
+#include <gmock/gmock.h>
+
+namespace hilt::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Key;
+
+TEST(Case, SortsFilesByRoleAndIndex) {
+  ScratchFolder folder;
+  for (const char *name : {"kernel.mlir", "in_10.npy", "in_2.npy", "out_2.npy",
+                           "result_0.npy", "README.md", "out_old/out_1.npy"})
+    folder.write(name);
+  Case files = unwrap(Case::open(folder.getPath()));
+  EXPECT_THAT(files.inputs, ElementsAre(Key(2), Key(10)));
+  EXPECT_THAT(files.outputs, ElementsAre(Key(2)));
+  EXPECT_THAT(files.results, ElementsAre(Key(0)));
+}
+
+TEST(Case, RefusesAFileThatWouldBeSkipped) {
+  for (std::string name : {"in_01.npy", "in_a.npy", "out_1.NPY", "Out_1.npy",
+                           "result_0.npz", "result_-1.npy", "out_1 (2).npy"}) {
+    ScratchFolder folder;
+    folder.write("kernel.mlir");
+    folder.write(name);
+    EXPECT_THAT(getOutcome(Case::open(folder.getPath())),
+                HasSubstr(name + ": a case holds .npy files"));
+  }
+}
+
+TEST(Case, IsNamedForItsFolderOrKernel) {
+  ScratchFolder folder;
+  folder.write("v1.2/kernel.mlir");
+  for (const char *path : {"v1.2", "v1.2/", "v1.2/.", "v1.2/kernel.mlir"})
+    EXPECT_EQ(getCaseName(folder.getPath(path)), "v1.2");
+  EXPECT_EQ(getCaseName(folder.write("heat.mlir")), "heat");
+}
+
+TEST(FindCases, FindsEachOnceInOrder) {
+  ScratchFolder folder;
+  for (const char *name :
+       {"b/kernel.mlir", "a/deep/kernel.mlir", "c/in_0.npy", "d/notes.txt"})
+    folder.write(name);
+  ASSERT_FALSE(llvm::sys::fs::create_link("..", folder.getPath("d/loop")));
+  EXPECT_THAT(unwrap(findCases({folder.getPath("b"), folder.getPath()})),
+              ElementsAre(EndsWith("/b"), EndsWith("/a/deep"), EndsWith("/c")));
+}
+
+TEST(FindCases, EveryPathMustHaveOne) {
+  ScratchFolder folder;
+  folder.write("a/kernel.mlir");
+  folder.write("b/notes.txt");
+  EXPECT_THAT(getOutcome(findCases({folder.getPath("a"), folder.getPath("b")})),
+              HasSubstr("/b: no case here"));
+  EXPECT_THAT(getOutcome(findCases({folder.getPath("c")})),
+              EndsWith("/c: No such file or directory"));
+}
+
+} // namespace
+} // namespace hilt::test

@@ -1,0 +1,174 @@
+#include "harness/Npy.h"
+#include "harness/Elements.h"
+#include "harness/RandomInputs.h"
+#include "tests/harness/Tensors.h"
+#include "tests/support/Helpers.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+#include <set>
+
+namespace hilt::test {
+namespace {
+
+using namespace std::string_literals;
+using enum ElementType;
+using testing::HasSubstr;
+
+constexpr int64_t Any = TensorType::Dynamic;
+
+std::string makeFile(const std::string &header, const std::string &data,
+                     char version = 1) {
+  std::string length(version == 1 ? 2 : 4, '\0');
+  length[0] = static_cast<char>(header.size());
+  return "\x93NUMPY"s + version + '\0' + length + header + data;
+}
+
+std::string makeArray(const std::string &descr, const std::string &shape,
+                      const std::string &data, bool fortran = false) {
+  return makeFile("{'descr': '" + descr +
+                      "', 'fortran_order': " + (fortran ? "True" : "False") +
+                      ", 'shape': " + shape + ", }\n",
+                  data);
+}
+
+template <typename T>
+std::string pack(const std::vector<T> &values) {
+  return llvm::toStringRef(makeTensor({}, values).bytes).str();
+}
+
+llvm::Expected<Tensor> parse(llvm::StringRef file, const TensorType &type) {
+  return parseNpy({file, "x.npy"}, type);
+}
+
+TEST(Npy, WritesWhatNumPyWrites) {
+  std::string header =
+      "{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }";
+  header.resize(117, ' ');
+  EXPECT_EQ(toNpy(makeTensor<int16_t>({I16, {2}}, {1, -2})),
+            makeFile(header + "\n", "\x01\x00\xfe\xff"s));
+}
+
+TEST(Npy, RoundTripsEveryTypeAndOddShapes) {
+  const std::vector<llvm::SmallVector<int64_t, 4>> shapes{
+      {}, {0}, {1}, {3, 0, 2}, {2, 3, 4}};
+  for (ElementType element : {Bool, I8, I16, I32, I64, F32, F64})
+    for (const auto &shape : shapes) {
+      Tensor tensor = generateInput({element, shape}, 1, 0);
+      EXPECT_EQ(unwrap(parse(toNpy(tensor), tensor.type)), tensor);
+    }
+}
+
+TEST(Npy, ReadsEveryVersionAndSpelling) {
+  for (char version : {1, 2, 3})
+    EXPECT_EQ(
+        unwrap(parse(
+            makeFile(R"({"shape":(2L,),"fortran_order":False,"descr":"i1"})",
+                     "\x01\x02", version),
+            {I8, {Any}})),
+        makeTensor<int8_t>({I8, {2}}, {1, 2}));
+}
+
+TEST(Npy, ReadsFortranOrderAndBigEndian) {
+  TensorType cube{I8, {2, 3, 2}};
+  EXPECT_EQ(unwrap(parse(
+                makeArray("|i1", "(2, 3, 2)",
+                          pack<int8_t>({0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}),
+                          /*fortran=*/true),
+                cube)),
+            makeTensor<int8_t>(cube, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+  EXPECT_EQ(
+      unwrap(parse(makeArray(">f4", "(1,)", "\x3f\xc0\0\0"s), {F32, {1}})),
+      makeFloats({1.5}));
+}
+
+TEST(Npy, ConvertsWhenNoValueChanges) {
+  auto convert = [](const char *descr, const std::string &data,
+                    ElementType element) {
+    llvm::Expected<Tensor> tensor =
+        parse(makeArray(descr, "()", data), {element, {}});
+    return tensor ? formatElement(*tensor, 0) : getOutcome(tensor.takeError());
+  };
+  EXPECT_EQ(convert("|u1", "\xff", I8), "-1");
+  EXPECT_EQ(convert("|u1", "\xff", I32), "255");
+  EXPECT_EQ(convert("|b1", "\x07", Bool), "1");
+  EXPECT_EQ(convert("<i8", pack<int64_t>({-128}), I8), "-128");
+  EXPECT_EQ(convert("<i8", pack<int64_t>({1 << 24}), F32), "16777216");
+  EXPECT_EQ(convert("<f8", pack<double>({-3}), I16), "-3");
+  EXPECT_EQ(convert("<f8", pack<double>({NAN}), F32), "nan");
+  EXPECT_EQ(convert("<f2", "\x00\x3e"s, F64), "1.5");
+
+  EXPECT_EQ(convert("<f8", pack<double>({0.1}), F32),
+            "invalid: x.npy: expected f32, found f64, and element [] has no "
+            "exact f32 value");
+  auto refused = HasSubstr("has no exact");
+  EXPECT_THAT(convert("<i8", pack<int64_t>({128}), I8), refused);
+  EXPECT_THAT(convert("<i8", pack<int64_t>({INT64_MAX}), F64), refused);
+  EXPECT_THAT(convert("<f8", pack<double>({0x1p63}), I64), refused);
+  EXPECT_THAT(convert("<f4", pack<float>({NAN}), I32), refused);
+  EXPECT_THAT(convert("<f4", pack<float>({0.5}), I32), refused);
+  EXPECT_THAT(convert("|i1", "\x02", Bool), refused);
+}
+
+TEST(Npy, RefusesWithTheCause) {
+  const std::vector<std::pair<std::string, const char *>> cases{
+      {"1,2,3\n", "x.npy: not a .npy file"},
+      {makeFile("{}", "", 4), "unknown .npy format version 4"},
+      {"\x93NUMPY\2\0\xff\xff\xff\xff"s, "4294967295 bytes is over the limit"},
+      {makeFile("{'descr': '<i4'}", ""), "expected the key 'fortran_order'"},
+      {makeFile("{'descr': [('a', '<i4')]}", ""), "dtype 'structured'"},
+      {makeArray("<c8", "(1, 2)", ""), "dtype '<c8'"},
+      {makeArray("|O", "(1, 2)", ""), "dtype '|O'"},
+      {makeArray("|i1", "(-1, 2)", ""), "expected a size"},
+      {makeArray("|u1", "(2, 3)", "123456"), "expected ?x2xi8, found 2x3xui8"},
+      {makeArray("|i1", "(2,)", "12"), "expected ?x2xi8, found 2xi8"},
+      {makeArray("|i1", "(2, 2)", "123"), "truncated: 2x2xi8 takes 4 bytes"},
+      {makeArray("|i1", "(2, 2)", "12345"), "too long"},
+      {makeArray("|i1", "(1000000000000, 2)", ""), "over the limit"},
+      {makeArray("|i1", "(9223372036854775807, 2)", ""), "over the limit"}};
+  for (const auto &[file, cause] : cases)
+    EXPECT_THAT(getOutcome(parse(file, {I8, {Any, 2}})), HasSubstr(cause));
+}
+
+TEST(Npy, SurvivesTruncationAndCorruption) {
+  TensorType open{F32, {Any, Any}};
+  const std::string file = toNpy(generateInput({F32, {3, 2}}, 0, 0));
+  for (size_t size = 0; size < file.size(); ++size)
+    EXPECT_THAT(getOutcome(parse(file.substr(0, size), open)),
+                testing::StartsWith("invalid: x.npy: "));
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string damaged = file;
+    damaged[random() % 80] = static_cast<char>(random());
+    if (auto tensor = llvm::expectedToOptional(parse(damaged, open)))
+      ASSERT_EQ(std::ssize(tensor->bytes), tensor->type.getByteSize());
+  }
+}
+
+TEST(RandomInputs, DependOnSeedAndArgumentAlone) {
+  TensorType type{F32, {3}};
+  // Stored results are keyed by the seed, so these values may never change.
+  EXPECT_EQ(formatElement(generateInput(type, 0, 0), 2), "0.8884299");
+  EXPECT_NE(generateInput(type, 0, 0), generateInput(type, 0, 1));
+  EXPECT_NE(generateInput(type, 0, 0), generateInput(type, 1ULL << 32, 0));
+}
+
+TEST(RandomInputs, CoverTheirRanges) {
+  Tensor floats = generateInput({F64, {4096}}, 0, 0);
+  Tensor words = generateInput({I32, {4096}}, 0, 0);
+  std::set<double> floatValues;
+  std::set<int32_t> wordValues;
+  for (int i = 0; i < 4096; ++i) {
+    floatValues.insert(getFloat(floats, i));
+    wordValues.insert(static_cast<int32_t>(getBits(words, i)));
+  }
+  EXPECT_NEAR(*floatValues.begin(), -0.995, 0.005);
+  EXPECT_NEAR(*floatValues.rbegin(), 0.995, 0.005);
+  EXPECT_EQ(*wordValues.begin(), -128);
+  EXPECT_EQ(*wordValues.rbegin(), 128);
+  EXPECT_FALSE(wordValues.contains(0));
+}
+
+} // namespace
+} // namespace hilt::test

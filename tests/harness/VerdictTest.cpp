@@ -1,0 +1,172 @@
+#include "harness/Verdict.h"
+#include "harness/Compare.h"
+#include "tests/harness/Tensors.h"
+#include "tests/support/Helpers.h"
+
+#include "compiler/Driver/Program.h"
+
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+
+namespace hilt::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Optional;
+using testing::StartsWith;
+
+constexpr auto Poison = std::bit_cast<float>(Program::PoisonWord);
+constexpr auto AllOnes = std::bit_cast<float>(~0U);
+
+bool passes(float got, float want, double noise = 0, Tolerance tolerance = {}) {
+  return !compareValues(makeFloats({got}), makeFloats({want}), {noise},
+                        tolerance);
+}
+
+TEST(Compare, IntegersAreExactAndTheFirstAreShown) {
+  TensorType type{ElementType::I32, {2, 4}};
+  EXPECT_THAT(
+      compareValues(makeTensor<int32_t>(type, {0, -1, 0, 1, 1, 1, 1, 1}),
+                    makeTensor<int32_t>(type, std::vector<int32_t>(8)), {},
+                    {.rtol = 9, .atol = 9}),
+      Optional("6 of 8 elements\n  [0, 1]: got -1, want 0"
+               "\n  [0, 3]: got 1, want 0\n  [1, 0]: got 1, want 0"
+               "\n  [1, 1]: got 1, want 0\n  [1, 2]: got 1, want 0"));
+}
+
+TEST(Compare, ShapesMustAgree) {
+  EXPECT_THAT(compareValues(makeFloats({1}), makeFloats({1, 1}), {}, {}),
+              Optional("it is 1xf32, not 2xf32"));
+}
+
+TEST(Compare, EachTermOfTheToleranceCounts) {
+  EXPECT_TRUE(passes(1.000005F, 1));
+  EXPECT_FALSE(passes(1.00002F, 1));
+  EXPECT_TRUE(passes(1.00002F, 1, 0, {.rtol = 1e-4}));
+  EXPECT_FALSE(passes(2e-30F, 1e-30F));
+  EXPECT_TRUE(passes(2e-30F, 1e-30F, 0, {.atol = 1e-20}));
+  EXPECT_TRUE(passes(3e-7F, 0, 1e-7));
+  EXPECT_FALSE(passes(3e-7F, 0, 1e-7, {.noiseFactor = 2}));
+}
+
+TEST(Compare, DoublesAreHeldTighter) {
+  TensorType type{ElementType::F64, {}};
+  Tensor one = makeTensor<double>(type, {1});
+  EXPECT_TRUE(
+      compareValues(makeTensor<double>(type, {1 + 1e-10}), one, {}, {}));
+  EXPECT_FALSE(
+      compareValues(makeTensor<double>(type, {1 + 1e-14}), one, {}, {}));
+}
+
+TEST(Compare, AHugeElementExcusesNoOther) {
+  EXPECT_THAT(
+      compareValues(makeFloats({1e9, 1.001}), makeFloats({1e9, 1}), {64, 0},
+                    {}),
+      Optional("1 of 2 elements\n  [1]: got 1.001, want 1 within 1.0e-05"));
+}
+
+TEST(Compare, SpecialValuesMatchInKind) {
+  EXPECT_TRUE(passes(-NAN, NAN));
+  EXPECT_TRUE(passes(INFINITY, INFINITY));
+  EXPECT_TRUE(passes(-0.0F, 0));
+  EXPECT_FALSE(passes(NAN, 1));
+  EXPECT_FALSE(passes(1, NAN));
+  EXPECT_FALSE(passes(-INFINITY, INFINITY));
+  EXPECT_FALSE(passes(3e38F, INFINITY));
+  EXPECT_TRUE(passes(3e38F, INFINITY, INFINITY));
+  EXPECT_FALSE(passes(3e38F, INFINITY, INFINITY, {.noiseFactor = 0}));
+}
+
+TEST(Compare, PoisonNeverPasses) {
+  EXPECT_FALSE(passes(Poison, NAN));
+  EXPECT_FALSE(passes(Poison, Poison));
+  EXPECT_FALSE(passes(Poison, 1, INFINITY));
+  EXPECT_FALSE(passes(AllOnes, NAN));
+  EXPECT_TRUE(passes(AllOnes, AllOnes));
+  EXPECT_THAT(compareValues(makeFloats({Poison}), makeFloats({1}), {}, {}),
+              Optional(HasSubstr("got nan (never written)")));
+}
+
+/// Argument 0 is only read, argument 1 goes from 2 to 3, and the result is 4.
+class Verdict : public testing::Test {
+protected:
+  Verdict() {
+    folder.write("kernel.mlir", R"(
+      func.func @f(%a: memref<1xf32>, %b: memref<1xf32>) -> tensor<1xf32> {
+        %r = arith.constant dense<4.0> : tensor<1xf32>
+        return %r : tensor<1xf32>
+      })");
+    write("in_0.npy", 1);
+    write("in_1.npy", 2);
+  }
+
+  std::string write(llvm::StringRef name, float value) {
+    return folder.write(name, toNpy(makeFloats({value})));
+  }
+
+  static KernelOutputs makeOutputs(float a, float b, float result) {
+    return {{makeFloats({a}), makeFloats({b})}, {makeFloats({result})}};
+  }
+
+  std::string check(float a, float b, float result) {
+    Reference reference{makeOutputs(1, 3, 4), {{0}, {0}}, {{0}}};
+    return getOutcome(judge(makeOutputs(a, b, result),
+                            unwrap(Workload::load(options)), reference, {}));
+  }
+
+  ScratchFolder folder;
+  WorkloadOptions options{.path = folder.getPath()};
+};
+
+TEST_F(Verdict, HoldsEveryOutputAgainstTheReference) {
+  EXPECT_EQ(check(1, 3.000001, 4), "pass");
+  EXPECT_THAT(check(1, 2, 5),
+              testing::AllOf(
+                  StartsWith("mismatch: argument 1 differs from the reference"),
+                  HasSubstr("\nresult 0 differs from the reference")));
+}
+
+TEST_F(Verdict, GivesAnUnwrittenArgumentNoTolerance) {
+  EXPECT_THAT(check(1.000001, 3, 4),
+              HasSubstr("argument 0 must come back unchanged"));
+}
+
+TEST_F(Verdict, ChecksExpectedFilesToo) {
+  write("out_1.npy", 3);
+  EXPECT_EQ(check(1, 3, 4), "pass");
+  std::string path = write("result_0.npy", 5);
+  EXPECT_THAT(
+      check(1, 3, 4),
+      HasSubstr("result 0 agrees with the reference, but differs from " +
+                path));
+}
+
+TEST_F(Verdict, AnArgumentWithoutItsFileMayNotChange) {
+  write("result_0.npy", 4);
+  EXPECT_THAT(check(1, 3, 4), HasSubstr("argument 1 has no out_1.npy"));
+}
+
+TEST_F(Verdict, ExpectedFilesHoldOnlyForTheCasesInputs) {
+  write("out_1.npy", 9);
+  options.inputs[0] = write("same.npy", 1);
+  EXPECT_THAT(check(1, 3, 4), StartsWith("mismatch"));
+  options.inputs[1] = write("other.npy", 7);
+  EXPECT_EQ(check(1, 3, 4), "pass");
+}
+
+TEST_F(Verdict, TheHashCoversInputsAndExpectedFiles) {
+  auto hash = [&] { return unwrap(Workload::load(options)).inputsHash; };
+  std::string first = hash();
+  options.seed = 1;
+  EXPECT_EQ(hash(), first);
+  write("out_1.npy", 3);
+  std::string second = hash();
+  EXPECT_NE(second, first);
+  write("in_0.npy", 0);
+  EXPECT_NE(hash(), second);
+}
+
+} // namespace
+} // namespace hilt::test

@@ -1,0 +1,1 @@
+hilt_add_test(support-test SOURCES SupportTest.cpp LINK HiltToml)
