@@ -1,5 +1,22 @@
+# What the host reference shares with the compiler. It links every pass, for hilt-opt.
 hilt_add_library(HiltKernel MLIR
   SOURCES
+    Kernel.cpp
     Registry.cpp
+    SourceText.cpp
   LINK
-    HiltDiagnostics)
+    HiltDevice
+    HiltStencilToDevice
+    HiltStencilTransforms
+    HiltTransforms)
+
+hilt_add_library(HiltDriver MLIR
+  SOURCES
+    Compiler.cpp
+    Pipeline.cpp
+    Program.cpp
+  LINK
+    HiltAnalysis
+    HiltCodeGen
+    HiltKernel
+    HiltTarget)

@@ -19,6 +19,14 @@ struct Segment {
 
 /// Where the program keeps an argument or a result.
 struct Binding {
+  unsigned getDeviceElementBytes() const {
+    return isIndex ? sizeof(int32_t) : getByteSize(type.element);
+  }
+  /// Needs a static shape.
+  uint64_t getDeviceBytes() const {
+    return type.getNumElements() * getDeviceElementBytes();
+  }
+
   /// Of a result, the sizes may be open.
   TensorType type;
   /// The elements are of `index` type: I64 to the host, 32 bits on a tile.

@@ -1,5 +1,12 @@
 #include "compiler/Driver/Registry.h"
 
+#include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Halo/IR/Halo.h"
+#include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Transforms/Passes.h"
+
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -13,8 +20,22 @@ void registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerAllExtensions(registry);
   mlir::registerBuiltinDialectTranslation(registry);
   mlir::registerLLVMDialectTranslation(registry);
+  registry.insert<device::DeviceDialect, halo::HaloDialect,
+                  stencil::StencilDialect>();
 }
 
-void registerPasses() { mlir::registerAllPasses(); }
+std::unique_ptr<mlir::MLIRContext> createContext() {
+  mlir::DialectRegistry registry;
+  registerDialects(registry);
+  return std::make_unique<mlir::MLIRContext>(
+      registry, mlir::MLIRContext::Threading::DISABLED);
+}
+
+void registerPasses() {
+  mlir::registerAllPasses();
+  registerTransformsPasses();
+  stencil::registerStencilPasses();
+  halo::registerStencilToDevicePasses();
+}
 
 } // namespace hilt

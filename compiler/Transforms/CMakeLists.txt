@@ -1,1 +1,21 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name Transforms)
+hilt_add_tablegen_target(HiltTransformsIncGen)
+
 hilt_add_library(HiltDiagnostics MLIR SOURCES Diagnostics.cpp LINK HiltSupport)
+hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp LINK HiltStencil HiltSupport)
+
+hilt_add_library(HiltTransforms MLIR
+  SOURCES
+    BindArguments.cpp
+    Buffers.cpp
+    ConvertCoreToLLVM.cpp
+    CoreOps.cpp
+    Legalize.cpp
+    PrepareTensors.cpp
+    ReportWork.cpp
+  LINK
+    HiltAnalysis
+    HiltDevice
+    HiltDiagnostics
+    HiltEntry)

@@ -1,0 +1,14 @@
+hilt_add_library(HiltAnalysis MLIR
+  SOURCES
+    BodyCost.cpp
+    Bound.cpp
+    Demands.cpp
+    Footprint.cpp
+    PointSet.cpp
+    Variance.cpp
+    Views.cpp
+    Work.cpp
+  LINK
+    HiltEntry
+    HiltStencilTransforms
+    HiltTarget)

@@ -1,0 +1,9 @@
+hilt_add_library(HiltCodeGen
+  SOURCES Backend.cpp Linker.cpp StackSize.cpp
+  LINK HiltSupport lldELF lldCommon)
+
+set(runtime_archive ${PROJECT_BINARY_DIR}/compiler/runtime/runtime.a)
+add_dependencies(HiltCodeGen hilt_runtime)
+set_source_files_properties(Linker.cpp PROPERTIES
+  COMPILE_DEFINITIONS HILT_RUNTIME_ARCHIVE="${runtime_archive}"
+  OBJECT_DEPENDS ${runtime_archive})

@@ -1,0 +1,22 @@
+// Links a kernel's code with the runtime, and lays out the memories.
+#pragma once
+
+#include "compiler/CodeGen/Backend.h"
+#include "compiler/Driver/Program.h"
+
+namespace hilt {
+
+/// Of one tile.
+struct MemorySizes {
+  uint64_t instructionBytes = 0;
+  uint64_t scratchpadBytes = 0;
+};
+
+/// Gives addresses to the arguments and results that `program` lists, and
+/// fills in its ELF file, its segments and the size of its global memory.
+/// An undefined symbol is Status::Invalid; what does not fit,
+/// Status::Infeasible.
+llvm::Error link(const ObjectCode &object, const MemorySizes &sizes,
+                 Program &program);
+
+} // namespace hilt

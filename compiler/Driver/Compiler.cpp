@@ -1,0 +1,152 @@
+#include "compiler/Driver/Compiler.h"
+
+#include "compiler/Analysis/Bound.h"
+#include "compiler/CodeGen/Linker.h"
+#include "compiler/Driver/Guard.h"
+#include "compiler/Driver/Pipeline.h"
+#include "compiler/Driver/Registry.h"
+#include "compiler/Transforms/Diagnostics.h"
+#include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Symbols.h"
+
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/LLVMContext.h"
+
+using namespace mlir;
+
+namespace hilt {
+namespace {
+
+/// The state of one kernel on its way through the stages.
+class Compilation {
+public:
+  Compilation(const Kernel &kernel, ArrayRef<TensorType> argumentTypes,
+              const Config &config)
+      : kernel(kernel), argumentTypes(argumentTypes), config(config) {}
+
+  llvm::Expected<Listing> getListing(Stage last);
+  llvm::Expected<Program> getProgram();
+
+private:
+  llvm::Error runUntil(Stage last);
+  llvm::Error runPasses(Stage stage);
+  llvm::Error translate();
+  void describeKernel();
+  /// Errors from below MLIR know no place in the source.
+  llvm::Error addFileName(llvm::Error error) const;
+
+  const Kernel &kernel;
+  ArrayRef<TensorType> argumentTypes;
+  const Config &config;
+
+  std::unique_ptr<MLIRContext> context = createContext();
+  DiagnosticCollector diagnostics{*context};
+  OwningOpRef<ModuleOp> module;
+  llvm::LLVMContext llvmContext;
+  std::unique_ptr<llvm::Module> llvmModule;
+  Program program;
+};
+
+} // namespace
+
+static std::vector<Binding> getBindings(ArrayRef<TensorType> types,
+                                        TypeRange declared) {
+  std::vector<Binding> bindings;
+  for (auto [type, mlirType] : llvm::zip_equal(types, declared))
+    bindings.push_back({type, getElementType(mlirType).isIndex()});
+  return bindings;
+}
+
+void Compilation::describeKernel() {
+  func::FuncOp entry = getEntryFunction(*module);
+  program.arguments = getBindings(argumentTypes, entry.getArgumentTypes());
+  program.results =
+      getBindings(kernel.getResultTypes(), entry.getResultTypes());
+  program.boundCycles = getBoundCycles(measureWork(entry), config);
+}
+
+llvm::Error Compilation::runPasses(Stage stage) {
+  PassManager pm(context.get(), ModuleOp::getOperationName(),
+                 PassManager::Nesting::Implicit);
+  buildStage(stage, config, pm);
+  return failed(pm.run(*module)) ? diagnostics.takeError()
+                                 : llvm::Error::success();
+}
+
+llvm::Error Compilation::translate() {
+  if (auto messages = (*module)->getAttrOfType<ArrayAttr>(AssertionsAttrName))
+    for (Attribute message : messages)
+      if (auto text = dyn_cast<StringAttr>(message))
+        program.assertions.push_back(text.str());
+  llvmModule = translateModuleToLLVMIR(*module, llvmContext, "kernel");
+  return llvmModule ? optimizeForCore(*llvmModule) : diagnostics.takeError();
+}
+
+llvm::Error Compilation::runUntil(Stage last) {
+  if (llvm::Error error =
+          kernel.specialize(*context, argumentTypes).moveInto(module))
+    return error;
+  for (const StageInfo &info : Stages) {
+    if (info.stage > std::min(last, Stage::LLVMDialect))
+      break;
+    if (llvm::Error error = runPasses(info.stage))
+      return error;
+    if (info.stage == Stage::Specialize)
+      describeKernel();
+  }
+  return last >= Stage::LLVMIR ? translate() : llvm::Error::success();
+}
+
+llvm::Error Compilation::addFileName(llvm::Error error) const {
+  const Failure failure = Failure::from(std::move(error));
+  return fail(failure.status, "{0}: {1}", kernel.getFileName(), failure.text);
+}
+
+llvm::Expected<Listing> Compilation::getListing(Stage last) {
+  if (llvm::Error error = runUntil(last))
+    return error;
+  Listing listing{.remarks = diagnostics.takeRemarks()};
+  llvm::raw_string_ostream os(listing.text);
+  if (last < Stage::LLVMIR)
+    module->print(os);
+  else if (last == Stage::LLVMIR)
+    llvmModule->print(os, /*AAW=*/nullptr);
+  else if (llvm::Error error = emitAssembly(*llvmModule).moveInto(listing.text))
+    return addFileName(std::move(error));
+  return listing;
+}
+
+llvm::Expected<Program> Compilation::getProgram() {
+  if (llvm::Error error = runUntil(Stage::LLVMIR))
+    return error;
+  llvm::Expected<ObjectCode> object = emitObject(*llvmModule);
+  if (!object)
+    return addFileName(object.takeError());
+  const MemorySizes sizes{
+      .instructionBytes =
+          static_cast<uint64_t>(config.getInteger("hw.imem_kib")) << 10,
+      .scratchpadBytes = static_cast<uint64_t>(config.getInteger("hw.spm_kib"))
+                         << 10};
+  if (llvm::Error error = link(*object, sizes, program))
+    return addFileName(std::move(error));
+  program.remarks = diagnostics.takeRemarks();
+  return std::move(program);
+}
+
+llvm::Expected<Program> compile(const Kernel &kernel,
+                                ArrayRef<TensorType> argumentTypes,
+                                const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config).getProgram();
+  });
+}
+
+llvm::Expected<Listing> compileUntil(Stage last, const Kernel &kernel,
+                                     ArrayRef<TensorType> argumentTypes,
+                                     const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config).getListing(last);
+  });
+}
+
+} // namespace hilt

@@ -1,0 +1,173 @@
+#include "compiler/Driver/Kernel.h"
+
+#include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Driver/Guard.h"
+#include "compiler/Driver/Registry.h"
+#include "compiler/Driver/SourceText.h"
+#include "compiler/Support/Files.h"
+#include "compiler/Transforms/Diagnostics.h"
+#include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Symbols.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+
+namespace hilt {
+
+//===----------------------------------------------------------------------===//
+// Loading
+//===----------------------------------------------------------------------===//
+
+static OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
+                                         StringRef fileName) {
+  return parseSourceString<ModuleOp>(text, ParserConfig(&context), fileName);
+}
+
+/// A program links with nothing but the runtime, whose names are reserved.
+static LogicalResult checkSymbols(ModuleOp module, func::FuncOp entry) {
+  for (auto symbol : module.getOps<SymbolOpInterface>())
+    if (symbol != entry && symbol.getName().starts_with(SymbolPrefix))
+      return emitError(symbol.getLoc(), "names that begin with '")
+             << SymbolPrefix << "' are reserved";
+
+  const SymbolTable symbols(module);
+  if (auto uses = SymbolTable::getSymbolUses(&module.getBodyRegion()))
+    for (const SymbolTable::SymbolUse &use : *uses)
+      if (auto symbol = symbols.lookup<SymbolOpInterface>(
+              use.getSymbolRef().getRootReference());
+          symbol && (symbol.isDeclaration() ||
+                     (isa<memref::GlobalOp>(symbol) &&
+                      cast<memref::GlobalOp>(symbol).isExternal())))
+        return emitError(use.getUser()->getLoc())
+               << "@" << symbol.getName() << " is declared but not defined";
+  return success();
+}
+
+llvm::Expected<Kernel> Kernel::load(StringRef path) {
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> file =
+      readFile(path, MaxFileBytes);
+  if (!file)
+    return file.takeError();
+  return parse((*file)->getBuffer(), path);
+}
+
+llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
+  Kernel kernel;
+  kernel.text = normalizeSource(text);
+  kernel.fileName = fileName;
+  if (llvm::Error error = checkSource(kernel.text, fileName, MaxNesting))
+    return error;
+
+  return runGuarded(fileName, [&]() -> llvm::Expected<Kernel> {
+    const std::unique_ptr<MLIRContext> context = createContext();
+    DiagnosticCollector diagnostics(*context);
+    OwningOpRef<ModuleOp> module = parseModule(*context, kernel.text, fileName);
+    func::FuncOp entry = module ? getEntryFunction(*module) : func::FuncOp();
+    if (!entry)
+      return diagnostics.takeError();
+    FailureOr<Signature> signature = getSignature(entry);
+    if (failed(signature) || failed(checkSymbols(*module, entry)))
+      return diagnostics.takeError();
+
+    kernel.stencilProgram = stencil::containsStencilOps(*module);
+    kernel.argumentTypes = std::move(signature->arguments);
+    kernel.resultTypes = std::move(signature->results);
+    return std::move(kernel);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Specialising
+//===----------------------------------------------------------------------===//
+
+/// Leaves one public function, which nothing calls, so that its signature can
+/// change.
+static func::FuncOp isolateEntry(ModuleOp module) {
+  func::FuncOp entry = getEntryFunction(module);
+  for (auto function : module.getOps<func::FuncOp>())
+    function.setPrivate();
+  if (!SymbolTable::symbolKnownUseEmpty(entry, module)) {
+    entry = entry.clone();
+    SymbolTable(module).insert(entry);
+  }
+  entry.setPublic();
+  return entry;
+}
+
+static bool accepts(const TensorType &declared, const TensorType &given) {
+  return declared.element == given.element &&
+         llvm::equal(
+             declared.shape, given.shape, [](int64_t expected, int64_t actual) {
+               return actual >= 0 &&
+                      (expected == TensorType::Dynamic || expected == actual);
+             });
+}
+
+/// Gives `argument` the type `type`, and its users a cast to what they had.
+template <typename CastOp>
+static void retype(BlockArgument argument, Type type) {
+  Type declared = argument.getType();
+  if (type == declared)
+    return;
+  argument.setType(type);
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  auto cast = CastOp::create(builder, argument.getLoc(), declared, argument);
+  argument.replaceAllUsesExcept(cast, cast);
+}
+
+static LogicalResult specializeArgument(func::FuncOp entry,
+                                        BlockArgument argument,
+                                        const TensorType &declared,
+                                        const TensorType &given) {
+  auto emitError = [&] {
+    return mlir::emitError(argument.getLoc())
+           << "argument " << argument.getArgNumber() << " ";
+  };
+  if (!accepts(declared, given))
+    return emitError() << "is " << toString(declared) << ", but its input is "
+                       << toString(given);
+
+  if (auto tensor = dyn_cast<RankedTensorType>(argument.getType())) {
+    retype<tensor::CastOp>(argument, tensor.clone(given.shape));
+  } else if (auto memref = dyn_cast<MemRefType>(argument.getType())) {
+    auto rowMajor = MemRefType::get(given.shape, memref.getElementType());
+    if (!memref::CastOp::areCastCompatible(rowMajor, memref))
+      return emitError() << "has type " << memref
+                         << ", but inputs are contiguous and row-major";
+    retype<memref::CastOp>(argument, rowMajor);
+  } else if (auto field = dyn_cast<stencil::FieldType>(argument.getType());
+             field && !field.getBounds()) {
+    entry.setArgAttr(argument.getArgNumber(), ShapeAttrName,
+                     DenseI64ArrayAttr::get(entry.getContext(), given.shape));
+  }
+  return success();
+}
+
+llvm::Expected<OwningOpRef<ModuleOp>>
+Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
+  DiagnosticCollector diagnostics(context);
+  context.loadDialect<memref::MemRefDialect, tensor::TensorDialect>();
+  OwningOpRef<ModuleOp> module = parseModule(context, text, fileName);
+  if (!module)
+    return diagnostics.takeError();
+  func::FuncOp entry = isolateEntry(*module);
+  if (types.size() != argumentTypes.size()) {
+    emitError(entry.getLoc())
+        << "the kernel has " << argumentTypes.size()
+        << " arguments, but there are " << types.size() << " inputs";
+    return diagnostics.takeError();
+  }
+
+  for (auto [argument, declared, given] :
+       llvm::zip_equal(entry.getArguments(), argumentTypes, types))
+    if (failed(specializeArgument(entry, argument, declared, given)))
+      return diagnostics.takeError();
+  entry.setFunctionType(FunctionType::get(
+      &context, entry.front().getArgumentTypes(), entry.getResultTypes()));
+  return module;
+}
+
+} // namespace hilt

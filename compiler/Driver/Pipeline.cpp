@@ -1,0 +1,111 @@
+#include "compiler/Driver/Pipeline.h"
+
+#include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Transforms/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
+#include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Vector/Transforms/Passes.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace hilt {
+
+static void addCleanUp(OpPassManager &pm) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+}
+
+/// Carries the arguments' static shapes through the kernel.
+static void buildSpecialize(OpPassManager &pm) {
+  pm.addPass(createLiftControlFlowToSCFPass());
+  pm.addPass(createInlinerPass());
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(memref::createResolveShapedTypeResultDimsPass());
+  pm.addPass(createLowerAffinePass());
+  addCleanUp(pm);
+}
+
+static void buildBufferize(OpPassManager &pm) {
+  pm.addPass(createPrepareTensorsPass());
+  addCleanUp(pm);
+  bufferization::OneShotBufferizePassOptions options;
+  options.allowReturnAllocsFromLoops = true;
+  options.bufferizeFunctionBoundaries = true;
+  options.functionBoundaryTypeConversion =
+      bufferization::LayoutMapOption::IdentityLayoutMap;
+  pm.addPass(bufferization::createOneShotBufferizePass(options));
+  pm.addPass(memref::createExpandReallocPass());
+  // CSE reveals the copies of a slice onto itself, which then fold.
+  pm.addPass(createCSEPass());
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createNormalizeBuffersPass());
+}
+
+/// Moves linalg ops on memrefs, and applies in buffer form, into launches.
+static void buildOffload(const Config &config, OpPassManager &pm) {}
+
+static void buildLoops(OpPassManager &pm) {
+  pm.addPass(createReportCoreOpsPass());
+  pm.addPass(stencil::createConvertStencilToLoopsPass());
+  pm.addPass(createBindArgumentsPass());
+  pm.addPass(createConvertCoreLinalgToLoopsPass());
+  pm.addPass(createPlaceBuffersPass());
+}
+
+/// Leaves no op, type or memory space of the device dialect.
+static void buildDevice(const Config &config, OpPassManager &pm) {}
+
+static void buildLLVMDialect(OpPassManager &pm) {
+  pm.addPass(createCheckCoreTypesPass());
+  pm.addPass(createFreeBuffersPass());
+  pm.addPass(createConvertBufferizationToMemRefPass());
+  pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
+  // Unrolled transfers need no buffers on the stack.
+  pm.addPass(createConvertVectorToSCFPass(
+      VectorTransferToSCFOptions().enableFullUnroll()));
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createConvertMathToFuncs());
+  pm.addPass(memref::createExpandOpsPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createExpandCoreOpsPass());
+  pm.addPass(createLowerAssertionsPass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertCoreToLLVMPass());
+}
+
+void buildStage(Stage stage, const Config &config, OpPassManager &pm) {
+  switch (stage) {
+  case Stage::Specialize:
+    return buildSpecialize(pm);
+  case Stage::Stencil:
+    return stencil::buildBufferizationPipeline(pm);
+  case Stage::Bufferize:
+    return buildBufferize(pm);
+  case Stage::Offload:
+    return buildOffload(config, pm);
+  case Stage::Loops:
+    return buildLoops(pm);
+  case Stage::Device:
+    return buildDevice(config, pm);
+  case Stage::LLVMDialect:
+    return buildLLVMDialect(pm);
+  case Stage::LLVMIR:
+  case Stage::Assembly:
+    return;
+  }
+}
+
+} // namespace hilt

@@ -1,0 +1,142 @@
+#include "compiler/Driver/Program.h"
+
+#include "compiler/Support/Status.h"
+#include "compiler/Target/RegisterMap.h"
+#include "compiler/runtime/HaltCode.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace llvm::support::endian;
+
+namespace hilt {
+
+/// The bytes at `address`, if all of them are in `memory`.
+static std::optional<ArrayRef<uint8_t>>
+slice(ArrayRef<uint8_t> memory, uint32_t address, uint64_t bytes) {
+  if (bytes == 0)
+    return ArrayRef<uint8_t>();
+  const uint64_t offset = address - regmap::GlobalBase;
+  if (address < regmap::GlobalBase || offset > memory.size() ||
+      bytes > memory.size() - offset)
+    return std::nullopt;
+  return memory.slice(offset, bytes);
+}
+
+static Error writeArgument(const Binding &binding, const Tensor &input,
+                           size_t index, uint8_t *destination) {
+  if (input.type != binding.type ||
+      std::ssize(input.bytes) != input.type.getByteSize())
+    return fail(Status::Invalid,
+                "argument {0} was compiled as {1}, but its input is {2}", index,
+                toString(binding.type), toString(input.type));
+  if (!binding.isIndex) {
+    copy(input.bytes, destination);
+    return Error::success();
+  }
+  for (int64_t i = 0; i < input.type.getNumElements(); ++i) {
+    const auto value =
+        static_cast<int64_t>(read64le(&input.bytes[i * sizeof(int64_t)]));
+    if (!isInt<32>(value))
+      return fail(Status::Invalid,
+                  "argument {0} holds the index {1}, which does not fit the "
+                  "control core's 32 bits",
+                  index, value);
+    write32le(destination + i * sizeof(int32_t), value);
+  }
+  return Error::success();
+}
+
+Expected<std::vector<uint8_t>>
+Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
+  if (inputs.size() != arguments.size())
+    return fail(Status::Invalid,
+                "the kernel has {0} arguments, but there are {1} inputs",
+                arguments.size(), inputs.size());
+  std::vector<uint8_t> memory(globalMemoryBytes);
+  for (size_t offset = 0; offset + sizeof(PoisonWord) <= memory.size();
+       offset += sizeof(PoisonWord))
+    write32le(&memory[offset], PoisonWord);
+
+  auto at = [&](uint32_t address) {
+    return memory.data() + (address - regmap::GlobalBase);
+  };
+  for (const Segment &segment : globalSegments)
+    copy(segment.bytes, at(segment.address));
+  for (auto [index, binding, input] : enumerate(arguments, inputs))
+    if (Error error = writeArgument(binding, input, index, at(binding.address)))
+      return error;
+  return memory;
+}
+
+/// `binding` has a static shape and the address of the elements.
+static std::optional<Tensor> readTensor(const Binding &binding,
+                                        ArrayRef<uint8_t> memory) {
+  // A broken run can claim sizes whose product overflows.
+  uint64_t size = binding.getDeviceElementBytes();
+  for (int64_t extent : binding.type.shape)
+    size = SaturatingMultiply<uint64_t>(size, extent);
+  const std::optional<ArrayRef<uint8_t>> bytes =
+      slice(memory, binding.address, size);
+  if (!bytes)
+    return std::nullopt;
+  if (!binding.isIndex)
+    return Tensor{binding.type, bytes->vec()};
+
+  Tensor tensor{binding.type, std::vector<uint8_t>(binding.type.getByteSize())};
+  for (int64_t i = 0; i < binding.type.getNumElements(); ++i)
+    write64le(&tensor.bytes[i * sizeof(int64_t)],
+              SignExtend64<32>(read32le(&(*bytes)[i * sizeof(int32_t)])));
+  return tensor;
+}
+
+static std::optional<Tensor> readResult(Binding binding,
+                                        ArrayRef<uint8_t> memory) {
+  const std::optional<ArrayRef<uint8_t>> record =
+      slice(memory, binding.address,
+            (1 + binding.type.shape.size()) * sizeof(uint32_t));
+  if (!record)
+    return std::nullopt;
+  binding.address = read32le(record->data());
+  for (auto [dim, extent] : enumerate(binding.type.shape)) {
+    const uint32_t actual = read32le(&(*record)[(1 + dim) * sizeof(uint32_t)]);
+    if (extent != TensorType::Dynamic && extent != actual)
+      return std::nullopt;
+    extent = actual;
+  }
+  return readTensor(binding, memory);
+}
+
+Expected<KernelOutputs>
+Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
+  KernelOutputs outputs;
+  for (const Binding &binding : arguments) {
+    std::optional<Tensor> tensor = readTensor(binding, globalMemory);
+    if (!tensor)
+      return fail(Status::Error, "this is not the program's global memory");
+    outputs.arguments.push_back(std::move(*tensor));
+  }
+  for (auto [index, binding] : enumerate(results)) {
+    std::optional<Tensor> tensor = readResult(binding, globalMemory);
+    if (!tensor)
+      return fail(Status::Mismatch,
+                  "the program left no valid address and sizes for result {0}",
+                  index);
+    outputs.results.push_back(std::move(*tensor));
+  }
+  return outputs;
+}
+
+std::string Program::explainHalt(uint32_t code) const {
+  if (code == runtime::HaltOutOfHeap)
+    return formatv("the kernel ran out of heap, in {0} bytes of global memory",
+                   globalMemoryBytes);
+  if (code >= runtime::HaltFirstAssertion &&
+      code - runtime::HaltFirstAssertion < assertions.size())
+    return assertions[code - runtime::HaltFirstAssertion];
+  return formatv("the program halted with the unknown code {0:x}", code);
+}
+
+} // namespace hilt

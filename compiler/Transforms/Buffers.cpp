@@ -1,0 +1,218 @@
+// The passes that decide where buffers in global memory lie, and how long they
+// live.
+
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Symbols.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+
+namespace hilt {
+
+#define GEN_PASS_DEF_NORMALIZEBUFFERSPASS
+#define GEN_PASS_DEF_PLACEBUFFERSPASS
+#define GEN_PASS_DEF_FREEBUFFERSPASS
+#include "compiler/Transforms/Passes.h.inc"
+
+namespace {
+
+//===----------------------------------------------------------------------===//
+// normalize-buffers
+//===----------------------------------------------------------------------===//
+
+bool isRankedWithScalars(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref && memref.getElementType().isIntOrIndexOrFloat();
+}
+
+struct NormalizeBuffersPass final
+    : impl::NormalizeBuffersPassBase<NormalizeBuffersPass> {
+  void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    getOperation()->walk([&](Operation *op) {
+      rewriter.setInsertionPoint(op);
+      if (isa<memref::DeallocOp>(op))
+        rewriter.eraseOp(op);
+      else if (auto alloca = dyn_cast<memref::AllocaOp>(op))
+        rewriter.replaceOpWithNewOp<memref::AllocOp>(
+            op, alloca.getType(), alloca.getDynamicSizes(),
+            alloca.getSymbolOperands(), alloca.getAlignmentAttr());
+      else if (auto copy = dyn_cast<memref::CopyOp>(op);
+               copy && llvm::all_of(op->getOperandTypes(), isRankedWithScalars))
+        rewriter.replaceOpWithNewOp<linalg::CopyOp>(op, copy.getSource(),
+                                                    copy.getTarget());
+    });
+  }
+};
+
+//===----------------------------------------------------------------------===//
+// place-buffers
+//===----------------------------------------------------------------------===//
+
+/// Whether a fixed place can serve for every execution of `alloc`.
+bool canPlace(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow) {
+  MemRefType type = alloc.getType();
+  if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
+      type.getMemorySpace() || alloc->getParentOfType<device::LaunchOp>())
+    return false;
+
+  Block *block = alloc->getBlock();
+  if (block->isEntryBlock() && isa<func::FuncOp>(block->getParentOp()))
+    return true;
+  // Otherwise each instance must die with the run of the block that made it.
+  return llvm::all_of(flow.resolve(alloc), [&](Value alias) {
+    Operation *definer = alias.getDefiningOp();
+    return block->findAncestorOpInBlock(
+               definer ? *definer : *alias.getParentBlock()->getParentOp()) !=
+           nullptr;
+  });
+}
+
+void place(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow,
+           SymbolTable &symbols) {
+  for (Value alias : flow.resolve(alloc))
+    for (Operation *user : llvm::make_early_inc_range(alias.getUsers()))
+      if (isa<memref::DeallocOp>(user))
+        user->erase();
+
+  OpBuilder builder(alloc.getContext());
+  auto global = memref::GlobalOp::create(
+      builder, alloc.getLoc(), "buffer", builder.getStringAttr("private"),
+      alloc.getType(), builder.getUnitAttr(), /*constant=*/false,
+      builder.getI64IntegerAttr(BufferAlignment));
+  symbols.insert(global);
+  builder.setInsertionPoint(alloc);
+  alloc.replaceAllUsesWith(memref::GetGlobalOp::create(builder, alloc.getLoc(),
+                                                       alloc.getType(),
+                                                       global.getSymName())
+                               .getResult());
+}
+
+int64_t getBytes(MemRefType type, const DataLayout &layout) {
+  Type element = type.getElementType();
+  if (!isa<IntegerType, FloatType, ComplexType, VectorType>(element))
+    return getSaturatedBytes(type.getShape(), sizeof(uint32_t));
+  return getSaturatedBytes(
+      type.getShape(),
+      static_cast<int64_t>(layout.getTypeSize(element).getKnownMinValue()));
+}
+
+/// Blames the largest buffer if all do not fit.
+LogicalResult checkGlobalMemory(ModuleOp module) {
+  const DataLayout layout(module);
+  uint64_t total = 0;
+  int64_t largestBytes = 0;
+  Location largest = module.getLoc();
+  module.walk([&](Operation *op) {
+    MemRefType type;
+    if (auto global = dyn_cast<memref::GlobalOp>(op))
+      type = global.getType();
+    else if (auto alloc = dyn_cast<memref::AllocOp>(op))
+      type = alloc.getType();
+    if (!type || type.getMemorySpace())
+      return;
+    const int64_t bytes = getBytes(type, layout);
+    total = llvm::SaturatingAdd<uint64_t>(total, bytes);
+    if (bytes > largestBytes) {
+      largestBytes = bytes;
+      largest = op->getLoc();
+    }
+  });
+  if (total <= MaxGlobalBytes)
+    return success();
+  return emitError(largest)
+         << "the buffers need " << total << " bytes of global memory, this one "
+         << largestBytes << ", but there are " << MaxGlobalBytes;
+}
+
+struct PlaceBuffersPass final : impl::PlaceBuffersPassBase<PlaceBuffersPass> {
+  void runOnOperation() override {
+    func::FuncOp entry = getEntryFunction(getOperation());
+    if (!entry || failed(checkGlobalMemory(getOperation())))
+      return signalPassFailure();
+
+    const BufferViewFlowAnalysis flow(entry);
+    SmallVector<memref::AllocOp> allocs;
+    entry.walk([&](memref::AllocOp alloc) {
+      if (canPlace(alloc, flow))
+        allocs.push_back(alloc);
+    });
+    SymbolTable symbols(getOperation());
+    for (memref::AllocOp alloc : allocs)
+      place(alloc, flow, symbols);
+    // Not before: the analysis refers to them.
+    for (memref::AllocOp alloc : allocs)
+      alloc.erase();
+  }
+};
+
+//===----------------------------------------------------------------------===//
+// free-buffers
+//===----------------------------------------------------------------------===//
+
+/// Whether a buffer on the heap can come into the hands of `function`, or be
+/// expected from it.
+bool dealsWithHeap(func::FuncOp function) {
+  auto hasBuffer = [](TypeRange types) {
+    return llvm::any_of(types, llvm::IsaPred<BaseMemRefType>);
+  };
+  auto findSource = [&](Operation *op) {
+    return isa<memref::AllocOp, CallOpInterface>(op) &&
+                   hasBuffer(op->getResultTypes())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return !function.isDeclaration() &&
+         (hasBuffer(function.getResultTypes()) ||
+          function.walk(findSource).wasInterrupted());
+}
+
+struct FreeBuffersPass final : impl::FreeBuffersPassBase<FreeBuffersPass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    func::FuncOp entry = getEntryFunction(module);
+    if (!entry)
+      return signalPassFailure();
+    auto functions =
+        llvm::filter_to_vector(module.getOps<func::FuncOp>(), dealsWithHeap);
+    if (functions.empty())
+      return markAllAnalysesPreserved();
+
+    SymbolTableCollection symbols;
+    for (func::FuncOp function : functions) {
+      function.walk([](memref::DeallocOp dealloc) { dealloc.erase(); });
+      if (failed(bufferization::deallocateBuffersOwnershipBased(function, {},
+                                                                symbols)))
+        return signalPassFailure();
+    }
+    for (auto dealloc :
+         llvm::to_vector(entry.getOps<bufferization::DeallocOp>()))
+      if (isa<func::ReturnOp>(dealloc->getBlock()->getTerminator()) &&
+          dealloc->use_empty())
+        dealloc.erase();
+
+    OpPassManager lowering(ModuleOp::getOperationName());
+    lowering.addPass(createCanonicalizerPass());
+    lowering.addPass(
+        bufferization::createBufferDeallocationSimplificationPass());
+    lowering.addPass(bufferization::createLowerDeallocationsPass());
+    lowering.addPass(createCSEPass());
+    lowering.addPass(createCanonicalizerPass());
+    if (failed(runPipeline(lowering, module)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace hilt

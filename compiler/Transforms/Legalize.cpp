@@ -1,0 +1,191 @@
+// The passes that leave only what LLVM and the runtime can do on the control
+// core.
+
+#include "compiler/Transforms/Diagnostics.h"
+#include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Symbols.h"
+#include "compiler/runtime/HaltCode.h"
+
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/IR/ImplicitLocOpBuilder.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace hilt {
+
+#define GEN_PASS_DEF_CHECKCORETYPESPASS
+#define GEN_PASS_DEF_LOWERASSERTIONSPASS
+#define GEN_PASS_DEF_EXPANDCOREOPSPASS
+#include "compiler/Transforms/Passes.h.inc"
+
+namespace {
+
+//===----------------------------------------------------------------------===//
+// check-core-types
+//===----------------------------------------------------------------------===//
+
+/// The core has no SIMD, so code and compile time grow with a vector's size.
+constexpr int64_t MaxVectorElements = 1024;
+constexpr unsigned MaxIntegerBits = 128;
+
+/// Why the core cannot hold a value of `type`, or nothing.
+std::string getObjection(Type type) {
+  if (isa<FloatType>(type) &&
+      !isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+    return "its floats are f16, bf16, f32 and f64";
+  if (auto integer = dyn_cast<IntegerType>(type);
+      integer &&
+      (integer.getWidth() == 0 || integer.getWidth() > MaxIntegerBits))
+    return llvm::formatv("its integers have 1 to {0} bits", MaxIntegerBits);
+  if (auto vector = dyn_cast<VectorType>(type);
+      vector &&
+      (vector.isScalable() || vector.getNumElements() > MaxVectorElements))
+    return llvm::formatv("its vectors have a fixed size of at most {0}",
+                         MaxVectorElements);
+  if (auto shaped = dyn_cast<ShapedType>(type))
+    return getObjection(shaped.getElementType());
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return getObjection(complex.getElementType());
+  return {};
+}
+
+LogicalResult checkTypes(Operation *op) {
+  for (Type type : op->getResultTypes())
+    if (std::string objection = getObjection(type); !objection.empty())
+      return emitError(op->getLoc(), "the control core has no ")
+             << type << ": " << objection;
+
+  APInt value;
+  if (op->getNumResults() == 1 && op->getResult(0).getType().isIndex() &&
+      matchPattern(op, m_ConstantInt(&value)) && !value.isSignedIntN(32) &&
+      !value.isIntN(32))
+    return emitError(op->getLoc(), "the index ")
+           << value.getSExtValue()
+           << " does not fit the control core's 32 bits";
+  return success();
+}
+
+struct CheckCoreTypesPass final
+    : impl::CheckCoreTypesPassBase<CheckCoreTypesPass> {
+  void runOnOperation() override {
+    auto check = [](Operation *op) { return WalkResult(checkTypes(op)); };
+    if (getOperation()->walk(check).wasInterrupted())
+      return signalPassFailure();
+    markAllAnalysesPreserved();
+  }
+};
+
+//===----------------------------------------------------------------------===//
+// lower-assertions
+//===----------------------------------------------------------------------===//
+
+///   before: cf.assert %ok, "message"
+///   after:  scf.if %ok {} else { func.call @hilt_halt(%code) }
+void lowerAssertion(cf::AssertOp assertion, func::FuncOp halt, uint32_t code) {
+  ImplicitLocOpBuilder builder(assertion.getLoc(), assertion);
+  auto branch =
+      scf::IfOp::create(builder, assertion.getArg(), /*withElseRegion=*/true);
+  builder.setInsertionPointToStart(branch.elseBlock());
+  func::CallOp::create(
+      builder, halt,
+      arith::ConstantIntOp::create(builder, code, 32).getResult());
+  assertion.erase();
+}
+
+struct LowerAssertionsPass final
+    : impl::LowerAssertionsPassBase<LowerAssertionsPass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<cf::AssertOp> assertions;
+    module.walk(
+        [&](cf::AssertOp assertion) { assertions.push_back(assertion); });
+    if (assertions.empty())
+      return markAllAnalysesPreserved();
+
+    auto builder = OpBuilder::atBlockBegin(module.getBody());
+    auto halt =
+        func::FuncOp::create(builder, module.getLoc(), HaltSymbol,
+                             builder.getFunctionType(builder.getI32Type(), {}));
+    halt.setPrivate();
+    SmallVector<Attribute> messages;
+    for (cf::AssertOp assertion : assertions) {
+      const uint32_t code = runtime::HaltFirstAssertion + messages.size();
+      messages.push_back(builder.getStringAttr(formatAt(
+          assertion.getLoc(), "assertion failed: " + assertion.getMsg())));
+      lowerAssertion(assertion, halt, code);
+    }
+    module->setDiscardableAttr(AssertionsAttrName,
+                               builder.getArrayAttr(messages));
+  }
+};
+
+//===----------------------------------------------------------------------===//
+// expand-core-ops
+//===----------------------------------------------------------------------===//
+
+/// For expm1 and log1p, upstream's conversion to LLVM would cancel digits.
+LogicalResult callRuntimeMath(ModuleOp module) {
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  target
+      .addIllegalOp<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
+                    math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>();
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+/// Leaves the one-dimensional vector ops that have a counterpart in LLVM.
+void populateVectorExpansionPatterns(RewritePatternSet &patterns) {
+  using namespace mlir::vector;
+  populateVectorToVectorCanonicalizationPatterns(patterns);
+  populateVectorBitCastLoweringPatterns(patterns);
+  populateVectorBroadcastLoweringPatterns(patterns);
+  populateVectorContractLoweringPatterns(patterns, VectorContractLowering::Dot);
+  populateVectorFromElementsUnrollPatterns(patterns);
+  populateVectorGatherLoweringPatterns(patterns);
+  populateVectorInsertExtractStridedSliceTransforms(patterns);
+  populateVectorInterleaveLoweringPatterns(patterns);
+  populateVectorMaskMaterializationPatterns(patterns,
+                                            /*force32BitVectorIndices=*/true);
+  populateVectorMaskOpLoweringPatterns(patterns);
+  populateVectorMultiReductionLoweringPatterns(
+      patterns, VectorMultiReductionLowering::InnerReduction);
+  populateVectorRankReducingFMAPattern(patterns);
+  populateVectorScanLoweringPatterns(patterns);
+  populateVectorShapeCastLoweringPatterns(patterns);
+  populateVectorStepLoweringPatterns(patterns);
+  populateVectorToElementsUnrollPatterns(patterns);
+  populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
+  populateVectorTransposeLoweringPatterns(patterns,
+                                          VectorTransposeLowering::EltWise);
+}
+
+struct ExpandCoreOpsPass final
+    : impl::ExpandCoreOpsPassBase<ExpandCoreOpsPass> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+    math::populateExpansionPatterns(patterns, {"clampf"});
+    populateVectorExpansionPatterns(patterns);
+    if (failed(callRuntimeMath(getOperation())) ||
+        failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace hilt

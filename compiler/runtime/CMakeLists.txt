@@ -1,0 +1,45 @@
+# The device runtime: freestanding C++ for the control core, as the archive runtime.a.
+
+# These touch no hardware, so tests also build them for the host.
+set(portable_sources
+  Conversions.cpp
+  Heap.cpp
+  math/Exponential.cpp
+  math/Rounding.cpp
+  math/Trigonometric.cpp)
+set(device_sources
+  Libcalls.cpp
+  Memory.cpp
+  Start.cpp)
+
+find_program(DEVICE_CXX clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(DEVICE_AR llvm-ar HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+# A section for each function lets the linker drop what a program does not use. The limit on
+# frames backs the stack that compiler/CodeGen/StackSize.cpp sets aside for the runtime.
+set(device_flags
+  --target=riscv32-unknown-elf -march=rv32imfd -mabi=ilp32d -mstrict-align
+  -std=c++20 -O2 -ffreestanding -fno-exceptions -fno-rtti -fno-unroll-loops -fno-math-errno
+  -ffp-contract=off -ffunction-sections -fdata-sections
+  -Wall -Wextra -Werror -Wframe-larger-than=192
+  -I${PROJECT_SOURCE_DIR} -isystem ${PROJECT_BINARY_DIR})
+
+foreach(source IN LISTS portable_sources device_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_custom_command(OUTPUT ${name}.o
+    COMMAND ${DEVICE_CXX} ${device_flags} -MD -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${name}.o
+    DEPENDS ${source}
+    DEPFILE ${name}.d
+    COMMENT "Building ${source} for the control core")
+  list(APPEND objects ${name}.o)
+endforeach()
+
+add_custom_command(OUTPUT runtime.a
+  COMMAND ${CMAKE_COMMAND} -E rm -f runtime.a
+  COMMAND ${DEVICE_AR} rcs runtime.a ${objects}
+  DEPENDS ${objects})
+add_custom_target(hilt_runtime DEPENDS runtime.a)
+add_dependencies(hilt_runtime hilt_regmap_pkg)
+
+add_library(HiltRuntimeOnHost STATIC EXCLUDE_FROM_ALL ${portable_sources})
+target_compile_options(HiltRuntimeOnHost PRIVATE -ffp-contract=off)

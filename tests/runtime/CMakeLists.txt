@@ -1,0 +1,3 @@
+hilt_add_test(runtime-test
+  SOURCES ConversionsTest.cpp HeapTest.cpp MathTest.cpp
+  LINK HiltRuntimeOnHost)
