@@ -1,0 +1,17 @@
+add_executable(hilt
+  Arguments.cpp
+  CaseRunner.cpp
+  CompileCommand.cpp
+  DbCommand.cpp
+  Output.cpp
+  ParamsCommand.cpp
+  RunCommand.cpp
+  TestCommand.cpp
+  TuneCommand.cpp
+  main.cpp)
+target_link_libraries(hilt PRIVATE CLI11::CLI11 HiltDb HiltHarness HiltTuner)
+add_dependencies(hilt hilt_generated)
+
+# CLI11 takes long to parse and longer to optimise, and nothing here needs speed.
+target_precompile_headers(hilt PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/llvm.h <CLI/CLI.hpp>)
+target_compile_options(hilt PRIVATE -O0)

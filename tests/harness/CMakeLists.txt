@@ -1,3 +1,3 @@
 hilt_add_test(harness-test
-  SOURCES CaseTest.cpp NpyTest.cpp ReportTest.cpp
-  LINK HiltHarnessData)
+  SOURCES CaseTest.cpp NpyTest.cpp ReportTest.cpp VerdictTest.cpp
+  LINK HiltHarness)

@@ -27,18 +27,17 @@ bool passes(float got, float want, double noise = 0, Tolerance tolerance = {}) {
 
 TEST(Compare, IntegersAreExactAndTheFirstAreShown) {
   TensorType type{ElementType::I32, {2, 4}};
-  EXPECT_THAT(
-      compareValues(makeTensor<int32_t>(type, {0, -1, 0, 1, 1, 1, 1, 1}),
-                    makeTensor<int32_t>(type, std::vector<int32_t>(8)), {},
-                    {.rtol = 9, .atol = 9}),
-      Optional("6 of 8 elements\n  [0, 1]: got -1, want 0"
-               "\n  [0, 3]: got 1, want 0\n  [1, 0]: got 1, want 0"
-               "\n  [1, 1]: got 1, want 0\n  [1, 2]: got 1, want 0"));
+  EXPECT_EQ(compareValues(makeTensor<int32_t>(type, {0, -1, 0, 1, 1, 1, 1, 1}),
+                          makeTensor<int32_t>(type, std::vector<int32_t>(8)),
+                          {}, {.rtol = 9, .atol = 9}),
+            "6 of 8 elements\n  [0, 1]: got -1, want 0"
+            "\n  [0, 3]: got 1, want 0\n  [1, 0]: got 1, want 0"
+            "\n  [1, 1]: got 1, want 0\n  [1, 2]: got 1, want 0");
 }
 
 TEST(Compare, ShapesMustAgree) {
-  EXPECT_THAT(compareValues(makeFloats({1}), makeFloats({1, 1}), {}, {}),
-              Optional("it is 1xf32, not 2xf32"));
+  EXPECT_EQ(compareValues(makeFloats({1}), makeFloats({1, 1}), {}, {}),
+            "it is 1xf32, not 2xf32");
 }
 
 TEST(Compare, EachTermOfTheToleranceCounts) {
@@ -61,10 +60,9 @@ TEST(Compare, DoublesAreHeldTighter) {
 }
 
 TEST(Compare, AHugeElementExcusesNoOther) {
-  EXPECT_THAT(
-      compareValues(makeFloats({1e9, 1.001}), makeFloats({1e9, 1}), {64, 0},
-                    {}),
-      Optional("1 of 2 elements\n  [1]: got 1.001, want 1 within 1.0e-05"));
+  EXPECT_EQ(compareValues(makeFloats({1e9, 1.001}), makeFloats({1e9, 1}),
+                          {64, 0}, {}),
+            "1 of 2 elements\n  [1]: got 1.001, want 1 within 1.0e-05");
 }
 
 TEST(Compare, SpecialValuesMatchInKind) {

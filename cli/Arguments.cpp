@@ -1,0 +1,137 @@
+#include "cli/Arguments.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+namespace hilt {
+namespace {
+
+using ParseValue = std::function<llvm::Error(llvm::StringRef)>;
+
+/// An option that takes one value each time it is given. CLI11's own numbers
+/// would take "-1" as unsigned and "010" as octal.
+CLI::Option *addOption(CLI::App &command, const std::string &name,
+                       const std::string &typeName, const std::string &help,
+                       ParseValue parse) {
+  CLI::callback_t callback =
+      [name, parse = std::move(parse)](const CLI::results_t &values) {
+        for (const std::string &value : values)
+          if (llvm::Error error = parse(value))
+            throw CLI::ValidationError(name, llvm::toString(std::move(error)));
+        return true;
+      };
+  return command.add_option(name, callback, help)->type_name(typeName);
+}
+
+template <typename T>
+ParseValue parseCount(T &out, uint64_t least = 0) {
+  return [&out, least](llvm::StringRef text) -> llvm::Error {
+    uint64_t value = 0;
+    if (text.getAsInteger(10, value) || value < least)
+      return fail(Status::Invalid,
+                  "expected an integer of at least {0}, found '{1}'", least,
+                  text);
+    out = value;
+    return llvm::Error::success();
+  };
+}
+
+/// An empty value, as from an unset shell variable, must not pass for none.
+ParseValue parseText(std::string &out) {
+  return [&out](llvm::StringRef text) -> llvm::Error {
+    if (text.empty())
+      return fail(Status::Invalid, "the value is empty");
+    out = text;
+    return llvm::Error::success();
+  };
+}
+
+ParseValue parseLimit(std::optional<double> &out) {
+  return [&out](llvm::StringRef text) -> llvm::Error {
+    double value = 0;
+    if (text.getAsDouble(value) || !std::isfinite(value) || value < 0)
+      return fail(Status::Invalid,
+                  "expected a number of at least 0, found '{0}'", text);
+    out = value;
+    return llvm::Error::success();
+  };
+}
+
+llvm::Error parseInput(llvm::StringRef text, TensorFiles &inputs) {
+  auto [number, path] = text.split('=');
+  unsigned index = 0;
+  if (number.getAsInteger(10, index) || path.empty())
+    return fail(Status::Invalid, "expected INDEX=FILE, found '{0}'", text);
+  if (!inputs.try_emplace(index, path).second)
+    return fail(Status::Invalid, "argument {0} is given twice", index);
+  return llvm::Error::success();
+}
+
+} // namespace
+
+void TargetArguments::addTo(CLI::App &command, const std::string &fallback) {
+  addOption(command, "--target", "pim|stencil|FILE",
+            "A built-in target or a .toml file (default: " + fallback + ")",
+            parseText(target));
+  addOption(command, "--set", "KEY=VALUE",
+            "Set a parameter; `hilt params` lists them",
+            [this](llvm::StringRef text) {
+              return Setting::parse(text).moveInto(settings.emplace_back());
+            })
+      ->take_all();
+}
+
+std::string TargetArguments::getTarget(llvm::StringRef fallback) const {
+  return target.empty() ? fallback.str() : target;
+}
+
+llvm::Expected<Config>
+TargetArguments::createConfig(llvm::StringRef fallback) const {
+  auto loaded = Target::load(getTarget(fallback));
+  if (!loaded)
+    return loaded.takeError();
+  return Config::create(*loaded, settings);
+}
+
+void KernelArguments::addTo(CLI::App &command) {
+  TargetArguments::addTo(command, "stencil for a stencil program, else pim");
+  addOption(command, "--in", "I=FILE", "Read argument I from a .npy file",
+            [this](llvm::StringRef text) { return parseInput(text, inputs); })
+      ->take_all();
+  addOption(command, "--seed", "N",
+            "Seed of the inputs that no file gives (default: 0)",
+            parseCount(seed));
+}
+
+WorkloadOptions KernelArguments::getWorkload(llvm::StringRef path) const {
+  return {.path = path.str(), .inputs = inputs, .seed = seed};
+}
+
+void RunArguments::addTo(CLI::App &command) {
+  KernelArguments::addTo(command);
+  addOption(command, "--out", "DIR",
+            "Write out_<i>.npy and result_<i>.npy below this folder",
+            parseText(options.outputFolder));
+  command.add_flag("--exact", options.exact,
+                   "Simulate the flat mesh, elaborated at these very sizes");
+  addOption(command, "--stall-seed", "N",
+            "Inject random stalls and randomise the initial state",
+            parseCount(options.stallSeed));
+  addOption(command, "--max-cycles", "N",
+            "Stop with a timeout here (default: from the kernel's work)",
+            parseCount(options.maxCycles, 1));
+  addOption(command, "--rtol", "X",
+            "Error allowed in a float, relative to the wanted value",
+            parseLimit(options.tolerance.rtol));
+  addOption(command, "--atol", "X", "Error allowed in a float, absolute",
+            parseLimit(options.tolerance.atol));
+  addOption(command, "--noise-factor", "X",
+            "Error allowed in a float, in units of its rounding noise",
+            parseLimit(options.tolerance.noiseFactor));
+  addOption(command, "--db", "FILE", "Record in this database",
+            parseText(database));
+  command.add_flag("--json", json, "Print one JSON object");
+}
+
+} // namespace hilt

@@ -1,0 +1,27 @@
+// The subcommands of `hilt`, and how one is attached to its action.
+#pragma once
+
+#include "compiler/Support/Status.h"
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+
+namespace hilt {
+
+/// Does the work of a subcommand. The status decides the exit status, and an
+/// error is printed first.
+using Action = std::function<llvm::Expected<Status>()>;
+
+/// Runs `action` if `command` is given, once all arguments have been parsed.
+/// The action keeps its options alive, by capturing a shared_ptr to them.
+void setAction(CLI::App &command, Action action);
+
+void addRunCommand(CLI::App &app);
+void addTestCommand(CLI::App &app);
+void addCompileCommand(CLI::App &app);
+void addParamsCommand(CLI::App &app);
+void addTuneCommand(CLI::App &app);
+void addDbCommand(CLI::App &app);
+
+} // namespace hilt

@@ -1,0 +1,113 @@
+// `hilt compile`: writes a kernel's program, or its form after a stage.
+#include "cli/Arguments.h"
+#include "cli/Commands.h"
+#include "cli/Output.h"
+#include "compiler/Driver/Compiler.h"
+#include "compiler/Support/Files.h"
+#include "compiler/Support/Suggest.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace hilt {
+namespace {
+
+struct Arguments : KernelArguments {
+  std::string path;
+  std::string output;
+  std::string stage;
+};
+
+llvm::Expected<Stage> findStage(llvm::StringRef name) {
+  llvm::SmallVector<llvm::StringRef> known;
+  for (const StageInfo &info : Stages) {
+    if (info.name == name)
+      return info.stage;
+    known.push_back(info.name);
+  }
+  return fail(Status::Invalid, "--stop-after: unknown stage '{0}'; {1}", name,
+              suggest(name, known));
+}
+
+llvm::Error writeListing(const Arguments &arguments, const Workload &workload,
+                         const Config &config) {
+  llvm::Expected<Stage> stage = findStage(arguments.stage);
+  if (!stage)
+    return stage.takeError();
+  llvm::Expected<Listing> listing =
+      compileUntil(*stage, workload.kernel, workload.getInputTypes(), config);
+  if (!listing)
+    return listing.takeError();
+  printRemarks(listing->remarks);
+  return writeFile(arguments.output.empty() ? "-" : arguments.output,
+                   [&](llvm::raw_ostream &os) { os << listing->text; });
+}
+
+llvm::Error writeProgram(const Arguments &arguments, const Workload &workload,
+                         const Config &config) {
+  llvm::Expected<Program> program =
+      compile(workload.kernel, workload.getInputTypes(), config);
+  if (!program)
+    return program.takeError();
+  printRemarks(program->remarks);
+  std::string path =
+      arguments.output.empty() ? workload.name + ".elf" : arguments.output;
+  if (llvm::Error error = writeFile(path, [&](llvm::raw_ostream &os) {
+        os << llvm::toStringRef(program->elf);
+      }))
+    return error;
+  if (arguments.output.empty())
+    llvm::errs() << "wrote " << path << "\n";
+  return llvm::Error::success();
+}
+
+llvm::Expected<Status> compileKernel(const Arguments &arguments) {
+  auto workload = Workload::load(arguments.getWorkload(arguments.path));
+  if (!workload)
+    return workload.takeError();
+  if (llvm::sys::fs::equivalent(arguments.output,
+                                workload->kernel.getFileName()))
+    return fail(Status::Invalid, "{0}: the output would overwrite the kernel",
+                arguments.output);
+  auto config = arguments.createConfig(workload->defaultTarget);
+  if (!config)
+    return config.takeError();
+  if (llvm::Error error = arguments.stage.empty()
+                              ? writeProgram(arguments, *workload, *config)
+                              : writeListing(arguments, *workload, *config))
+    return error;
+  return Status::Pass;
+}
+
+std::string getFooter() {
+  std::string text = "Stages, and the program after each:\n";
+  for (const StageInfo &info : Stages)
+    text += llvm::formatv("  {0,-14}{1}\n", info.name, info.summary);
+  return text + "\nExample:\n  hilt compile configs/kernels/heat3d.mlir "
+                "--stop-after offload";
+}
+
+} // namespace
+
+void addCompileCommand(CLI::App &app) {
+  auto arguments = std::make_shared<Arguments>();
+  CLI::App &command = *app.add_subcommand(
+      "compile", "Write a kernel's program, or its form after a stage");
+  command.add_option("path", arguments->path, "A case folder or an MLIR file")
+      ->type_name("CASE|KERNEL")
+      ->required();
+  command
+      .add_option("-o,--output", arguments->output,
+                  "Where to write (default: NAME.elf; standard output after a "
+                  "stage)")
+      ->type_name("FILE");
+  command
+      .add_option("--stop-after", arguments->stage,
+                  "Print the program as this stage leaves it")
+      ->type_name("STAGE");
+  arguments->addTo(command);
+  command.footer(getFooter());
+  setAction(command, [arguments] { return compileKernel(*arguments); });
+}
+
+} // namespace hilt

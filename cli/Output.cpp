@@ -1,0 +1,22 @@
+#include "cli/Output.h"
+
+#include "llvm/Support/WithColor.h"
+
+namespace hilt {
+
+void printJSON(const llvm::json::Value &value) {
+  llvm::outs() << llvm::formatv("{0:2}\n", value);
+}
+
+void printError(Status status, llvm::StringRef message) {
+  llvm::WithColor(llvm::errs(), llvm::HighlightColor::Error)
+      << (status == Status::Invalid ? "error" : toString(status)) << ": ";
+  llvm::errs() << message << "\n";
+}
+
+void printRemarks(llvm::ArrayRef<std::string> remarks) {
+  for (const std::string &remark : remarks)
+    llvm::WithColor::remark() << remark << "\n";
+}
+
+} // namespace hilt

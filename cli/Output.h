@@ -1,0 +1,18 @@
+// What every subcommand prints in the same way.
+#pragma once
+
+#include "compiler/Support/Status.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/JSON.h"
+
+namespace hilt {
+
+/// To standard output.
+void printJSON(const llvm::json::Value &value);
+
+/// These two go to standard error.
+void printError(Status status, llvm::StringRef message);
+void printRemarks(llvm::ArrayRef<std::string> remarks);
+
+} // namespace hilt

@@ -1,0 +1,22 @@
+# ruff: noqa: F821
+# mypy: disable-error-code="name-defined"
+"""Adapts the configuration of tests/lit, which is loaded first, to whole runs of hilt."""
+
+import shlex
+import sys
+from pathlib import Path
+
+here = Path(__file__).parent
+root = here.parents[1]
+
+config.name = "hilt-e2e"
+config.test_source_root = str(here)
+config.test_exec_root = str(Path(config.hilt_build_dir) / "tests" / "e2e")
+
+config.substitutions += [
+    ("%{root}", shlex.quote(str(root))),
+    ("%{kernels}", shlex.quote(str(root / "configs" / "kernels"))),
+    ("%{python}", shlex.quote(sys.executable)),
+    ("%{exits}", shlex.join(["sh", str(here / "Inputs" / "exits.sh")])),
+    ("%{npy}", shlex.join([sys.executable, str(here / "Inputs" / "write_npy.py")])),
+]
