@@ -2,7 +2,6 @@
 
 #include "db/Schema.h"
 
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace hilt::db {
@@ -12,11 +11,15 @@ using Clock = std::chrono::system_clock;
 
 /// ISO 8601 in UTC, which sorts as text and which SQLite's date functions read.
 std::string toText(Clock::time_point time) {
-  auto sinceEpoch =
-      std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch());
-  return llvm::formatv(
-      "{0:%Y-%m-%dT%H:%M:%S.%L}Z",
-      llvm::sys::UtcTime<std::chrono::milliseconds>(sinceEpoch));
+  auto day = std::chrono::floor<std::chrono::days>(time);
+  std::chrono::year_month_day date(day);
+  std::chrono::hh_mm_ss clock(
+      std::chrono::floor<std::chrono::milliseconds>(time - day));
+  return llvm::formatv("{0}-{1,0+2}-{2,0+2}T{3,0+2}:{4,0+2}:{5,0+2}.{6,0+3}Z",
+                       int{date.year()}, unsigned{date.month()},
+                       unsigned{date.day()}, clock.hours().count(),
+                       clock.minutes().count(), clock.seconds().count(),
+                       clock.subseconds().count());
 }
 
 /// Keys are sorted, so equal objects give equal text.
@@ -93,8 +96,9 @@ llvm::Expected<OpenedSweep> Database::openSweep(const SweepRecord &sweep) {
     if (!opened.resumed)
       id = connection.queryInteger(R"sql(
         INSERT INTO sweep (name, file, definition, fingerprint, strategy,
-                           started_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id)sql",
+                           started_at, after_trial)
+        VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM trial))
+        RETURNING id)sql",
                                    {sweep.name, sweep.file, sweep.definition,
                                     sweep.fingerprint, sweep.strategy,
                                     toText(Clock::now())});

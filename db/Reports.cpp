@@ -46,16 +46,15 @@ constexpr llvm::StringLiteral SelectWorkloads = R"sql(
 constexpr llvm::StringLiteral SelectBest = R"sql(
   WITH
     chosen AS MATERIALIZED (
-      SELECT id, sweep, provenance,
-             (SELECT started_at FROM sweep WHERE sweep.id = trial.sweep) AS since
-      FROM trial
+      SELECT sweep, provenance FROM trial
       WHERE workload = ?1 AND sweep = coalesce(
         ?2, (SELECT max(sweep) FROM trial WHERE workload = ?1))
       LIMIT 1),
     runs AS NOT MATERIALIZED (
       SELECT id, status, cycles, provenance FROM trial
       WHERE ?2 IS NULL AND workload = ?1 AND sweep IS NULL
-        AND finished_at >= coalesce((SELECT since FROM chosen), '')),
+        AND id > coalesce((SELECT after_trial FROM sweep
+                           WHERE id = (SELECT sweep FROM chosen)), 0)),
     comparable AS MATERIALIZED (
       SELECT other.id
       FROM provenance AS latest

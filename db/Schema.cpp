@@ -23,6 +23,8 @@ CREATE TABLE sweep (
   -- Equal for two sweeps that would run the same trials.
   fingerprint TEXT NOT NULL,
   strategy    TEXT NOT NULL,
+  -- The highest id of a trial when it started, to tell which runs are later.
+  after_trial INTEGER NOT NULL,
   started_at  TEXT NOT NULL,
   finished_at TEXT
 );
