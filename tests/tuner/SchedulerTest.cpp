@@ -1,0 +1,237 @@
+#include "tuner/Scheduler.h"
+
+#include "tests/db/Queries.h"
+#include "tests/tuner/FakeEvaluator.h"
+
+#include <gmock/gmock.h>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <set>
+
+namespace hilt {
+namespace {
+
+using namespace test;
+using testing::HasSubstr;
+
+constexpr llvm::StringLiteral SelectResults = R"(
+  SELECT params ->> '$."hw.lanes"', status, cycles FROM trials
+  WHERE sweep = (SELECT max(id) FROM sweeps) ORDER BY 1)";
+constexpr llvm::StringLiteral AllPass =
+    "1,pass,1001;2,pass,501;4,pass,251;8,pass,126";
+
+class SchedulerTest : public testing::Test {
+protected:
+  SchedulerTest() {
+    folder.write("k.mlir", "k");
+    setKeys("space.hw.lanes = [1, 2, 4, 8]");
+  }
+
+  void setKeys(const std::string &keys) {
+    folder.write("s.toml",
+                 "[[workload]]\nkernel = 'k.mlir'\nset.sw.chunks = 1\n" + keys);
+  }
+
+  SweepOutcome run(const ScheduleOptions &options = {}) {
+    // Workers report through a file which trials they were given.
+    std::string visits = folder.write("visits");
+    FakeEvaluator::Behaviour behaviour;
+    behaviour.amend = [&](const Config &config, const RunOptions &runOptions,
+                          RunResult &result) {
+      std::ofstream(visits, std::ios::app) << getpid() << "\n";
+      if (atFourLanes && config.getInteger("hw.lanes") == 4)
+        atFourLanes(runOptions, result);
+    };
+    Sweep sweep = unwrap(Sweep::load(folder.getPath("s.toml"),
+                                     FakeEvaluator::getFactory(behaviour)));
+    db::Database database = unwrap(db::Database::openToWrite(path));
+    output.clear();
+    llvm::raw_string_ostream os(output);
+    SweepOutcome outcome = unwrap(runSweep(sweep, database, options, os));
+    EXPECT_EQ(getOutcome(printSummary(outcome, database, os)), "pass");
+    return outcome;
+  }
+
+  /// For each trial that the last run evaluated, the process that did.
+  std::vector<pid_t> getVisits() const {
+    std::ifstream file(folder.getPath("visits"));
+    return {std::istream_iterator<pid_t>(file), {}};
+  }
+
+  size_t countWorkers() const {
+    std::vector<pid_t> visits = getVisits();
+    return std::set(visits.begin(), visits.end()).size();
+  }
+
+  /// Runs the sweep in a process of its own.
+  pid_t launch(const ScheduleOptions &options = {}) {
+    pid_t child = fork();
+    if (child == 0)
+      [&]() noexcept { _exit(toExitCode(run(options).getStatus())); }();
+    return child;
+  }
+
+  static int waitFor(pid_t child) {
+    int status = 0;
+    EXPECT_EQ(waitpid(child, &status, 0), child);
+    return status;
+  }
+
+  ScratchFolder folder;
+  std::string path = folder.getPath("hilt.db");
+  std::function<void(const RunOptions &, RunResult &)> atFourLanes;
+  std::string output;
+};
+
+TEST_F(SchedulerTest, WorkersStayAliveAcrossTrials) {
+  EXPECT_EQ(run({.numWorkers = 2}).getStatus(), Status::Pass);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+  EXPECT_EQ(getVisits().size(), 4U);
+  EXPECT_EQ(countWorkers(), 2U);
+}
+
+TEST_F(SchedulerTest, ExcludedPointsAreNoTrialsButInfeasibleOnesAre) {
+  setKeys("space.hw.lanes = [1, 2, 4]\nset.sw.vector_width = 4\n"
+          "constraints = ['hw.lanes > 1']");
+  EXPECT_EQ(run().getStatus(), Status::Pass);
+  EXPECT_EQ(ask(path, SelectResults), "2,infeasible,;4,pass,251");
+}
+
+TEST_F(SchedulerTest, SummaryHasCountsBuildsAndTheBestPoints) {
+  atFourLanes = [](const RunOptions &options, RunResult &result) {
+    *options.progress << "Building " << "a model\n";
+    result.modelBuilt = true;
+    result.cycles = 1;
+    result.setFailure(fail(Status::Mismatch, "wrong\nin detail"));
+  };
+  EXPECT_EQ(run().getStatus(), Status::Mismatch);
+  EXPECT_EQ(output, R"(Starting sweep 1 (s): 4 points on 1 worker
+Building a model
+mismatch: k with sw.chunks=1 hw.lanes=4: wrong
+Sweep 1: 4 trials, 3 pass, 1 mismatch; 0 reused, 1 model build
+Some trials failed; the column `message` of the view `trials` says why.
+
+workload  target   sweep  id  cycles  bound_cycles  settings
+k         stencil      1   4     126                hw.lanes=8 sw.chunks=1
+k         stencil      1   2     501                hw.lanes=2 sw.chunks=1
+k         stencil      1   1    1001                hw.lanes=1 sw.chunks=1
+)");
+}
+
+TEST_F(SchedulerTest, ANewSweepListsTheTrialsThatItReuses) {
+  setKeys("space.hw.lanes = [2, 4]");
+  run();
+  setKeys("space.hw.lanes = [1, 2, 4, 8]");
+  SweepOutcome outcome = run();
+  EXPECT_EQ(outcome.id, 2);
+  EXPECT_EQ(outcome.totals.reused, 2);
+  EXPECT_EQ(getVisits().size(), 2U);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+}
+
+TEST_F(SchedulerTest, AReusedFailureStillFailsTheSweep) {
+  atFourLanes = [](auto &, RunResult &result) { result.status = Status::Trap; };
+  run();
+  EXPECT_EQ(run().getStatus(), Status::Trap);
+  EXPECT_EQ(getVisits().size(), 0U);
+}
+
+TEST_F(SchedulerTest, AChangedKernelGetsNoOldResults) {
+  run();
+  folder.write("k.mlir", "changed");
+  EXPECT_EQ(run().totals.reused, 0);
+  EXPECT_EQ(getVisits().size(), 4U);
+}
+
+TEST_F(SchedulerTest, ACrashFailsOneTrialWhichIsTriedAgainNextTime) {
+  atFourLanes = [](auto &, auto &) { std::raise(SIGKILL); };
+  EXPECT_EQ(run().getStatus(), Status::Error);
+  EXPECT_EQ(ask(path, SelectResults),
+            "1,pass,1001;2,pass,501;4,error,;8,pass,126");
+  EXPECT_EQ(countWorkers(), 2U);
+  EXPECT_THAT(ask(path, "SELECT message FROM trials"), HasSubstr("signal 9"));
+
+  atFourLanes = nullptr;
+  EXPECT_EQ(run().getStatus(), Status::Pass);
+  EXPECT_EQ(getVisits().size(), 1U);
+}
+
+TEST_F(SchedulerTest, AWorkerThatExitsHasCrashedToo) {
+  atFourLanes = [](auto &, auto &) { _exit(0); };
+  EXPECT_EQ(run().getStatus(), Status::Error);
+  EXPECT_THAT(output, HasSubstr("the worker exited with status 0"));
+}
+
+TEST_F(SchedulerTest, ALongMessageArrivesWhole) {
+  atFourLanes = [](auto &, RunResult &result) {
+    result.message.assign(1'000'000, '\n');
+  };
+  run();
+  EXPECT_EQ(ask(path, "SELECT max(length(message)) FROM trials"), "1000000");
+}
+
+TEST_F(SchedulerTest, AResultFromEditedRtlIsNotKeptUnderTheOldKey) {
+  atFourLanes = [](auto &, RunResult &result) {
+    result.provenance.rtlHash = "edited";
+  };
+  EXPECT_EQ(run().getStatus(), Status::Error);
+  EXPECT_THAT(output, HasSubstr("the RTL was changed"));
+}
+
+TEST_F(SchedulerTest, AnInterruptKeepsFinishedTrialsAndStopsWorkers) {
+  atFourLanes = [](auto &, auto &) { pause(); };
+  SweepOutcome outcome =
+      run({.isInterrupted = [&] { return getVisits().size() == 3; }});
+  EXPECT_FALSE(outcome.finished);
+  EXPECT_EQ(ask(path, SelectResults), "1,pass,1001;2,pass,501");
+  EXPECT_NE(kill(getVisits().back(), 0), 0);
+
+  atFourLanes = nullptr;
+  EXPECT_EQ(run().id, outcome.id);
+  EXPECT_THAT(output, HasSubstr("Resuming sweep 1"));
+  EXPECT_EQ(getVisits().size(), 2U);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+}
+
+TEST_F(SchedulerTest, AnUnfinishedSweepOfAnOldKernelIsNotResumed) {
+  run({.isInterrupted = [] { return true; }});
+  folder.write("k.mlir", "changed");
+  EXPECT_EQ(run().id, 2);
+}
+
+TEST_F(SchedulerTest, WorkersDieWithAKilledParentAndTheSweepResumes) {
+  atFourLanes = [](auto &, auto &) {
+    kill(getppid(), SIGKILL);
+    pause();
+  };
+  // The pipe ends when the last process that has inherited it does.
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  EXPECT_TRUE(WIFSIGNALED(waitFor(launch())));
+  close(ends[1]);
+  char byte = 0;
+  EXPECT_EQ(read(ends[0], &byte, 1), 0);
+  close(ends[0]);
+  EXPECT_EQ(ask(path, SelectResults), "1,pass,1001;2,pass,501");
+
+  atFourLanes = nullptr;
+  EXPECT_EQ(run().id, 1);
+  EXPECT_EQ(getVisits().size(), 2U);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+}
+
+TEST_F(SchedulerTest, TwoProcessesMayRunOneSweepAtOnce) {
+  std::array children{launch({.numWorkers = 2}), launch({.numWorkers = 2})};
+  for (pid_t child : children)
+    EXPECT_EQ(waitFor(child), 0);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+  EXPECT_EQ(ask(path, "SELECT DISTINCT count(*) FROM trials GROUP BY sweep"),
+            "4");
+}
+
+} // namespace
+} // namespace hilt

@@ -1,0 +1,82 @@
+#include "tuner/Keys.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+
+namespace hilt {
+namespace {
+
+namespace json = llvm::json;
+
+/// JSON is printed with sorted keys, so equal values have equal hashes.
+std::string hash(const json::Value &value) {
+  constexpr size_t HashBytes = 16;
+  std::string text = llvm::formatv("{0}", value);
+  return llvm::toHex(
+      llvm::BLAKE3::hash<HashBytes>(llvm::arrayRefFromStringRef(text)),
+      /*LowerCase=*/true);
+}
+
+json::Value describe(const Target &target) {
+  json::Object parameters;
+  for (const Parameter &parameter : target.parameters)
+    parameters[parameter.name] =
+        json::Array{parameter.describeValues(), parameter.rtl.strap,
+                    parameter.rtl.parameter, parameter.rtl.maximum};
+  json::Object fixed;
+  for (const auto &[name, value] : target.rtl.parameters)
+    fixed[name] = value;
+  json::Array constraints;
+  for (const Constraint &constraint : target.constraints)
+    constraints.push_back(constraint.condition.getText());
+  return json::Array{toUtf8(target.name),    std::move(parameters),
+                     std::move(constraints), target.rtl.tileTop,
+                     target.rtl.meshTop,     std::move(fixed)};
+}
+
+/// All that the trials of a workload have in common.
+json::Value describe(const SweepWorkload &workload) {
+  const Provenance &source = workload.provenance;
+  const RunOptions &options = workload.request.options;
+  return json::Array{source.kernelHash,
+                     source.inputsHash,
+                     source.seed,
+                     source.rtlHash,
+                     source.hiltBuild,
+                     options.exact,
+                     options.stallSeed,
+                     options.maxCycles,
+                     options.tolerance.rtol,
+                     options.tolerance.atol,
+                     options.tolerance.noiseFactor,
+                     describe(*workload.space.getTarget())};
+}
+
+} // namespace
+
+std::string getTrialKey(const SweepWorkload &workload, const Config &config) {
+  return hash(json::Array{describe(workload), config.toJSON()});
+}
+
+std::string getFingerprint(const SweepWorkload &workload) {
+  const Space &space = workload.space;
+  json::Object values;
+  for (const Parameter &parameter : space.getTarget()->parameters)
+    values[parameter.name] = parameter.describeDefault();
+  for (const Space::Dimension &dimension : space.getDimensions())
+    values[dimension.parameter] = dimension.values;
+  json::Array filters;
+  for (const Space::Filter &filter : space.getFilters())
+    filters.push_back(filter.condition.getText());
+  return hash(json::Array{workload.name, describe(workload), std::move(values),
+                          std::move(filters)});
+}
+
+std::string getFingerprint(const Sweep &sweep) {
+  json::Array parts{sweep.record.name, sweep.record.strategy};
+  for (const SweepWorkload &workload : sweep.workloads)
+    parts.push_back(getFingerprint(workload));
+  return hash(std::move(parts));
+}
+
+} // namespace hilt

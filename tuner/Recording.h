@@ -1,0 +1,29 @@
+// Turns the result of a run into a row of the database.
+#pragma once
+
+#include "db/Database.h"
+#include "harness/Runner.h"
+
+#include <chrono>
+
+namespace hilt {
+
+/// What was asked for, as far as a RunResult does not say. It is stored so that
+/// the run can be repeated.
+struct RunRequest {
+  WorkloadOptions workload;
+  /// A built-in target's name, or the path of a target file.
+  std::string target;
+  std::vector<Setting> settings;
+  RunOptions options;
+  std::chrono::system_clock::time_point startedAt =
+      std::chrono::system_clock::now();
+};
+
+/// The values of `settings`, with the types that they have in `params`.
+llvm::json::Object toJSON(llvm::ArrayRef<Setting> settings,
+                          const llvm::json::Object &params);
+
+db::TrialRecord toRecord(const RunRequest &request, const RunResult &result);
+
+} // namespace hilt

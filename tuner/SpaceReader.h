@@ -1,0 +1,16 @@
+// Reads the part of a sweep file that gives a workload's space.
+#pragma once
+
+#include "compiler/Support/Toml.h"
+#include "tuner/Space.h"
+
+namespace hilt {
+
+/// Reads the keys `set`, `space` and `constraints` of a [[workload]].
+llvm::Expected<Space> readSpace(const toml::table &workload,
+                                std::shared_ptr<const Target> target);
+
+/// Puts the place of `node` before the message of `error`.
+llvm::Error locateAt(const toml::node &node, llvm::Error error);
+
+} // namespace hilt
