@@ -1,0 +1,173 @@
+#include "compiler/Conversion/StencilToDevice/Geometry.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace hilt::halo {
+
+//===----------------------------------------------------------------------===//
+// Index
+//===----------------------------------------------------------------------===//
+
+Index::Index(ImplicitLocOpBuilder &builder, OpFoldResult value)
+    : builder(&builder),
+      value(getValueOrCreateConstantIndexOp(builder, builder.getLoc(), value)) {
+}
+
+Index::Index(ImplicitLocOpBuilder &builder, int64_t constant)
+    : Index(builder, builder.getIndexAttr(constant)) {}
+
+template <typename Op>
+Index Index::combine(Index other) const {
+  return {*builder, builder->createOrFold<Op>(value, other.value)};
+}
+
+Index Index::operator+(Index other) const {
+  return combine<arith::AddIOp>(other);
+}
+Index Index::operator-(Index other) const {
+  return combine<arith::SubIOp>(other);
+}
+Index Index::operator*(Index other) const {
+  return combine<arith::MulIOp>(other);
+}
+Index Index::operator/(int64_t divisor) const {
+  return combine<arith::DivUIOp>(make(divisor));
+}
+Index Index::operator%(int64_t divisor) const {
+  return combine<arith::RemUIOp>(make(divisor));
+}
+Index min(Index a, Index b) { return a.combine<arith::MinSIOp>(b); }
+Index max(Index a, Index b) { return a.combine<arith::MaxSIOp>(b); }
+
+Value Index::equals(int64_t constant) const {
+  return builder->createOrFold<arith::CmpIOp>(arith::CmpIPredicate::eq, value,
+                                              make(constant).value);
+}
+
+Index Index::ifEqual(int64_t constant, Index then, Index otherwise) const {
+  return {*builder, builder->createOrFold<arith::SelectOp>(
+                        equals(constant), then.value, otherwise.value)};
+}
+
+SmallVector<Value> getValues(ArrayRef<Index> indices) {
+  return llvm::map_to_vector(indices,
+                             [](Index index) { return index.getValue(); });
+}
+
+SmallVector<OpFoldResult> getMixed(ArrayRef<Index> indices) {
+  return getAsOpFoldResult(getValues(indices));
+}
+
+//===----------------------------------------------------------------------===//
+// Boxes and views
+//===----------------------------------------------------------------------===//
+
+TileBox TileBox::unshift(ArrayRef<int64_t> offset) const {
+  TileBox result;
+  for (auto [axis, distance] : llvm::enumerate(offset)) {
+    result.lower.push_back(lower[axis] - distance);
+    result.upper.push_back(upper[axis] - distance);
+  }
+  return result;
+}
+
+TileBox TileBox::intersect(const stencil::Box &other) const {
+  TileBox result;
+  for (unsigned axis = 0; axis < other.getRank(); ++axis) {
+    result.lower.push_back(max(lower[axis], other.lower[axis]));
+    result.upper.push_back(min(upper[axis], other.upper[axis]));
+  }
+  return result;
+}
+
+Indices TileBox::getSizes() const {
+  Indices sizes;
+  for (auto [first, end] : llvm::zip_equal(lower, upper))
+    sizes.push_back(max(end - first, 0));
+  return sizes;
+}
+
+Value Placement::view(ImplicitLocOpBuilder &builder, const TileBox &box,
+                      ArrayRef<int64_t> offset) const {
+  Indices offsets;
+  for (auto [first, zero] : llvm::zip_equal(box.lower, origin))
+    offsets.push_back(first - zero);
+  for (auto [axis, distance] : llvm::enumerate(offset))
+    offsets[axis] = offsets[axis] + distance;
+  SmallVector<OpFoldResult> strides(origin.size(), builder.getIndexAttr(1));
+  return memref::SubViewOp::create(builder, memory, getMixed(offsets),
+                                   getMixed(box.getSizes()), strides);
+}
+
+//===----------------------------------------------------------------------===//
+// Tile
+//===----------------------------------------------------------------------===//
+
+/// No offset between two addressable points moves this into a field.
+constexpr int64_t OpenEnd = 4 * MaxCoordinate;
+
+static Tile::Position getPosition(ImplicitLocOpBuilder &builder) {
+  auto launch =
+      builder.getBlock()->getParent()->getParentOfType<device::LaunchOp>();
+  return {{builder, launch.getX()}, {builder, launch.getY()}};
+}
+
+Tile::Tile(ImplicitLocOpBuilder &builder, PartitionAttr partition)
+    : builder(builder), partition(partition), position(getPosition(builder)) {}
+
+bool Tile::isWinding() const {
+  return partition.getAxes()[0] == partition.getAxes()[1];
+}
+
+Index Tile::wind(Index column, Index row) const {
+  Index backwards = Index(builder, partition.getTiles()[1] - 1) - row;
+  return (column % 2).ifEqual(0, row, backwards);
+}
+
+Index Tile::getCellNumber(unsigned axis) const {
+  if (!isWinding())
+    return axis == partition.getAxes()[0] ? position.x : position.y;
+  Index before = position.x * partition.getTiles()[1];
+  return before + wind(position.x, position.y);
+}
+
+TileBox Tile::getCell() const {
+  stencil::Box domain = partition.getDomain().getBox();
+  TileBox cell{Indices(domain.getRank(), Index(builder, -OpenEnd)),
+               Indices(domain.getRank(), Index(builder, OpenEnd))};
+  for (unsigned axis = 0; axis < domain.getRank(); ++axis) {
+    if (!partition.cuts(axis))
+      continue;
+    int64_t cells = partition.getNumCells(axis);
+    auto getCut = [&](Index number) {
+      return getPartBegin(number, domain.getSize(axis), cells) +
+             domain.lower[axis];
+    };
+    Index number = getCellNumber(axis);
+    cell.lower[axis] = number.ifEqual(0, cell.lower[axis], getCut(number));
+    cell.upper[axis] =
+        number.ifEqual(cells - 1, cell.upper[axis], getCut(number + 1));
+  }
+  return cell;
+}
+
+Tile::Position Tile::getNeighbour(unsigned axis, Side side) const {
+  Index number = getCellNumber(axis);
+  Index next = side == Side::Low
+                   ? max(number - 1, 0)
+                   : min(number + 1, partition.getNumCells(axis) - 1);
+  if (isWinding()) {
+    int64_t rows = partition.getTiles()[1];
+    Index column = next / rows;
+    return {column, wind(column, next % rows)};
+  }
+  if (axis == partition.getAxes()[0])
+    return {next, position.y};
+  return {position.x, next};
+}
+
+} // namespace hilt::halo
