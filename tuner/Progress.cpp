@@ -36,6 +36,8 @@ void Progress::countTrial(Status status, bool wasStored) {
   ++done;
   if (wasStored)
     ++stored;
+  else if (status != Status::Infeasible)
+    canEstimate = true;
   if (status == Status::Infeasible)
     ++infeasible;
   else if (status != Status::Pass)
@@ -71,7 +73,7 @@ std::string Progress::describe() const {
   if (infeasible > 0)
     text += llvm::formatv(", {0} infeasible", infeasible);
   std::chrono::duration<double> elapsed = Clock::now() - start;
-  if (done == stored)
+  if (!canEstimate)
     return text + ", " + formatDuration(elapsed) + " so far";
   return text + ", " +
          formatDuration(elapsed / (done - stored) * (total - done)) + " left";

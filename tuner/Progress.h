@@ -40,6 +40,8 @@ private:
   uint64_t stored = 0;
   uint64_t infeasible = 0;
   uint64_t failed = 0;
+  /// Whether a trial has run whose time says something about the others'.
+  bool canEstimate = false;
 };
 
 } // namespace hilt

@@ -142,10 +142,10 @@ private:
 
     progress.countTrial(result.status, /*wasStored=*/false);
     if (isFailure(result.status) && ++numFailures <= MaxFailuresShown)
-      progress.note(
-          llvm::formatv("{0}: {1} with {2}: {3}", toString(result.status),
-                        workload.name, workload.space.describe(trial.job.point),
-                        llvm::StringRef(result.message).split('\n').first));
+      progress.note(llvm::formatv(
+          "{0}: {1} with {2}: {3}", toString(result.status), workload.name,
+          workload.space.describe(trial.job.point),
+          llvm::StringRef(result.message).split('\n').first.rtrim(':')));
     return llvm::Error::success();
   }
 

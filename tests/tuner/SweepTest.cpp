@@ -98,7 +98,8 @@ TEST_F(SweepTest, PathsAreRelativeToTheFile) {
 }
 
 TEST_F(SweepTest, MistakesInAWorkloadNameTheirLineAndCause) {
-  for (auto [keys, cause] : std::vector<std::pair<std::string, const char *>>{
+  for (const auto &[keys, cause] :
+       std::vector<std::pair<std::string, const char *>>{
            {"constraint = []", "did you mean 'constraints'?"},
            {"name = ''", "'name' is empty"},
            {"target = 'pym'", "did you mean 'pim'?"},
