@@ -1,0 +1,14 @@
+hilt_add_library(HiltReference MLIR
+  SOURCES
+    Checks.cpp
+    HostLowering.cpp
+    HostProgram.cpp
+    NaiveBufferization.cpp
+    NaiveStencilLowering.cpp
+    Perturbation.cpp
+    Reference.cpp
+    Runtime.cpp
+  LINK
+    HiltKernel
+    HiltStencilTransforms
+    MLIRExecutionEngineShared)

@@ -1,0 +1,207 @@
+#include "harness/reference/HostProgram.h"
+
+#include "compiler/Support/Status.h"
+#include "compiler/Transforms/Diagnostics.h"
+#include "harness/reference/HostLowering.h"
+#include "harness/reference/Perturbation.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/ExecutionEngine/ExecutionEngine.h"
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <csignal>
+#include <cstring>
+#include <mutex>
+
+namespace hilt::reference {
+
+//===----------------------------------------------------------------------===//
+// Compiling
+//===----------------------------------------------------------------------===//
+
+/// Holds the code to IEEE arithmetic whatever flags the kernel has, and keeps
+/// an allocation on the stack from piling up in a loop.
+static void makePlain(llvm::Function &function) {
+  for (llvm::Instruction &instruction :
+       llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (llvm::isa<llvm::FPMathOperator>(instruction))
+      instruction.copyFastMathFlags(llvm::FastMathFlags());
+    auto *alloca = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+    if (alloca && llvm::isa<llvm::Constant>(alloca->getArraySize()) &&
+        !alloca->isStaticAlloca())
+      alloca->moveBefore(function.getEntryBlock().begin());
+  }
+}
+
+static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createHostMachine() {
+  static std::once_flag initialized;
+  std::call_once(initialized, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+  });
+  auto builder = llvm::orc::JITTargetMachineBuilder::detectHost();
+  if (!builder)
+    return builder.takeError();
+  builder->getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  // Optimising would triple the time to compile, and speed up runs by a third.
+  builder->setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
+  return builder->createTargetMachine();
+}
+
+static llvm::orc::SymbolMap getSymbolMap(llvm::orc::MangleAndInterner intern) {
+  llvm::orc::SymbolMap symbols;
+  for (auto [name, address] : getRuntimeSymbols())
+    symbols[intern(name)] = {llvm::orc::ExecutorAddr::fromPtr(address),
+                             llvm::JITSymbolFlags::Exported};
+  return symbols;
+}
+
+llvm::Expected<HostProgram>
+HostProgram::compile(mlir::ModuleOp module,
+                     llvm::ArrayRef<TensorType> resultTypes) {
+  DiagnosticCollector diagnostics(*module.getContext());
+  mlir::FailureOr<std::vector<Site>> sites = lowerForHost(module);
+  if (failed(sites))
+    return diagnostics.takeError();
+  HostProgram program;
+  program.sites = std::move(*sites);
+  program.resultTypes = resultTypes;
+
+  auto machine = createHostMachine();
+  if (!machine)
+    return machine.takeError();
+  auto transform = [&](llvm::Module *code) {
+    llvm::for_each(*code, makePlain);
+    program.perturbed = perturbArithmetic(*code);
+    return llvm::Error::success();
+  };
+  auto engine =
+      mlir::ExecutionEngine::create(module,
+                                    {.transformer = transform,
+                                     .enableGDBNotificationListener = false,
+                                     .enablePerfNotificationListener = false},
+                                    std::move(*machine));
+  if (!engine)
+    return engine.takeError();
+  program.engine = std::move(*engine);
+  program.engine->registerSymbols(getSymbolMap);
+  if (llvm::Error error =
+          program.engine->lookupPacked(MainFunction).moveInto(program.main))
+    return error;
+  return program;
+}
+
+//===----------------------------------------------------------------------===//
+// Running
+//===----------------------------------------------------------------------===//
+
+/// Appends the fields of a memref descriptor.
+static void describeMemRef(std::vector<int64_t> &words, const void *data,
+                           llvm::ArrayRef<int64_t> shape) {
+  auto address = reinterpret_cast<int64_t>(data);
+  words.insert(words.end(), {address, address, 0});
+  llvm::append_range(words, shape);
+  llvm::append_range(words, mlir::computeStrides(shape));
+}
+
+/// The kernel writes to `inputs`, of which the child has a copy of its own.
+void HostProgram::runAndSend(llvm::ArrayRef<Tensor> inputs,
+                             std::FILE *file) const {
+  std::vector<int64_t> table;
+  for (const TensorType &type : resultTypes)
+    table.resize(table.size() + type.shape.size() + 1);
+  std::vector<int64_t> words;
+  for (const Tensor &input : inputs)
+    describeMemRef(words, input.bytes.data(), input.type.shape);
+  describeMemRef(words, table.data(), std::ssize(table));
+  main(llvm::to_vector_of<void *>(llvm::make_pointer_range(words)).data());
+
+  for (const Tensor &input : inputs)
+    std::fwrite(input.bytes.data(), 1, input.bytes.size(), file);
+  llvm::ArrayRef<int64_t> rest = table;
+  for (TensorType type : resultTypes) {
+    for (int64_t &size : type.shape)
+      size = rest.consume_front();
+    std::fwrite(type.shape.data(), sizeof(int64_t), type.shape.size(), file);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the table holds addresses.
+    std::fwrite(reinterpret_cast<void *>(rest.consume_front()), 1,
+                type.getByteSize(), file);
+  }
+}
+
+bool HostProgram::receive(llvm::ArrayRef<Tensor> inputs, std::FILE *file,
+                          KernelOutputs &outputs) const {
+  auto read = [&](auto &vector) {
+    return std::fread(vector.data(), sizeof(vector[0]), vector.size(), file) ==
+           vector.size();
+  };
+  auto readTensor = [&](const TensorType &type, std::vector<Tensor> &tensors) {
+    tensors.push_back({type, std::vector<uint8_t>(type.getByteSize())});
+    return read(tensors.back().bytes);
+  };
+  return llvm::all_of(inputs,
+                      [&](const Tensor &input) {
+                        return readTensor(input.type, outputs.arguments);
+                      }) &&
+         llvm::all_of(resultTypes, [&](TensorType type) {
+           return read(type.shape) &&
+                  llvm::all_of(type.shape,
+                               [](int64_t size) { return size >= 0; }) &&
+                  readTensor(type, outputs.results);
+         });
+}
+
+llvm::Error HostProgram::explain(const Outcome &outcome) const {
+  const Site &site = sites[outcome.site < sites.size() ? outcome.site : 0];
+  auto failAtSite = [&](Status status, const llvm::Twine &text) {
+    return fail(status, "{0}", formatAt(site.loc, text));
+  };
+  switch (outcome.end) {
+  case Outcome::End::FailedAssertion:
+    return failAtSite(Status::Invalid, site.message);
+  case Outcome::End::WorkLimit:
+  case Outcome::End::TimeLimit:
+    return failAtSite(Status::Timeout,
+                      "the kernel does not end: the reference was still here "
+                      "after " +
+                          llvm::Twine(outcome.work) + " operations");
+  case Outcome::End::HeapLimit:
+    return failAtSite(Status::Invalid, "the kernel allocates more than " +
+                                           llvm::Twine(MaxHeapBytes >> 30) +
+                                           " GiB here");
+  case Outcome::End::Signal:
+    return failAtSite(outcome.signal == SIGKILL ? Status::Error
+                                                : Status::Invalid,
+                      llvm::Twine("the reference was stopped here: ") +
+                          strsignal(outcome.signal));
+  case Outcome::End::Finished:
+    return failAtSite(Status::Invalid, "a result has a negative size");
+  }
+  llvm_unreachable("all ends are handled");
+}
+
+llvm::Expected<HostProgram::Run>
+HostProgram::run(llvm::ArrayRef<Tensor> inputs,
+                 const RunOptions &options) const {
+  Run result;
+  bool complete = false;
+  llvm::Expected<Outcome> outcome = runIsolated(
+      options, [&](std::FILE *file) { runAndSend(inputs, file); },
+      [&](std::FILE *file) {
+        complete = receive(inputs, file, result.outputs);
+      });
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->end != Outcome::End::Finished || !complete)
+    return explain(*outcome);
+  result.work = outcome->work;
+  return result;
+}
+
+} // namespace hilt::reference

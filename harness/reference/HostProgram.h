@@ -1,0 +1,50 @@
+// A kernel compiled for the host by MLIR's JIT.
+#pragma once
+
+#include "compiler/Support/Tensor.h"
+#include "harness/reference/Checks.h"
+#include "harness/reference/Runtime.h"
+
+#include <memory>
+
+namespace mlir {
+class ExecutionEngine;
+} // namespace mlir
+
+namespace hilt::reference {
+
+class HostProgram {
+public:
+  struct Run {
+    KernelOutputs outputs;
+    uint64_t work = 0;
+  };
+
+  /// `module` comes from Kernel::specialize(), and is lowered in place. Its
+  /// context must outlive the program. Of `resultTypes`, only the elements and
+  /// the ranks matter.
+  static llvm::Expected<HostProgram>
+  compile(mlir::ModuleOp module, llvm::ArrayRef<TensorType> resultTypes);
+
+  /// Whether a run's amplitude can make a difference.
+  bool hasFloatArithmetic() const { return perturbed; }
+
+  llvm::Expected<Run> run(llvm::ArrayRef<Tensor> inputs,
+                          const RunOptions &options) const;
+
+private:
+  HostProgram() = default;
+
+  void runAndSend(llvm::ArrayRef<Tensor> inputs, std::FILE *file) const;
+  bool receive(llvm::ArrayRef<Tensor> inputs, std::FILE *file,
+               KernelOutputs &outputs) const;
+  llvm::Error explain(const Outcome &outcome) const;
+
+  std::shared_ptr<mlir::ExecutionEngine> engine;
+  void (*main)(void **) = nullptr;
+  std::vector<Site> sites;
+  std::vector<TensorType> resultTypes;
+  bool perturbed = false;
+};
+
+} // namespace hilt::reference

@@ -1,0 +1,187 @@
+#include "harness/reference/Perturbation.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
+
+#include <cstddef>
+#include <limits>
+#include <random>
+
+using namespace llvm;
+
+namespace hilt::reference {
+
+void Factors::draw(double amplitude, uint64_t seed) {
+  std::mt19937_64 random(seed);
+  state = random();
+  for (auto [narrow, wide] : zip_equal(f32, f64)) {
+    // The standard's distributions differ between libraries.
+    double amount = amplitude *
+                    static_cast<double>(static_cast<int64_t>(random())) *
+                    0x1p-63;
+    narrow = static_cast<float>(
+        1 + (amount * std::numeric_limits<float>::epsilon()));
+    wide = 1 + (amount * std::numeric_limits<double>::epsilon());
+  }
+}
+
+namespace {
+struct Rounding {
+  /// How many of the leading operands are perturbed.
+  unsigned operands = 0;
+  bool result = false;
+};
+} // namespace
+
+static Rounding getRounding(const CallInst &call) {
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::not_intrinsic: {
+    // The functions without a body are those of the math library.
+    const Function *callee = call.getCalledFunction();
+    return callee && callee->isDeclaration() ? Rounding{call.arg_size(), true}
+                                             : Rounding{};
+  }
+  case Intrinsic::fma:
+  case Intrinsic::fmuladd:
+  case Intrinsic::matrix_multiply:
+  case Intrinsic::vector_reduce_fadd:
+  case Intrinsic::vector_reduce_fmul:
+  case Intrinsic::atan2:
+    return {call.arg_size(), true};
+  // An exponent must stay whole, or a negative base gives NaN.
+  case Intrinsic::pow:
+  case Intrinsic::powi:
+  case Intrinsic::acos:
+  case Intrinsic::asin:
+  case Intrinsic::atan:
+  case Intrinsic::cos:
+  case Intrinsic::cosh:
+  case Intrinsic::exp:
+  case Intrinsic::exp2:
+  case Intrinsic::log:
+  case Intrinsic::log10:
+  case Intrinsic::log2:
+  case Intrinsic::sin:
+  case Intrinsic::sinh:
+  case Intrinsic::tan:
+  case Intrinsic::tanh:
+    return {1, true};
+  case Intrinsic::sqrt:
+    return {0, true};
+  default:
+    return {};
+  }
+}
+
+static bool isSum(const User *user) {
+  unsigned opcode = Operator::getOpcode(user);
+  return opcode == Instruction::FAdd || opcode == Instruction::FSub;
+}
+
+/// A sum is perturbed before it cancels, as that is where reordering and
+/// contraction show. That also covers the rounding of what feeds only sums.
+static Rounding getRounding(const Instruction &instruction) {
+  if (isSum(&instruction))
+    return {2, false};
+  switch (instruction.getOpcode()) {
+  case Instruction::FMul:
+  case Instruction::FDiv:
+  case Instruction::FPTrunc:
+    return {0, !all_of(instruction.users(), isSum)};
+  case Instruction::Call:
+    return getRounding(cast<CallInst>(instruction));
+  default:
+    return {};
+  }
+}
+
+namespace {
+class BlockPerturbation {
+public:
+  BlockPerturbation(BasicBlock &block, Constant *factors)
+      : block(block), factors(factors), builder(block.getContext()) {}
+
+  bool run() {
+    for (Instruction &instruction : make_early_inc_range(block)) {
+      Rounding rounding = getRounding(instruction);
+      builder.SetInsertPoint(&instruction);
+      for (unsigned i : seq(rounding.operands))
+        instruction.setOperand(i, perturb(instruction.getOperand(i)));
+      if (!rounding.result)
+        continue;
+      builder.SetInsertPoint(instruction.getNextNode());
+      if (Value *product = perturb(&instruction); product != &instruction)
+        instruction.replaceUsesWithIf(
+            product, [&](Use &use) { return use.getUser() != product; });
+    }
+    return place != nullptr;
+  }
+
+private:
+  /// Steps Knuth's linear congruential generator, and takes its top bits.
+  Value *createPlace() {
+    static_assert(offsetof(Factors, state) == 0);
+    Value *state = builder.CreateLoad(builder.getInt64Ty(), factors);
+    state = builder.CreateMul(state, builder.getInt64(6364136223846793005));
+    state = builder.CreateAdd(state, builder.getInt64(1442695040888963407));
+    builder.CreateStore(state, factors);
+    return builder.CreateLShr(state, 64 - Factors::Log2Places);
+  }
+
+  Value *perturb(Value *value) {
+    Type *element = value->getType()->getScalarType();
+    if (!element->isFloatTy() && !element->isDoubleTy())
+      return value;
+    if (!place)
+      place = createPlace();
+    Value *&table = tables[element->isDoubleTy() ? 1 : 0];
+    if (!table)
+      table =
+          builder.CreateGEP(element,
+                            builder.CreateConstGEP1_64(
+                                builder.getInt8Ty(), factors,
+                                element->isDoubleTy() ? offsetof(Factors, f64)
+                                                      : offsetof(Factors, f32)),
+                            place);
+
+    auto *vector = dyn_cast<FixedVectorType>(value->getType());
+    unsigned lanes = vector ? vector->getNumElements() : 1;
+    unsigned count = std::min(lanes, Factors::MaxLanes);
+    Value *factor = builder.CreateAlignedLoad(
+        vector ? FixedVectorType::get(element, count) : element,
+        builder.CreateConstGEP1_64(element, table, used % Factors::Places),
+        Align(alignof(float)));
+    used += count;
+    if (count < lanes)
+      factor = builder.CreateShuffleVector(
+          factor, map_to_vector(seq(lanes), [&](unsigned lane) {
+            return static_cast<int>(lane % count);
+          }));
+    return builder.CreateFMul(value, factor);
+  }
+
+  BasicBlock &block;
+  Constant *factors;
+  IRBuilder<> builder;
+  Value *place = nullptr;
+  std::array<Value *, 2> tables = {};
+  unsigned used = 0;
+};
+} // namespace
+
+bool perturbArithmetic(Module &module) {
+  Constant *factors = module.getOrInsertGlobal(
+      Factors::Symbol,
+      ArrayType::get(Type::getInt8Ty(module.getContext()), sizeof(Factors)));
+  bool changed = false;
+  for (Function &function : module)
+    for (BasicBlock &block : function)
+      changed |= BlockPerturbation(block, factors).run();
+  return changed;
+}
+
+} // namespace hilt::reference

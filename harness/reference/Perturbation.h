@@ -1,0 +1,42 @@
+// Stochastic arithmetic: code whose rounding errors can be turned up at will.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <cstdint>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace hilt::reference {
+
+/// The random factors that perturbed code multiplies by. Each time a basic
+/// block runs, it picks a random place in the tables and takes the factors from
+/// there on, so that a perturbation costs one load and one product.
+struct Factors {
+  /// The name under which the code refers to an instance.
+  static constexpr llvm::StringLiteral Symbol = "hilt.factors";
+  static constexpr unsigned Log2Places = 10;
+  static constexpr unsigned Places = 1 << Log2Places;
+  /// Wider vectors repeat their factors.
+  static constexpr unsigned MaxLanes = 61;
+
+  /// Draws factors from 1 +- `amplitude` times the type's epsilon. At amplitude
+  /// 0, the code computes exactly what it did before it was perturbed.
+  void draw(double amplitude, uint64_t seed);
+
+  uint64_t state;
+  std::array<float, (2 * Places) + MaxLanes> f32;
+  std::array<double, (2 * Places) + MaxLanes> f64;
+};
+
+/// Multiplies the f32 and f64 operands of sums, the results of products and
+/// quotients, and both of the functions that round, by Factors. What is exact,
+/// such as a copy, a comparison or a maximum, stays as it is.
+///
+/// Gives whether there was anything to perturb.
+bool perturbArithmetic(llvm::Module &module);
+
+} // namespace hilt::reference

@@ -1,0 +1,58 @@
+// Runs a kernel on the host, to know what the device should compute.
+#pragma once
+
+#include "compiler/Support/Tensor.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace hilt {
+
+class Kernel;
+
+/// For each element of a tensor, how far rounding alone can move it: its
+/// largest deviation in runs whose float arithmetic is perturbed at random.
+///
+/// It is 0 for a value that is only copied, and for an infinity or a NaN that
+/// every run gives. It is infinite where rounding decides whether the element
+/// is finite; any value is right there. Underflow is not covered, so allow an
+/// absolute error of the smallest normal number besides.
+///
+/// The vector is empty for a tensor of integers.
+using Noise = std::vector<double>;
+
+/// A right result, however its sums are ordered and its products fused, stays
+/// within this multiple of the noise.
+constexpr double RecommendedNoiseFactor = 4;
+
+struct Reference {
+  /// From IEEE arithmetic in the kernel's own order, with no contraction.
+  KernelOutputs outputs;
+  /// One for each of outputs.arguments, and one for each of outputs.results.
+  std::vector<Noise> argumentNoise;
+  std::vector<Noise> resultNoise;
+  /// Roughly how many scalar operations one run executes.
+  uint64_t work = 0;
+};
+
+/// A kernel that exceeds either limit counts as never ending.
+struct ReferenceOptions {
+  uint64_t maxWork = std::numeric_limits<uint64_t>::max();
+  /// Of processor time, for one run.
+  std::chrono::milliseconds timeLimit = std::chrono::seconds(20);
+};
+
+/// Runs `kernel` on `inputs`, one for each argument. The result is the same
+/// every time. A kernel that cannot be lowered, goes out of bounds or divides
+/// an integer by zero gives Status::Invalid, and one that never ends gives
+/// Status::Timeout, each with a location.
+llvm::Expected<Reference>
+computeReference(const Kernel &kernel, llvm::ArrayRef<Tensor> inputs,
+                 const ReferenceOptions &options = {});
+
+} // namespace hilt
