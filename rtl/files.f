@@ -18,6 +18,7 @@ dma/dma_pkg.sv
 vector/vector_pkg.sv
 pim/crossbar_pkg.sv
 
+common/clock_gate.sv
 common/fifo.sv
 core/core.sv
 core/core_alu.sv

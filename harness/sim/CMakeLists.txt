@@ -15,3 +15,6 @@ hilt_add_library(HiltSim
   LINK
     HiltSupport
     HiltTarget)
+get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
+set_source_files_properties(Recipe.cpp
+  PROPERTIES COMPILE_DEFINITIONS HILT_MODEL_COMPILER="${compiler}")

@@ -99,7 +99,7 @@ bool GlobalMemory::serve(Port &port, flit::LinkControl &control) {
       std::memcpy(reply.data.data(), memory, size);
     }
     std::memcpy(port.link.flitIn, &reply, getFlitBytes());
-    control.valid = true;
+    control.valid = 1 << flit::ReplyChannel;
     --port.replyCredits;
   }
 

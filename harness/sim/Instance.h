@@ -30,12 +30,16 @@ public:
   uint64_t probe(unsigned address, unsigned tile);
 
   const HiltPorts &getPorts() const { return ports; }
-  Link getLink(unsigned index) const {
-    size_t offset = index * ports.flitBytes;
-    return {ports.controlIn + index, ports.flitsIn + offset,
-            ports.controlOut + index, ports.flitsOut + offset};
+  Link getLink(unsigned index, unsigned network = 0) const {
+    const HiltLinks &links = ports.networks[network];
+    size_t offset = index * links.flitBytes;
+    return {links.controlIn + index, links.flitsIn + offset,
+            links.controlOut + index, links.flitsOut + offset};
   }
-  void clearLinks() const { std::fill_n(ports.controlIn, ports.numLinks, 0); }
+  void clearLinks() const {
+    for (const HiltLinks &links : ports.networks)
+      std::fill_n(links.controlIn, links.count, 0);
+  }
 
 private:
   HiltPorts ports{};

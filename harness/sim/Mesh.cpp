@@ -80,7 +80,8 @@ public:
   State step(uint64_t cycle) override {
     // A tile that drives a link is awake. Those that it wakes drive none.
     for (size_t i = 0, senders = awake.size(); i < senders; ++i)
-      carryLinks(awake[i]);
+      for (unsigned network : {0, 1})
+        carryLinks(awake[i], network);
     for (unsigned row = 0; row < shape.rows; ++row)
       if (*getMemoryLink(row).controlIn)
         wake(row * shape.columns);
@@ -138,21 +139,22 @@ private:
     return y * shape.columns + x;
   }
 
-  void carryLinks(unsigned index) {
+  void carryLinks(unsigned index, unsigned network) {
     const Instance &sender = tiles[index].instance;
-    const HiltPorts &ports = sender.getPorts();
-    for (unsigned link = 0; link < ports.numLinks; ++link) {
-      uint8_t control = ports.controlOut[link];
+    const HiltLinks &links = sender.getPorts().networks[network];
+    for (unsigned side = 0; side < flit::NumDirections; ++side) {
+      uint8_t control = links.controlOut[side];
       if (!control)
         continue;
-      auto neighbour = getNeighbour(index, link % flit::NumDirections);
+      std::optional<unsigned> neighbour = getNeighbour(index, side);
       if (!neighbour)
         continue;
       // Opposite sides differ in their lowest bit.
-      Link far = tiles[*neighbour].instance.getLink(link ^ 1);
+      Link far = tiles[*neighbour].instance.getLink(side ^ 1, network);
       *far.controlIn = control;
       if (std::bit_cast<flit::LinkControl>(control).valid)
-        std::memcpy(far.flitIn, sender.getLink(link).flitOut, ports.flitBytes);
+        std::memcpy(far.flitIn, sender.getLink(side, network).flitOut,
+                    links.flitBytes);
       wake(*neighbour);
     }
   }

@@ -7,8 +7,17 @@
 
 extern "C" {
 
+struct HiltLinks {
+  size_t count;
+  size_t flitBytes;
+  uint8_t *controlIn;
+  uint8_t *flitsIn;
+  const uint8_t *controlOut;
+  const uint8_t *flitsOut;
+};
+
 /// The ports of one instance, as rtl/tile/tile.sv describes them. Arrays have
-/// an entry for each link or for each tile of the instance.
+/// an entry for each tile of the instance.
 struct HiltPorts {
   uint8_t *resetN;
   uint32_t *straps;
@@ -17,12 +26,8 @@ struct HiltPorts {
   uint32_t *loadAddress;
   uint64_t *loadData;
 
-  size_t numLinks;
-  size_t flitBytes;
-  uint8_t *controlIn;
-  uint8_t *flitsIn;
-  const uint8_t *controlOut;
-  const uint8_t *flitsOut;
+  /// The routers' links and the neighbour links, of which a mesh shows none.
+  HiltLinks networks[2];
 
   uint8_t *stall;
   /// Null for a mesh, which is clocked in every cycle.

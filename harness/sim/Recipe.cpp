@@ -21,7 +21,8 @@ namespace {
 
 constexpr uint64_t MaxSourceBytes = uint64_t{64} << 20;
 constexpr size_t MaxLogLines = 40;
-constexpr StringLiteral Compiler = "g++";
+/// The C++ compiler that hilt itself was built with.
+constexpr StringLiteral Compiler = HILT_MODEL_COMPILER;
 
 constexpr std::array VerilatorFlags{
     "--cc", "--exe", "--prefix", "Vmodel", "-o", "model.so", "-O3",
@@ -29,11 +30,14 @@ constexpr std::array VerilatorFlags{
     "-Wno-fatal", "-Wno-lint", "-Wno-style",
     // State that reset leaves alone starts as ModelShim chooses.
     "--x-initial", "unique", "--x-assign", "fast",
-    // Wide values are copied faster in loops than word by word.
-    "--expand-limit", "4", "--inline-mult", "-1", "--output-split", "40000",
-    "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden", "-LDFLAGS", "-shared"};
+    // Measured: wide values are copied faster in loops than word by word; the
+    // dataflow optimiser hoists logic from under its enable; and the C++
+    // compiler is slow on long functions.
+    "--expand-limit", "4", "-fno-dfg", "--inline-mult", "-1", "--output-split",
+    "40000", "--output-split-cfuncs", "3000", "-CFLAGS",
+    "-std=c++20 -fPIC -fvisibility=hidden", "-LDFLAGS", "-shared"};
 
-constexpr std::array MakeFlags{"OPT_FAST=-O2", "OPT_SLOW=-O1",
+constexpr std::array MakeFlags{"OPT_FAST=-O2", "OPT_SLOW=-O0",
                                "OPT_GLOBAL=-O1"};
 
 class Hasher {

@@ -20,7 +20,7 @@ module dma
   input  reg_write_t                reg_i,
   output reg_answer_e               reg_answer_o,
 
-  input  logic [31:0]               stream_levels_i[NumStreams],
+  input  stream_levels_t            stream_levels_i,
   output access_t                   read_o,
   input  logic                      read_grant_i,
 
@@ -37,6 +37,15 @@ module dma
   output logic                      active_o
 );
   typedef logic [NumDmaChannels-1:0] channels_t;
+
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || reply_valid_i || reg_answer_o == RegAccepted),
+    .clk_o   (clk)
+  );
 
   logic [31:0] source_q, destination_q, bytes_q;
   tile_range_t peers_q;
@@ -62,7 +71,7 @@ module dma
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (reg_i.valid) begin
       case (reg_i.offset)
         RegDmaSource:      source_q <= reg_i.data;
@@ -77,16 +86,19 @@ module dma
   descriptor_t descriptors[NumDmaChannels];
   logic [31:0] sent       [NumDmaChannels];
   logic [9:0]  bytes      [NumDmaChannels];
-  channels_t   offers, needs_credit, needs_data;
+  channels_t   offers, takes, replied, answers, credits, needs_credit, needs_data;
   logic [2:0]  chosen, previous_q;
   logic        can_take, take;
 
-  for (genvar c = 0; c < NumDmaChannels; c++) begin : gen_channels
-    logic replied;
-    assign replied = reply_valid_i && reply_i.route.tag == c;
+  // The core's tag shifts out of the mask.
+  assign replied = channels_t'(reply_valid_i) << reply_i.route.tag;
+  assign answers = reply_i.route.last ? replied : '0;
+  assign credits = reply_i.route.kind == FlitCredit ? replied : '0;
+  assign takes   = channels_t'(take) << chosen;
 
+  for (genvar c = 0; c < NumDmaChannels; c++) begin : gen_channels
     dma_channel u_channel (
-      .clk_i,
+      .clk_i         (clk),
       .rst_ni,
       .link_bytes_i,
       .stream_levels_i,
@@ -97,9 +109,10 @@ module dma
       .descriptor_o  (descriptors[c]),
       .sent_o        (sent[c]),
       .bytes_o       (bytes[c]),
-      .take_i        (take && chosen == c),
-      .answer_i      (replied && reply_i.route.last),
-      .credit_i      (replied && reply_i.route.kind == FlitCredit ? reply_i.operands.argument : 0),
+      .take_i        (takes[c]),
+      .answer_i      (answers[c]),
+      .credit_i      (credits[c]),
+      .credit_bytes_i(reply_i.operands.argument),
       .busy_o        (busy_o[c]),
       .needs_credit_o(needs_credit[c]),
       .needs_data_o  (needs_data[c])
@@ -123,7 +136,7 @@ module dma
 
   assign take = can_take && (!read_o.valid || read_grant_i);
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (sent_i) valid_o <= 1'b0;
     if (take) begin
       valid_o    <= 1'b1;

@@ -8,28 +8,29 @@ module dma_channel
   import regmap_pkg::*;
   import tile_pkg::*;
 (
-  input  logic        clk_i,
-  input  logic        rst_ni,
+  input  logic           clk_i,
+  input  logic           rst_ni,
 
-  input  logic [6:0]  link_bytes_i,
-  input  logic [31:0] stream_levels_i[NumStreams],
+  input  logic [6:0]     link_bytes_i,
+  input  stream_levels_t stream_levels_i,
 
-  input  logic        push_i,
-  input  descriptor_t descriptor_i,
-  output logic        full_o,
+  input  logic           push_i,
+  input  descriptor_t    descriptor_i,
+  output logic           full_o,
 
-  output logic        offer_o,
-  output descriptor_t descriptor_o,
-  output logic [31:0] sent_o,   // bytes of the run before this piece
-  output logic [9:0]  bytes_o,  // of this piece; 0 for a signal
-  input  logic        take_i,
+  output logic           offer_o,
+  output descriptor_t    descriptor_o,
+  output logic [31:0]    sent_o,   // bytes of the run before this piece
+  output logic [9:0]     bytes_o,  // of this piece; 0 for a signal
+  input  logic           take_i,
 
-  input  logic        answer_i,
-  input  logic [31:0] credit_i,  // bytes granted in this cycle
+  input  logic           answer_i,
+  input  logic           credit_i,
+  input  logic [31:0]    credit_bytes_i,
 
-  output logic        busy_o,
-  output logic        needs_credit_o,
-  output logic        needs_data_o
+  output logic           busy_o,
+  output logic           needs_credit_o,
+  output logic           needs_data_o
 );
   logic        queued, ends;
   logic [31:0] credits_q;
@@ -67,7 +68,7 @@ module dma_channel
         bytes = common_pkg::minimum(descriptor_o.bytes - sent_o,
                                     32'(link_bytes_i) * (kind == FlitGlobalRead ? BurstFlits : 1));
         if (is_stream(descriptor_o.source)) begin
-          bytes        = common_pkg::minimum(bytes, stream_levels_i[stream_of(descriptor_o.source)]);
+          bytes = common_pkg::minimum(bytes, stream_levels_i[stream_of(descriptor_o.source)]);
           needs_data_o = bytes == 0;
         end
         if (is_stream(descriptor_o.destination)) begin
@@ -88,7 +89,7 @@ module dma_channel
       sent_o        <= '0;
       credits_q     <= '0;
       outstanding_q <= '0;
-    end else if (take_i || answer_i || credit_i != 0) begin
+    end else if (take_i || answer_i || credit_i) begin
       expected = '0;
       spent    = '0;
       if (take_i) begin
@@ -97,7 +98,7 @@ module dma_channel
         if (is_stream(descriptor_o.destination)) spent = 32'(bytes_o);
       end
       outstanding_q <= outstanding_q + expected - 16'(answer_i);
-      credits_q     <= credits_q + credit_i - spent;
+      credits_q     <= credits_q + (credit_i ? credit_bytes_i : '0) - spent;
     end
   end
 

@@ -19,6 +19,7 @@ package dma_pkg;
 
   // An empty run travels as a signal, so that it is still acknowledged.
   function automatic flit_kind_e kind_of(descriptor_t descriptor);
+    tile_range_t unused_peers = descriptor.peers;
     if (descriptor.control.signal || descriptor.bytes == 0) return FlitSignal;
     if (is_global(descriptor.source)) return FlitGlobalRead;
     return is_global(descriptor.destination) ? FlitGlobalWrite : FlitWrite;
@@ -41,8 +42,8 @@ package dma_pkg;
         return !descriptor.control.remote && !is_global(descriptor.destination) &&
             common_pkg::in_range(descriptor.source, descriptor.bytes, GlobalBase, global_bytes);
       FlitGlobalWrite:
-        return !descriptor.control.remote &&
-            common_pkg::in_range(descriptor.destination, descriptor.bytes, GlobalBase, global_bytes);
+        return !descriptor.control.remote && common_pkg::in_range(
+            descriptor.destination, descriptor.bytes, GlobalBase, global_bytes);
       FlitWrite: return !is_stream(descriptor.destination) || count_tiles(peers) == 1;
       default: return 1'b1;
     endcase

@@ -1,7 +1,7 @@
 // The scratchpad and the stream FIFOs of a tile, behind one kind of port (tile_pkg::access_t).
 //
-// The scratchpad is banks_i banks of 64-bit words, each with two read ports and a write port. Grants
-// are combinational in the requests; read data follows in the next cycle and is held.
+// The scratchpad is banks_i banks of 64-bit words, each with two read ports and a write port.
+// Grants are combinational in the requests; read data follows in the next cycle and is held.
 module local_memory
   import memory_pkg::*;
   import regmap_pkg::*;
@@ -11,50 +11,51 @@ module local_memory
   parameter int unsigned MaxFifoBytes = 256,
   parameter int unsigned PortWords    = 4
 ) (
-  input  logic                       clk_i,
-  input  logic                       rst_ni,
+  input  logic                     clk_i,
+  input  logic                     rst_ni,
 
-  input  logic [31:0]                spm_bytes_i,
-  input  logic [6:0]                 banks_i,
-  input  logic [31:0]                fifo_bytes_i,
-  input  position_t                  last_tile_i,
-  input  logic                       stall_i,
+  input  logic [31:0]              spm_bytes_i,
+  input  logic [6:0]               banks_i,
+  input  logic [31:0]              fifo_bytes_i,
+  input  position_t                last_tile_i,
+  input  logic                     stall_i,
 
-  input  reg_write_t                 reg_i,
-  output reg_answer_e                reg_answer_o,
+  input  reg_write_t               reg_i,
+  output reg_answer_e              reg_answer_o,
 
-  input  access_t                    reads_i[NumReadPorts],
-  output logic [NumReadPorts-1:0]    read_grants_o,
+  input  access_t                                      reads_i[NumReadPorts],
+  output logic [NumReadPorts-1:0]                      read_grants_o,
   output logic [NumReadPorts-1:0][PortWords-1:0][63:0] read_data_o,
 
-  input  access_t                    writes_i[NumWritePorts],
-  input  logic [PortWords-1:0][63:0] write_data_i[NumWritePorts],
-  output logic [NumWritePorts-1:0]   write_grants_o,
+  input  access_t                                       writes_i[NumWritePorts],
+  input  logic [NumWritePorts-1:0][PortWords-1:0][63:0] write_data_i,
+  output logic [NumWritePorts-1:0]                      write_grants_o,
 
-  output logic [31:0]                stream_levels_o[NumStreams],
-  output credit_t                    credit_o,
-  input  logic                       credit_sent_i,
+  output stream_levels_t           stream_levels_o,
+  output credit_t                  credit_o,
+  input  logic                     credit_sent_i,
 
-  input  logic                       load_i,
-  input  logic [31:0]                load_offset_i,
-  input  logic [63:0]                load_data_i,
+  input  logic                     load_i,
+  input  logic [31:0]              load_offset_i,
+  input  logic [63:0]              load_data_i,
 
-  output logic                       fault_o,
-  output logic [31:0]                fault_address_o,
-  output logic [2:0]                 pushes_o,
-  output logic                       conflict_o,
-  output logic                       stream_empty_o,
-  output logic                       stream_full_o,
-  output logic                       active_o
+  output logic                     fault_o,
+  output logic [31:0]              fault_address_o,
+  output logic [2:0]               pushes_o,
+  output logic                     conflict_o,
+  output logic                     stream_empty_o,
+  output logic                     stream_full_o,
+  output logic                     active_o
 );
   localparam int unsigned RingBytes = 1 << $clog2(MaxFifoBytes);
 
-  stream_state_t streams[NumStreams];
-  logic [9:0]    push_bytes[NumStreams], pop_bytes[NumStreams];
-  logic          streams_active;
+  stream_states_t streams;
+  stream_bytes_t  push_bytes, pop_bytes;
+  logic [NumStreams-1:0] pushed, popped;
+  logic           streams_active;
 
   stream_table #(
-    .RingBase(MaxSpmBytes),
+    .RingBase (MaxSpmBytes),
     .RingBytes(RingBytes)
   ) u_streams (
     .clk_i,
@@ -64,6 +65,7 @@ module local_memory
     .last_tile_i,
     .reg_i,
     .reg_answer_o,
+    .accessed_i  ((pushed | popped) != '0),
     .push_bytes_i(push_bytes),
     .pop_bytes_i (pop_bytes),
     .streams_o   (streams),
@@ -72,7 +74,6 @@ module local_memory
     .active_o    (streams_active)
   );
 
-  span_t       read_spans[NumReadPorts], write_spans[NumWritePorts];
   logic [31:0] read_fault_address, write_fault_address;
   logic        read_fault, write_fault, read_conflict, write_conflict;
 
@@ -87,7 +88,7 @@ module local_memory
     .streams_i      (streams),
     .requests_i     (reads_i),
     .grants_o       (read_grants_o),
-    .spans_o        (read_spans),
+    .streams_used_o (popped),
     .stream_bytes_o (pop_bytes),
     .fault_o        (read_fault),
     .fault_address_o(read_fault_address),
@@ -106,7 +107,7 @@ module local_memory
     .streams_i      (streams),
     .requests_i     (writes_i),
     .grants_o       (write_grants_o),
-    .spans_o        (write_spans),
+    .streams_used_o (pushed),
     .stream_bytes_o (push_bytes),
     .fault_o        (write_fault),
     .fault_address_o(write_fault_address),
@@ -115,31 +116,27 @@ module local_memory
   );
 
   memory_array #(
-    .NumWords((MaxSpmBytes + NumStreams * RingBytes) / 8),
+    .NumWords ((MaxSpmBytes + NumStreams * RingBytes) / 8),
     .PortWords(PortWords)
   ) u_array (
     .clk_i,
+    .streams_i     (streams),
     .read_grants_i (read_grants_o),
     .reads_i,
-    .read_spans_i  (read_spans),
     .read_data_o,
     .write_grants_i(write_grants_o),
     .writes_i,
-    .write_spans_i (write_spans),
     .write_data_i,
     .load_i,
     .load_offset_i,
     .load_data_i
   );
 
-  always_comb begin
-    pushes_o = '0;
-    for (int s = 0; s < NumStreams; s++) begin
-      stream_levels_o[s] = streams[s].level;
-      pushes_o += 3'(push_bytes[s] != '0);
-    end
+  for (genvar s = 0; s < NumStreams; s++) begin : gen_levels
+    assign stream_levels_o[s] = streams[s].level;
   end
 
+  assign pushes_o        = 3'($countones(pushed));
   assign fault_o         = read_fault || write_fault;
   assign fault_address_o = read_fault ? read_fault_address : write_fault_address;
   assign conflict_o      = read_conflict || write_conflict;

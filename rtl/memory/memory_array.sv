@@ -11,37 +11,52 @@ module memory_array
   parameter int unsigned NumWords  = 1024,
   parameter int unsigned PortWords = 4
 ) (
-  input  logic                       clk_i,
+  input  logic                     clk_i,
 
-  input  logic [NumReadPorts-1:0]    read_grants_i,
-  input  access_t                    reads_i      [NumReadPorts],
-  input  span_t                      read_spans_i [NumReadPorts],
+  input  stream_states_t           streams_i,
+
+  input  logic [NumReadPorts-1:0]                      read_grants_i,
+  input  access_t                                      reads_i[NumReadPorts],
   output logic [NumReadPorts-1:0][PortWords-1:0][63:0] read_data_o,
 
-  input  logic [NumWritePorts-1:0]   write_grants_i,
-  input  access_t                    writes_i     [NumWritePorts],
-  input  span_t                      write_spans_i[NumWritePorts],
-  input  logic [PortWords-1:0][63:0] write_data_i [NumWritePorts],
+  input  logic [NumWritePorts-1:0]                      write_grants_i,
+  input  access_t                                       writes_i[NumWritePorts],
+  input  logic [NumWritePorts-1:0][PortWords-1:0][63:0] write_data_i,
 
-  input  logic                       load_i,  // the harness writes a word
-  input  logic [31:0]                load_offset_i,
-  input  logic [63:0]                load_data_i
+  input  logic                     load_i,  // the harness writes a word
+  input  logic [31:0]              load_offset_i,
+  input  logic [63:0]              load_data_i
 );
   typedef logic [$clog2(NumWords)-1:0] index_t;
+
+  // Byte i of a run is at base + ((offset + i) & wrap_mask).
+  function automatic void locate(logic [31:0] address, logic pushes, output logic [31:0] base,
+                                 output logic [31:0] wrap_mask, output logic [31:0] offset);
+    logic [2:0] stream = stream_of(address);
+    base      = '0;
+    wrap_mask = '1;
+    offset    = address - regmap_pkg::SpmBase;
+    if (is_stream(address)) begin
+      base      = streams_i[stream].base;
+      wrap_mask = streams_i[stream].wrap_mask;
+      offset    = pushes ? streams_i[stream].tail : streams_i[stream].head;
+    end
+  endfunction
 
   always_ff @(posedge clk_i) begin : storage
     logic [63:0] words[NumWords];
     logic [63:0] low, high, mask;
-    logic [31:0] first, last;
+    logic [31:0] base, wrap_mask, offset, first, last;
     index_t      index;
 
     for (int p = 0; p < NumReadPorts; p++) begin
       if (read_grants_i[p]) begin
-        low = words[index_t'(word_of(read_spans_i[p], 0))];
+        locate(reads_i[p].address, 1'b0, base, wrap_mask, offset);
+        low = words[index_t'((base + (offset & wrap_mask)) / 8)];
         for (int unsigned i = 0; i < PortWords; i++) begin
           if (8 * i < reads_i[p].bytes) begin
-            high = words[index_t'(word_of(read_spans_i[p], i + 1))];
-            read_data_o[p][i] <= funnel(high, low, 3'(read_spans_i[p].offset));
+            high = words[index_t'((base + ((offset + 8 * i + 8) & wrap_mask)) / 8)];
+            read_data_o[p][i] <= funnel(high, low, 3'(offset));
             low = high;
           end
         end
@@ -50,13 +65,14 @@ module memory_array
 
     for (int p = 0; p < NumWritePorts; p++) begin
       if (write_grants_i[p]) begin
-        first = write_spans_i[p].offset % 8;
+        locate(writes_i[p].address, 1'b1, base, wrap_mask, offset);
+        first = offset % 8;
         last  = first + 32'(writes_i[p].bytes) - 1;
         low   = '0;
         for (int unsigned i = 0; i <= PortWords; i++) begin
           if (i <= last / 8) begin
             high  = write_data_i[p][i%PortWords];
-            index = index_t'(word_of(write_spans_i[p], i));
+            index = index_t'((base + ((offset + 8 * i) & wrap_mask)) / 8);
             mask  = bits_between(first, last, i);
             words[index] = words[index] & ~mask |
                 (first == 0 ? high : funnel(high, low, 3'(-first))) & mask;

@@ -1,30 +1,27 @@
 // Where accesses to local memory land in its storage, and the gearboxes that align them.
 package memory_pkg;
 
-  // Byte i of a run is byte (offset + i) & wrap_mask of the region that starts at `base`.
-  typedef struct packed {
-    logic [31:0] base;
-    logic [31:0] wrap_mask;
-    logic [31:0] offset;
-  } span_t;
-
-  // What the arbiter needs to know of a stream.
+  // A stream's ring. Its byte number n is at base + (n & wrap_mask) in storage.
   typedef struct packed {
     logic        backed;  // the ring is in the scratchpad, and contends for its banks
     logic [31:0] room;
     logic [31:0] level;
-    span_t       oldest;  // starts at the next byte to pop
+    logic [31:0] tail;    // the number of the next byte to be pushed
+    logic [31:0] head;    // and to be popped
+    logic [31:0] wrap_mask;
+    logic [31:0] base;
   } stream_state_t;
 
-  // The storage word that holds word `index` of a run.
-  function automatic logic [31:0] word_of(span_t span, logic [31:0] index);
-    return (span.base + ((span.offset + 8 * index) & span.wrap_mask)) / 8;
-  endfunction
+  typedef stream_state_t stream_states_t[regmap_pkg::NumStreams];
+
+  // The bytes that each stream takes in, or gives out, in a cycle.
+  typedef logic [regmap_pkg::NumStreams-1:0][15:0] stream_bytes_t;
 
   // The banks that a run touches. Words are interleaved over the banks, a power of two of them.
-  function automatic logic [63:0] banks_of(span_t span, logic [9:0] bytes, logic [6:0] banks);
-    logic [31:0] words = (span.offset % 8 + 32'(bytes) + 7) / 8;
-    logic [31:0] first = word_of(span, 0) & (32'(banks) - 1);
+  function automatic logic [63:0] banks_of(logic [31:0] start, logic [31:0] bytes,
+                                           logic [6:0] banks);
+    logic [31:0] words = (start % 8 + bytes + 7) / 8;
+    logic [31:0] first = start / 8 & (32'(banks) - 1);
     logic [63:0] run = ~(~64'b0 << words);
     return (run << first | run >> (32'(banks) - first)) & ~(~64'b0 << banks);
   endfunction

@@ -36,7 +36,7 @@ module stream_fifo
     credit_o = '0;
     if (budget_q.valid && owed_q != 0) begin
       credit_o       = budget_q;
-      credit_o.valid = !popping_q || owed_q > state_o.oldest.wrap_mask / 2;
+      credit_o.valid = !popping_q || owed_q > state_o.wrap_mask / 2;
       credit_o.bytes = common_pkg::minimum(owed_q, budget_q.bytes);
     end
   end
@@ -50,21 +50,19 @@ module stream_fifo
       state_o <= '{
         backed: backing_i != 0,
         room: capacity_i,
-        level: '0,
-        oldest: '{
-          base: backing_i != 0 ? backing_i - regmap_pkg::SpmBase : OwnBase,
-          wrap_mask: wrap_mask_i,
-          offset: '0
-        }
+        base: backing_i != 0 ? backing_i - regmap_pkg::SpmBase : OwnBase,
+        wrap_mask: wrap_mask_i,
+        default: '0
       };
       budget_q <= budget_i;
       owed_q   <= capacity_i;
     end else if (push_bytes_i != 0 || pop_bytes_i != 0 || active_o) begin
-      state_o.room          <= state_o.room + 32'(pop_bytes_i) - 32'(push_bytes_i);
-      state_o.level         <= state_o.level + 32'(push_bytes_i) - 32'(pop_bytes_i);
-      state_o.oldest.offset <= state_o.oldest.offset + 32'(pop_bytes_i);
-      popping_q             <= pop_bytes_i != 0;
-      owed_q                <= owed_q + 32'(pop_bytes_i) - (credit_sent_i ? credit_o.bytes : 0);
+      state_o.room  <= state_o.room + 32'(pop_bytes_i) - 32'(push_bytes_i);
+      state_o.level <= state_o.level + 32'(push_bytes_i) - 32'(pop_bytes_i);
+      state_o.tail  <= state_o.tail + 32'(push_bytes_i);
+      state_o.head  <= state_o.head + 32'(pop_bytes_i);
+      popping_q     <= pop_bytes_i != 0;
+      owed_q        <= owed_q + 32'(pop_bytes_i) - (credit_sent_i ? credit_o.bytes : 0);
       if (credit_sent_i) begin
         budget_q.bytes <= budget_q.bytes - credit_o.bytes;
         budget_q.valid <= budget_q.bytes != credit_o.bytes;

@@ -7,25 +7,35 @@ module stream_table
   parameter logic [31:0] RingBase  = '0,  // in storage, of the first FIFO
   parameter logic [31:0] RingBytes = 64   // of each FIFO; a power of two
 ) (
-  input  logic          clk_i,
-  input  logic          rst_ni,
+  input  logic           clk_i,
+  input  logic           rst_ni,
 
-  input  logic [31:0]   spm_bytes_i,
-  input  logic [31:0]   fifo_bytes_i,
-  input  position_t     last_tile_i,
+  input  logic [31:0]    spm_bytes_i,
+  input  logic [31:0]    fifo_bytes_i,
+  input  position_t      last_tile_i,
 
-  input  reg_write_t    reg_i,
-  output reg_answer_e   reg_answer_o,
+  input  reg_write_t     reg_i,
+  output reg_answer_e    reg_answer_o,
 
-  input  logic [9:0]    push_bytes_i[NumStreams],
-  input  logic [9:0]    pop_bytes_i [NumStreams],
-  output stream_state_t streams_o   [NumStreams],
+  input  logic           accessed_i,  // some stream is pushed or popped
+  input  stream_bytes_t  push_bytes_i,
+  input  stream_bytes_t  pop_bytes_i,
+  output stream_states_t streams_o,
 
-  output credit_t       credit_o,
-  input  logic          credit_sent_i,
+  output credit_t        credit_o,
+  input  logic           credit_sent_i,
 
-  output logic          active_o
+  output logic           active_o
 );
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || accessed_i || reg_answer_o == RegAccepted),
+    .clk_o   (clk)
+  );
+
   logic [31:0] capacity_q, wrap_mask_q, backing_q, bytes_q;
 
   stream_control_t control;
@@ -64,7 +74,7 @@ module stream_table
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (!rst_ni) begin
       capacity_q <= '0;
       backing_q  <= '0;
@@ -91,25 +101,25 @@ module stream_table
   };
 
   credit_t               credits[NumStreams];
-  logic [NumStreams-1:0] crediting, active;
+  logic [NumStreams-1:0] crediting, credited, active;
   logic [2:0]            chosen, previous_q;
 
   for (genvar s = 0; s < NumStreams; s++) begin : gen_streams
     stream_fifo #(
       .OwnBase(RingBase + s * RingBytes)
     ) u_fifo (
-      .clk_i,
+      .clk_i        (clk),
       .rst_ni,
       .open_i       (opens[s]),
       .capacity_i   (capacity_q),
       .wrap_mask_i  (wrap_mask_q),
       .backing_i    (backing_q),
       .budget_i     (budget),
-      .push_bytes_i (push_bytes_i[s]),
-      .pop_bytes_i  (pop_bytes_i[s]),
+      .push_bytes_i (10'(push_bytes_i[s])),
+      .pop_bytes_i  (10'(pop_bytes_i[s])),
       .state_o      (streams_o[s]),
       .credit_o     (credits[s]),
-      .credit_sent_i(credit_sent_i && chosen == s),
+      .credit_sent_i(credited[s]),
       .active_o     (active[s])
     );
     assign crediting[s] = credits[s].valid;
@@ -120,11 +130,12 @@ module stream_table
     if (crediting != '0) chosen = 3'(common_pkg::round_robin(16'(crediting), 4'(previous_q)));
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (!rst_ni) previous_q <= '0;
     else if (credit_sent_i) previous_q <= chosen;
   end
 
+  assign credited = NumStreams'(credit_sent_i) << chosen;
   assign credit_o = credits[chosen];
   assign active_o = active != '0;
 endmodule

@@ -31,47 +31,51 @@ module mesh
   input  logic [63:0]         load_data_i,
 
   input  link_control_t       link_control_i[Rows],
-  input  logic [FlitBits-1:0] link_flit_i   [Rows],
+  input  logic [FlitBits-1:0] link_flit_i[Rows],
   output link_control_t       link_control_o[Rows],
-  output logic [FlitBits-1:0] link_flit_o   [Rows],
+  output logic [FlitBits-1:0] link_flit_o[Rows],
 
-  input  logic [1:0]          stall_i [NumTiles],
+  input  logic [1:0]          stall_i[NumTiles],
   output tile_status_t        status_o[NumTiles],
   input  logic [6:0]          probe_i,
-  output logic [63:0]         probe_o [NumTiles]
+  output logic [63:0]         probe_o[NumTiles]
 );
-  localparam int unsigned NumLinks = 2 * NumDirections;
+  typedef link_control_t [NumDirections-1:0] controls_t;
+  typedef logic [NumDirections-1:0][FlitBits-1:0] flits_t;
 
   for (genvar t = 0; t < NumTiles; t++) begin : gen_tiles
     localparam int X = t % Cols, Y = t / Cols;
 
-    logic [31:0]         straps[NumStraps];
-    link_control_t       control_in[NumLinks], control_out[NumLinks];
-    logic [FlitBits-1:0] flit_in[NumLinks], flit_out[NumLinks];
+    logic [31:0] straps[NumStraps];
+    controls_t   link_control_in, link_control_out, neighbour_control_in, neighbour_control_out;
+    flits_t      link_flit_in, link_flit_out, neighbour_flit_in, neighbour_flit_out;
 
     for (genvar s = 0; s < NumStraps; s++) begin : gen_straps
       assign straps[s] = s == StrapTileX ? X : s == StrapTileY ? Y : straps_i[s];
     end
 
-    for (genvar l = 0; l < NumLinks; l++) begin : gen_links
-      localparam port_e Side = port_e'(l % NumDirections);
-      localparam int FarX = X + int'(Side == East) - int'(Side == West);
-      localparam int FarY = Y + int'(Side == South) - int'(Side == North);
-      // Opposite sides differ in their lowest bit.
-      localparam int FarLink = l ^ 1;
+    for (genvar d = 0; d < NumDirections; d++) begin : gen_sides
+      localparam int FarX = X + int'(d == East) - int'(d == West);
+      localparam int FarY = Y + int'(d == South) - int'(d == North);
+      localparam int Far = FarY * Cols + FarX;
+      localparam int Opposite = d ^ 1;
 
       if (FarX >= 0 && FarX < Cols && FarY >= 0 && FarY < Rows) begin : gen_inner
-        assign control_in[l] = gen_tiles[FarY*Cols+FarX].control_out[FarLink];
-        assign flit_in[l]    = gen_tiles[FarY*Cols+FarX].flit_out[FarLink];
-      end else if (l == West) begin : gen_memory
-        assign control_in[l]     = link_control_i[Y];
-        assign flit_in[l]        = link_flit_i[Y];
-        assign link_control_o[Y] = control_out[l];
-        assign link_flit_o[Y]    = flit_out[l];
-      end else begin : gen_open
-        assign control_in[l] = '0;
-        assign flit_in[l]    = '0;
+        assign link_control_in[d]      = gen_tiles[Far].link_control_out[Opposite];
+        assign link_flit_in[d]         = gen_tiles[Far].link_flit_out[Opposite];
+        assign neighbour_control_in[d] = gen_tiles[Far].neighbour_control_out[Opposite];
+        assign neighbour_flit_in[d]    = gen_tiles[Far].neighbour_flit_out[Opposite];
+      end else begin : gen_edge
+        assign link_control_in[d]      = d == West ? link_control_i[Y] : '0;
+        assign link_flit_in[d]         = d == West ? link_flit_i[Y] : '0;
+        assign neighbour_control_in[d] = '0;
+        assign neighbour_flit_in[d]    = '0;
       end
+    end
+
+    if (X == 0) begin : gen_memory_link
+      assign link_control_o[Y] = link_control_out[2'(West)];
+      assign link_flit_o[Y]    = link_flit_out[2'(West)];
     end
 
     tile #(
@@ -89,19 +93,23 @@ module mesh
     ) u_tile (
       .clk_i,
       .rst_ni,
-      .straps_i      (straps),
+      .straps_i           (straps),
       .load_i,
       .load_address_i,
       .load_data_i,
-      .link_control_i(control_in),
-      .link_flit_i   (flit_in),
-      .link_control_o(control_out),
-      .link_flit_o   (flit_out),
-      .stall_i       (stall_i[t]),
-      .skipped_i     ('0),
-      .status_o      (status_o[t]),
+      .link_control_i     (link_control_in),
+      .link_flit_i        (link_flit_in),
+      .link_control_o     (link_control_out),
+      .link_flit_o        (link_flit_out),
+      .neighbour_control_i(neighbour_control_in),
+      .neighbour_flit_i   (neighbour_flit_in),
+      .neighbour_control_o(neighbour_control_out),
+      .neighbour_flit_o   (neighbour_flit_out),
+      .stall_i            (stall_i[t]),
+      .skipped_i          ('0),
+      .status_o           (status_o[t]),
       .probe_i,
-      .probe_o       (probe_o[t])
+      .probe_o            (probe_o[t])
     );
   end
 endmodule

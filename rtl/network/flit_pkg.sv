@@ -23,7 +23,7 @@ package flit_pkg;
     Local = 3'd4
   } port_e;
 
-  // The top bit is the virtual channel.
+  // Those from FlitReadData on are replies.
   typedef enum logic [2:0] {
     FlitWrite = 3'd0,  // data for `address` in a tile
     FlitSignal = 3'd1,  // adds `argument` to the arrival event
@@ -56,11 +56,12 @@ package flit_pkg;
     logic [31:0] address;
   } flit_operands_t;
 
-  // Beside the flit wires of a link. `credit` returns buffer space for the opposite direction.
+  // Beside the flit wires of a link, with a bit for each virtual channel. `credit` returns buffer
+  // space for the opposite direction.
   typedef struct packed {
-    logic [4:0] reserved;
+    logic [3:0] reserved;
     logic [1:0] credit;
-    logic valid;
+    logic [1:0] valid;
   } link_control_t;
 
 endpackage

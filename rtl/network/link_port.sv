@@ -6,7 +6,7 @@
 module link_port
   import flit_pkg::*;
 #(
-  parameter type flit_t = logic
+  parameter type flit_t = tile_pkg::default_flit_t
 ) (
   input  logic                   clk_i,
   input  logic                   rst_ni,
@@ -27,9 +27,6 @@ module link_port
 
   output logic                   active_o
 );
-  logic is_reply;
-  assign is_reply = flit_i.header.route.kind >= FlitReadData;
-
   logic [NumChannels-1:0] unused_full;
 
   fifo #(
@@ -38,7 +35,7 @@ module link_port
   ) u_requests (
     .clk_i,
     .rst_ni,
-    .push_i (control_i.valid && !is_reply),
+    .push_i (control_i.valid[RequestChannel]),
     .data_i (flit_i),
     .full_o (unused_full[RequestChannel]),
     .pop_i  (take_i[RequestChannel]),
@@ -52,7 +49,7 @@ module link_port
   ) u_replies (
     .clk_i,
     .rst_ni,
-    .push_i (control_i.valid && is_reply),
+    .push_i (control_i.valid[ReplyChannel]),
     .data_i (flit_i),
     .full_o (unused_full[ReplyChannel]),
     .pop_i  (take_i[ReplyChannel]),
@@ -63,7 +60,7 @@ module link_port
   logic [NumChannels-1:0][2:0] credits_q;
 
   always_ff @(posedge clk_i) begin
-    control_o <= '{valid: send_i != '0, credit: take_i, default: '0};
+    control_o <= '{valid: send_i, credit: take_i, default: '0};
     if (send_i != '0) flit_o <= send_flit_i;
     if (send_i != control_i.credit) begin
       for (int c = 0; c < NumChannels; c++) begin

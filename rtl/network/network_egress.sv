@@ -7,28 +7,28 @@ module network_egress
   import flit_pkg::*;
   import tile_pkg::*;
 #(
-  parameter type         flit_t    = logic,
+  parameter type         flit_t    = default_flit_t,
   parameter int unsigned NumLinks  = 1,
   parameter int unsigned LinkWords = 2
 ) (
-  input  position_t                            here_i,
+  input  position_t                  here_i,
 
-  input  logic                                 core_valid_i,
-  input  header_t                              core_header_i,
-  input  logic [63:0]                          core_data_i,
-  output logic                                 core_sent_o,
+  input  logic                       core_valid_i,
+  input  header_t                    core_header_i,
+  input  logic [63:0]                core_data_i,
+  output logic                       core_sent_o,
 
-  input  logic                                 dma_valid_i,
-  input  header_t                              dma_header_i,
-  input  logic [LinkWords-1:0][63:0]           dma_data_i,
-  output logic                                 dma_sent_o,
+  input  logic                       dma_valid_i,
+  input  header_t                    dma_header_i,
+  input  logic [LinkWords-1:0][63:0] dma_data_i,
+  output logic                       dma_sent_o,
 
-  input  logic                                 ack_valid_i,
-  input  flit_route_t                          ack_i,
-  output logic                                 ack_sent_o,
+  input  logic                       ack_valid_i,
+  input  flit_route_t                ack_i,
+  output logic                       ack_sent_o,
 
-  input  credit_t                              credit_i,
-  output logic                                 credit_sent_o,
+  input  credit_t                    credit_i,
+  output logic                       credit_sent_o,
 
   input  logic [NumLinks-1:0][NumChannels-1:0] can_send_i,
   output logic [NumLinks-1:0][NumChannels-1:0] send_o,

@@ -6,7 +6,7 @@ module network_ingress
   import flit_pkg::*;
   import tile_pkg::*;
 #(
-  parameter type         flit_t    = logic,
+  parameter type         flit_t    = default_flit_t,
   parameter int unsigned NumLinks  = 1,
   parameter int unsigned LinkWords = 2
 ) (
@@ -97,11 +97,12 @@ module network_ingress
     end
   end
 
-  function automatic flit_route_t acknowledge(flit_route_t route);
-    flit_route_t ack = unicast(FlitAck, here_i, '{x: route.source_x, y: route.source_y});
-    ack.tag        = route.tag;
+  function automatic flit_route_t acknowledgement();
+    position_t source = '{x: request.route.source_x, y: request.route.source_y};
+    flit_route_t ack = unicast(FlitAck, here_i, source);
+    ack.tag        = request.route.tag;
     ack.last       = 1'b1;
-    ack.done_event = route.done_event;
+    ack.done_event = request.route.done_event;
     return ack;
   endfunction
 
@@ -112,7 +113,7 @@ module network_ingress
       request_link_q <= request_link;
       if (request.route.last) begin
         ack_valid_o <= 1'b1;
-        ack_o       <= acknowledge(request.route);
+        ack_o       <= acknowledgement();
       end
     end
     if (!rst_ni) begin
@@ -121,4 +122,8 @@ module network_ingress
       reply_link_q   <= '0;
     end
   end
+
+  // Only routers read the destinations.
+  logic unused_request;
+  assign unused_request = ^request;
 endmodule

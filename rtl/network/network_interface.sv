@@ -4,7 +4,7 @@ module network_interface
   import flit_pkg::*;
   import tile_pkg::*;
 #(
-  parameter type         flit_t    = logic,
+  parameter type         flit_t    = default_flit_t,
   parameter int unsigned NumLinks  = 1,
   parameter int unsigned LinkWords = 2
 ) (
@@ -13,10 +13,12 @@ module network_interface
 
   input  position_t                  here_i,
 
-  input  link_control_t              control_i[NumLinks],
-  input  flit_t                      flit_i   [NumLinks],
-  output link_control_t              control_o[NumLinks],
-  output flit_t                      flit_o   [NumLinks],
+  input  link_control_t                     router_control_i,
+  input  flit_t                             router_flit_i,
+  input  link_control_t [NumDirections-1:0] neighbour_control_i,
+  input  flit_t [NumDirections-1:0]         neighbour_flit_i,
+  output link_control_t [NumLinks-1:0]      control_o,
+  output flit_t [NumLinks-1:0]              flit_o,
 
   input  logic                       core_valid_i,
   input  header_t                    core_header_i,
@@ -42,9 +44,19 @@ module network_interface
   output event_t                     reply_arrival_o,
   output event_t                     done_o,
 
+  output logic [9:0]                 global_bytes_o,     // asked for or sent in this cycle
   output logic [1:0]                 neighbour_flits_o,  // sent in this cycle
   output logic                       active_o
 );
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || credit_i.valid || router_control_i != '0 || neighbour_control_i != '0),
+    .clk_o   (clk)
+  );
+
   logic [NumLinks-1:0][NumChannels-1:0] can_send, send;
   logic [NumLinks-1:0] request_valid, request_taken, reply_valid, reply_taken, active;
   flit_t               requests[NumLinks], replies[NumLinks], request_out, reply_out;
@@ -55,10 +67,10 @@ module network_interface
     link_port #(
       .flit_t(flit_t)
     ) u_port (
-      .clk_i,
+      .clk_i      (clk),
       .rst_ni,
-      .control_i  (control_i[l]),
-      .flit_i     (flit_i[l]),
+      .control_i  (l == 0 ? router_control_i : neighbour_control_i[2'(l-1)]),
+      .flit_i     (l == 0 ? router_flit_i : neighbour_flit_i[2'(l-1)]),
       .control_o  (control_o[l]),
       .flit_o     (flit_o[l]),
       .can_send_o (can_send[l]),
@@ -73,11 +85,11 @@ module network_interface
   end
 
   network_ingress #(
-    .flit_t(flit_t),
-    .NumLinks(NumLinks),
+    .flit_t   (flit_t),
+    .NumLinks (NumLinks),
     .LinkWords(LinkWords)
   ) u_ingress (
-    .clk_i,
+    .clk_i          (clk),
     .rst_ni,
     .here_i,
     .request_valid_i(request_valid),
@@ -103,8 +115,8 @@ module network_interface
   assign reply_out = '{header: reply_header, data: '0};
 
   network_egress #(
-    .flit_t(flit_t),
-    .NumLinks(NumLinks),
+    .flit_t   (flit_t),
+    .NumLinks (NumLinks),
     .LinkWords(LinkWords)
   ) u_egress (
     .here_i,
@@ -127,10 +139,19 @@ module network_interface
     .reply_o    (reply_header)
   );
 
+  logic sends_global;
+  assign sends_global = (core_sent_o || dma_sent_o) &&
+      request_out.header.route.kind inside {FlitGlobalRead, FlitGlobalWrite};
+  assign global_bytes_o = sends_global ? request_out.header.route.bytes : '0;
+
   always_comb begin
     neighbour_flits_o = '0;
     for (int l = 1; l < NumLinks; l++) neighbour_flits_o += 2'(send[l] != '0);
   end
 
   assign active_o = active != '0 || ack_valid || core_valid_i || dma_valid_i;
+
+  // A PIM core has no neighbour links.
+  logic unused_flits;
+  assign unused_flits = ^neighbour_flit_i;
 endmodule

@@ -7,23 +7,25 @@ module router
   import flit_pkg::*;
   import tile_pkg::*;
 #(
-  parameter  type         flit_t   = logic,
+  parameter  type         flit_t   = default_flit_t,
   localparam int unsigned NumPorts = NumDirections + 1  // indexed by port_e
 ) (
-  input  logic          clk_i,
-  input  logic          rst_ni,
+  input  logic                      clk_i,
+  input  logic                      rst_ni,
 
-  input  position_t     here_i,
-  input  logic          stall_i,
+  input  position_t                 here_i,
+  input  logic                      stall_i,  // nothing moves in the next cycle
 
-  input  link_control_t control_i[NumPorts],
-  input  flit_t         flit_i   [NumPorts],
-  output link_control_t control_o[NumPorts],
-  output flit_t         flit_o   [NumPorts],
+  input  link_control_t [NumDirections-1:0] control_i,
+  input  flit_t [NumDirections-1:0]         flit_i,
+  input  link_control_t                     local_control_i,
+  input  flit_t                             local_flit_i,
+  output link_control_t [NumPorts-1:0]      control_o,
+  output flit_t [NumPorts-1:0]              flit_o,
 
-  output logic [2:0]    flits_o,    // sent in this cycle
-  output logic          blocked_o,  // a flit is left waiting
-  output logic          active_o
+  output logic [2:0]                flits_o,    // sent in this cycle
+  output logic                      blocked_o,  // a flit is left waiting
+  output logic                      active_o
 );
   localparam int unsigned NumQueues = NumPorts * NumChannels;
   localparam logic [NumQueues-1:0] RequestQueues = {NumPorts{2'(1 << RequestChannel)}};
@@ -33,6 +35,7 @@ module router
 
   // A flit spreads along its source's row, and from there up and down each destination column.
   function automatic ports_t ports_for(flit_route_t route);
+    logic unused_fields = ^route;
     ports_t ports = '0;
     logic in_row = here_i.y == route.source_y;
     logic in_column = route.x_first <= here_i.x && here_i.x <= route.x_last;
@@ -45,21 +48,31 @@ module router
     return ports;
   endfunction
 
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || control_i != '0 || local_control_i != '0),
+    .clk_o   (clk)
+  );
+
   flit_t                                heads[NumQueues];
   queues_t                              waiting, taken;
   logic [NumPorts-1:0][NumChannels-1:0] can_send, send;
   logic [NumPorts-1:0][3:0]             winners, winners_q;
   logic [NumPorts-1:0][NumQueues-1:0]   served, served_q;  // the heads that each output has sent
   ports_t                               active;
+  logic                                 stall_q;
 
   for (genvar p = 0; p < NumPorts; p++) begin : gen_ports
     link_port #(
       .flit_t(flit_t)
     ) u_port (
-      .clk_i,
+      .clk_i      (clk),
       .rst_ni,
-      .control_i  (control_i[p]),
-      .flit_i     (flit_i[p]),
+      .control_i  (p == Local ? local_control_i : control_i[p%NumDirections]),
+      .flit_i     (p == Local ? local_flit_i : flit_i[p%NumDirections]),
       .control_o  (control_o[p]),
       .flit_o     (flit_o[p]),
       .can_send_o (can_send[p]),
@@ -85,7 +98,7 @@ module router
     taken   = '0;
     flits_o = '0;
 
-    if (waiting != '0 && !stall_i) begin
+    if (waiting != '0 && !stall_q) begin
       for (int q = 0; q < NumQueues; q++) begin
         if (waiting[q]) begin
           ports = ports_for(heads[q].header.route);
@@ -110,7 +123,8 @@ module router
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
+    stall_q   <= stall_i;
     winners_q <= rst_ni ? winners : '0;
     served_q  <= rst_ni ? served : '0;
   end

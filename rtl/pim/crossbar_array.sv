@@ -71,7 +71,9 @@ module crossbar_array
             for (int unsigned w = 0; w < RowWords; w++) begin
               if (64 * w >= matrix_i.rows) break;
               plane = inputs[row][w];
-              for (int b = 0; b < ValueBits; b++) currents[b] += $countones(cells[column][w][b] & plane);
+              for (int b = 0; b < ValueBits; b++) begin
+                currents[b] += $countones(cells[column][w][b] & plane);
+              end
             end
 
             product = matrix_i.is_signed ? -(driven << 7) : '0;
@@ -95,4 +97,7 @@ module crossbar_array
       endcase
     end
   end
+
+  logic unused_size;
+  assign unused_size = ^{shape_i.rows, shape_i.columns};
 endmodule

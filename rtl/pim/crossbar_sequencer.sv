@@ -110,7 +110,9 @@ module crossbar_sequencer
           state_q <= descriptor_i.count == 0 ? Done : Read;
         end
         Read: if (read_grant_i) begin
-          arriving_q <= '{programming ? ArrayProgram : ArrayLatch, is_signed, 12'(index_q), first_q};
+          arriving_q <= '{
+            programming ? ArrayProgram : ArrayLatch, is_signed, 12'(index_q), first_q
+          };
           if (ends_pass) begin
             source_q <= advance(source_q, descriptor_i.source_stride);
             index_q  <= index_q + 1;

@@ -39,6 +39,15 @@ module crossbar_unit
   typedef logic [(MaxCrossbars > 1 ? $clog2(MaxCrossbars) : 1)-1:0] index_t;
   typedef logic [MaxCrossbars-1:0] crossbars_t;
 
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || read_grant_i || write_grant_i || reg_answer_o == RegAccepted),
+    .clk_o   (clk)
+  );
+
   logic [NumWords-1:0][31:0] words_q;
   descriptor_t               staged;
   crossbars_t                pushes, full, programmed_q;
@@ -48,11 +57,10 @@ module crossbar_unit
   assign writes_word = reg_i.valid && reg_i.offset inside {[RegCrossbarSource : RegCrossbarCount]};
 
   function automatic logic is_legal();
-    crossbar_control_t control = staged.control;
-    if (control.reserved != '0 || 5'(control.crossbar) >= crossbars_i) return 1'b0;
-    if (!control.programming) return programmed_q[index_t'(control.crossbar)];
+    if (staged.control.reserved != '0 || 5'(staged.control.crossbar) >= crossbars_i) return 1'b0;
+    if (!staged.control.programming) return programmed_q[index_t'(staged.control.crossbar)];
     return staged.count != 0 && staged.count <= 32'(shape_i.rows) &&
-        control.columns != 0 && control.columns <= shape_i.columns;
+        staged.control.columns != 0 && staged.control.columns <= shape_i.columns;
   endfunction
 
   always_comb begin
@@ -64,7 +72,7 @@ module crossbar_unit
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (writes_word) words_q[reg_i.offset[4:2]] <= reg_i.data;
     programmed_q <= rst_ni ? programmed_q | pushes : '0;
   end
@@ -89,7 +97,7 @@ module crossbar_unit
       .data_t(descriptor_t),
       .Depth (QueueDepth + 1)
     ) u_queue (
-      .clk_i,
+      .clk_i  (clk),
       .rst_ni,
       .push_i (pushes[x]),
       .data_i (staged),
@@ -100,7 +108,7 @@ module crossbar_unit
     );
 
     crossbar_sequencer u_sequencer (
-      .clk_i,
+      .clk_i        (clk),
       .rst_ni,
       .adc_count_i  (shape_i.adc_count),
       .valid_i      (busy[x]),
@@ -122,7 +130,7 @@ module crossbar_unit
       .MaxCols(MaxCols),
       .MaxAdcs(MaxAdcs)
     ) u_array (
-      .clk_i,
+      .clk_i    (clk),
       .shape_i,
       .matrix_i (matrix),
       .command_i(command),
@@ -154,7 +162,7 @@ module crossbar_unit
 
   // The turn passes whether or not it was granted, so that a crossbar that waits for a stream
   // holds up no other.
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     if (reading != '0) reader_q <= reader;
     if (writing != '0) writer_q <= writer;
     if (!rst_ni) {reader_q, writer_q} <= '0;

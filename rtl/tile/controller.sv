@@ -52,10 +52,19 @@ module controller
   logic [63:0]           response;
   core_pkg::trap_cause_e trap_cause;
 
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || reply_valid_i),
+    .clk_o   (clk)
+  );
+
   core #(
     .BootAddress(ImemBase)
   ) u_core (
-    .clk_i,
+    .clk_i        (clk),
     .rst_ni,
     .fetch_valid_o(fetch),
     .fetch_addr_o (fetch_address),
@@ -82,7 +91,7 @@ module controller
   instruction_memory #(
     .MaxBytes(MaxImemBytes)
   ) u_instructions (
-    .clk_i,
+    .clk_i        (clk),
     .bytes_i      (imem_bytes_i),
     .fetch_i      (fetch),
     .address_i    (fetch_address),
@@ -94,7 +103,7 @@ module controller
   );
 
   core_bus u_bus (
-    .clk_i,
+    .clk_i           (clk),
     .rst_ni,
     .here_i,
     .spm_bytes_i,

@@ -52,7 +52,7 @@ module core_bus
     Unmapped
   } region_e;
 
-  region_e   region;
+  region_e    region;
   logic [9:0] bytes;
   logic [7:0] stores_q;
   logic [5:0] position_q;
@@ -116,4 +116,7 @@ module core_bus
                       position_response_q ? 64'(position_q) : reply_data_i;
   assign storing_o = stores_q != '0;
   assign waits_for_memory_o = loading_q || (region inside {Memory, Global} && !ready_o);
+
+  logic unused_reply;
+  assign unused_reply = ^reply_i;
 endmodule

@@ -8,7 +8,7 @@ module monitor
   input  logic                   clk_i,
   input  logic                   rst_ni,
 
-  input  logic [31:0]            straps_i[NumStraps],
+  input  tile_pkg::straps_t      straps_i,
   input  logic [63:0]            skipped_i,
 
   input  logic [31:0]            work_i[NumWorkCounters],  // by counter_e

@@ -23,7 +23,7 @@ module sync_unit
   logic                       waits, changes;
 
   assign awaited = reg_i.offset[6:2];
-  assign waits   = reg_i.valid && reg_i.offset inside {[RegWait + 4 : RegWait + 12'(4 * NumEvents - 1)]};
+  assign waits   = reg_i.valid && reg_i.offset == RegWait + 4 * 12'(awaited) && awaited != '0;
 
   // A halt is never accepted, so the core sleeps on it for good.
   always_comb begin

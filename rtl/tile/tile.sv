@@ -2,7 +2,7 @@
 //
 // The Max* parameters size the hardware, and the straps, which are sampled in reset, limit it. What
 // a tile does in a cycle depends on the straps alone. Hold reset for two cycles before loading.
-// Links 0 to 3 are the router's and links 4 to 7 the neighbour links, each by flit_pkg::port_e.
+// The link_* ports are the router's. They and the neighbour links are indexed by flit_pkg::port_e.
 // No output but probe_o depends combinationally on an input. See docs/hardware.md.
 module tile
   import flit_pkg::*;
@@ -21,27 +21,31 @@ module tile
   parameter  int unsigned MaxCrossbarRows   = 128,
   parameter  int unsigned MaxCrossbarCols   = 128,
   parameter  int unsigned MaxAdcCount       = 16,
-  localparam int unsigned NumLinks          = 2 * NumDirections,
   localparam int unsigned FlitBits          = HeaderBits + 8 * MaxLinkBytes
 ) (
-  input  logic                clk_i,
-  input  logic                rst_ni,
-  input  logic [31:0]         straps_i[NumStraps],
+  input  logic         clk_i,
+  input  logic         rst_ni,
+  input  logic [31:0]  straps_i[NumStraps],
 
-  input  logic                load_i,  // writes a word of the instruction memory or the scratchpad
-  input  logic [31:0]         load_address_i,
-  input  logic [63:0]         load_data_i,
+  input  logic         load_i,  // writes a word of the instruction memory or the scratchpad
+  input  logic [31:0]  load_address_i,
+  input  logic [63:0]  load_data_i,
 
-  input  link_control_t       link_control_i[NumLinks],
-  input  logic [FlitBits-1:0] link_flit_i   [NumLinks],
-  output link_control_t       link_control_o[NumLinks],
-  output logic [FlitBits-1:0] link_flit_o   [NumLinks],
+  input  link_control_t [NumDirections-1:0]      link_control_i,
+  input  logic [NumDirections-1:0][FlitBits-1:0] link_flit_i,
+  output link_control_t [NumDirections-1:0]      link_control_o,
+  output logic [NumDirections-1:0][FlitBits-1:0] link_flit_o,
 
-  input  logic [1:0]          stall_i,  // holds {the router, local memory} in the next cycle
-  input  logic [63:0]         skipped_i,
-  output tile_status_t        status_o,
-  input  logic [6:0]          probe_i,
-  output logic [63:0]         probe_o
+  input  link_control_t [NumDirections-1:0]      neighbour_control_i,
+  input  logic [NumDirections-1:0][FlitBits-1:0] neighbour_flit_i,
+  output link_control_t [NumDirections-1:0]      neighbour_control_o,
+  output logic [NumDirections-1:0][FlitBits-1:0] neighbour_flit_o,
+
+  input  logic [1:0]   stall_i,  // holds {the router, local memory} in the next cycle
+  input  logic [63:0]  skipped_i,
+  output tile_status_t status_o,
+  input  logic [6:0]   probe_i,
+  output logic [63:0]  probe_o
 );
   localparam int unsigned LinkWords = MaxLinkBytes / 8;
   localparam int unsigned BeatWords = CrossbarBeatBytes / 8;
@@ -60,15 +64,20 @@ module tile
   // Straps //
   ////////////
 
-  logic [31:0] straps_q[NumStraps];
-  logic [1:0]  stall_q;
+  straps_t     straps_q;
+  logic        strap_clk, memory_stall_q;
   logic [31:0] spm_bytes;
   position_t   here, last_tile;
 
-  always_ff @(posedge clk_i) begin
-    if (!rst_ni) straps_q <= straps_i;
-    stall_q <= stall_i;
-  end
+  clock_gate u_strap_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(1'b0),
+    .clk_o   (strap_clk)
+  );
+
+  always_ff @(posedge strap_clk) straps_q <= straps_i;
+  always_ff @(posedge clk_i) memory_stall_q <= stall_i[0];
 
   assign spm_bytes = 1024 * straps_q[StrapSpmKib];
   assign here      = '{x: 6'(straps_q[StrapTileX]), y: 6'(straps_q[StrapTileY])};
@@ -89,8 +98,9 @@ module tile
   logic [NumReadPorts-1:0]  read_grants;
   logic [NumWritePorts-1:0] write_grants;
   run_t [NumReadPorts-1:0]  read_data;
-  run_t                     write_data[NumWritePorts];
-  logic [31:0]              stream_levels[NumStreams], fault_address;
+  run_t [NumWritePorts-1:0] write_data;
+  stream_levels_t           stream_levels;
+  logic [31:0]              fault_address;
   credit_t                  credit;
   logic [2:0]               stream_pushes;
   logic credit_sent, fault, conflict, stream_empty, stream_full, memory_active;
@@ -106,7 +116,7 @@ module tile
     .banks_i        (7'(straps_q[StrapSpmBanks])),
     .fifo_bytes_i   (straps_q[StrapFifoDepth] * straps_q[StrapLanes] * 8),
     .last_tile_i    (last_tile),
-    .stall_i        (stall_q[0]),
+    .stall_i        (memory_stall_q),
     .reg_i          (reg_write),
     .reg_answer_o   (stream_answer),
     .reads_i        (reads),
@@ -134,31 +144,20 @@ module tile
   // Network //
   /////////////
 
-  link_control_t router_control_in[NumDirections+1], router_control_out[NumDirections+1];
-  flit_t         router_flit_in[NumDirections+1], router_flit_out[NumDirections+1];
-  link_control_t own_control_in[NumOwnLinks], own_control_out[NumOwnLinks];
-  flit_t         own_flit_in[NumOwnLinks], own_flit_out[NumOwnLinks];
+  link_control_t [NumDirections:0] router_control;
+  flit_t [NumDirections:0]         router_flit;
+  link_control_t [NumOwnLinks-1:0] own_control;
+  flit_t [NumOwnLinks-1:0]         own_flit;
 
-  assign router_control_in[Local] = own_control_out[0];
-  assign router_flit_in[Local]    = own_flit_out[0];
-  assign own_control_in[0]        = router_control_out[Local];
-  assign own_flit_in[0]           = router_flit_out[Local];
+  assign link_control_o = router_control[NumDirections-1:0];
+  assign link_flit_o    = router_flit[NumDirections-1:0];
 
-  for (genvar d = 0; d < NumDirections; d++) begin : gen_links
-    assign router_control_in[d] = link_control_i[d];
-    assign router_flit_in[d]    = link_flit_i[d];
-    assign link_control_o[d]    = router_control_out[d];
-    assign link_flit_o[d]       = router_flit_out[d];
-
-    if (HasNeighbourLinks != 0) begin : gen_neighbour
-      assign own_control_in[1+d]             = link_control_i[NumDirections+d];
-      assign own_flit_in[1+d]                = link_flit_i[NumDirections+d];
-      assign link_control_o[NumDirections+d] = own_control_out[1+d];
-      assign link_flit_o[NumDirections+d]    = own_flit_out[1+d];
-    end else begin : gen_no_neighbour
-      assign link_control_o[NumDirections+d] = '0;
-      assign link_flit_o[NumDirections+d]    = '0;
-    end
+  if (HasNeighbourLinks != 0) begin : gen_neighbours
+    assign neighbour_control_o = own_control[NumDirections:1];
+    assign neighbour_flit_o    = own_flit[NumDirections:1];
+  end else begin : gen_no_neighbours
+    assign neighbour_control_o = '0;
+    assign neighbour_flit_o    = '0;
   end
 
   logic [2:0] router_flits;
@@ -169,20 +168,23 @@ module tile
   ) u_router (
     .clk_i,
     .rst_ni,
-    .here_i   (here),
-    .stall_i  (stall_q[1]),
-    .control_i(router_control_in),
-    .flit_i   (router_flit_in),
-    .control_o(router_control_out),
-    .flit_o   (router_flit_out),
-    .flits_o  (router_flits),
-    .blocked_o(router_blocked),
-    .active_o (router_active)
+    .here_i         (here),
+    .stall_i        (stall_i[1]),
+    .control_i      (link_control_i),
+    .flit_i         (link_flit_i),
+    .local_control_i(own_control[0]),
+    .local_flit_i   (own_flit[0]),
+    .control_o      (router_control),
+    .flit_o         (router_flit),
+    .flits_o        (router_flits),
+    .blocked_o      (router_blocked),
+    .active_o       (router_active)
   );
 
   header_t                    core_header, dma_header, reply;
   logic [63:0]                core_data;
   logic [LinkWords-1:0][63:0] arriving_data;
+  logic [9:0]                 global_bytes;
   logic [1:0]                 neighbour_flits;
   logic core_flit_valid, core_sent, dma_valid, dma_sent, reply_valid, network_active;
   event_t request_arrival, reply_arrival, dma_done;
@@ -195,10 +197,12 @@ module tile
     .clk_i,
     .rst_ni,
     .here_i           (here),
-    .control_i        (own_control_in),
-    .flit_i           (own_flit_in),
-    .control_o        (own_control_out),
-    .flit_o           (own_flit_out),
+    .router_control_i (router_control[Local]),
+    .router_flit_i    (router_flit[Local]),
+    .neighbour_control_i,
+    .neighbour_flit_i,
+    .control_o        (own_control),
+    .flit_o           (own_flit),
     .core_valid_i     (core_flit_valid),
     .core_header_i    (core_header),
     .core_data_i      (core_data),
@@ -217,6 +221,7 @@ module tile
     .request_arrival_o(request_arrival),
     .reply_arrival_o  (reply_arrival),
     .done_o           (dma_done),
+    .global_bytes_o   (global_bytes),
     .neighbour_flits_o(neighbour_flits),
     .active_o         (network_active)
   );
@@ -402,10 +407,6 @@ module tile
   // Counters and status //
   /////////////////////////
 
-  function automatic logic [31:0] global_bytes_of(flit_route_t route);
-    return route.kind inside {FlitGlobalRead, FlitGlobalWrite} ? 32'(route.bytes) : '0;
-  endfunction
-
   logic [31:0]            work[NumWorkCounters];
   logic [NumCounters-1:0] waits;
 
@@ -417,8 +418,7 @@ module tile
   assign work[4'(CrossbarWeights)]  = 32'(crossbar_weights);
   assign work[4'(StreamWords)]      = 32'(stream_pushes);
   assign work[4'(DmaBytes)]         = dma_sent ? 32'(dma_header.route.bytes) : '0;
-  assign work[4'(GlobalBytes)]      = core_sent ? global_bytes_of(core_header.route) :
-                                      dma_sent  ? global_bytes_of(dma_header.route) : '0;
+  assign work[4'(GlobalBytes)]      = 32'(global_bytes);
   assign work[4'(RouterFlits)]      = 32'(router_flits);
   assign work[4'(NeighbourFlits)]   = 32'(neighbour_flits);
 

@@ -23,6 +23,11 @@ package tile_pkg;
   localparam int unsigned WriteVector = 3;
   localparam int unsigned NumWritePorts = 4;
 
+  // Arrays that cross module boundaries have their types in packages, here and elsewhere: two ports
+  // of one such type cost Verilator nothing, while it copies between any others in every cycle.
+  typedef logic [31:0] straps_t[status_pkg::NumStraps];
+  typedef logic [31:0] stream_levels_t[NumStreams];
+
   // A store of the core to a register. Every unit sees it and answers in the same cycle.
   typedef struct packed {
     logic        valid;
@@ -55,6 +60,12 @@ package tile_pkg;
   } header_t;
 
   localparam int unsigned HeaderBits = $bits(header_t);
+
+  // A flit on a link of 16 bytes. A tile declares its own, for its widest link.
+  typedef struct packed {
+    logic [1:0][63:0] data;
+    header_t          header;
+  } default_flit_t;
 
   // Room that a stream grants to the DMA channel that feeds it.
   typedef struct packed {

@@ -15,17 +15,17 @@ module vector_fetch
   input  descriptor_t           descriptor_i,
   input  logic                  reads_i,
   input  logic [5:0]            lanes_i,
-  input  logic [31:0]           addresses_i[NumOperands],
+  input  addresses_t            addresses_i,
   input  logic [31:0]           left_in_row_i,
   output logic                  complete_o,  // combinational in grants_i
 
-  output access_t               reads_o[NumSources],
-  input  logic [NumSources-1:0] grants_i,
+  output access_t                                    reads_o[NumSources],
+  input  logic [NumSources-1:0]                      grants_i,
   input  logic [NumSources-1:0][PortWords-1:0][63:0] data_i,
 
   input  logic                  stepping_i,  // the lanes take a step in this cycle
-  output spread_t               spreads_o[NumSources],
-  output logic [63:0]           firsts_o [NumSources]
+  output spreads_t              spreads_o,
+  output values_t               firsts_o
 );
   logic [NumSources-1:0] wanted, held_q;
   logic [31:0]           indices_q[NumSources];
@@ -100,4 +100,7 @@ module vector_fetch
       end
     end
   end
+
+  logic unused_counts;
+  assign unused_counts = ^descriptor_i.counts;
 endmodule

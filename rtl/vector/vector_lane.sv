@@ -15,16 +15,17 @@ module vector_lane
   input  logic         rst_ni,
 
   input  logic         enable_i,  // this lane takes part in step_i
+  input  logic         starts_fpu_i,
+  input  logic         starts_integer_i,
   input  step_t        step_i,
   input  vector_op_e   op_i,
   input  vector_type_e type_i,
-  input  logic         uses_fpu_i,
   input  fp_op_e       fp_op_i,
 
-  input  spread_t      spreads_i[NumSources],
-  input  logic [63:0]  firsts_i [NumSources],
+  input  spreads_t                                   spreads_i,
+  input  values_t                                    firsts_i,
   input  logic [NumSources-1:0][PortWords-1:0][63:0] runs_i,
-  input  logic [63:0]  partner_i,  // total_o of the lane that StepFoldLanes names
+  input  logic [63:0]                                partner_i,  // for StepFoldLanes
 
   input  step_t        retiring_i,
   output logic         valid_o,
@@ -68,7 +69,7 @@ module vector_lane
   fpu u_fpu (
     .clk_i,
     .rst_ni,
-    .valid_i (enable_i && uses_fpu_i),
+    .valid_i (starts_fpu_i),
     .ready_o (unused_fpu_ready),
     .op_i    (fp_op_i),
     .format_i(type_i == TypeF64 ? Fp64 : Fp32),
@@ -83,13 +84,10 @@ module vector_lane
 
   logic [FpuLatency-1:0]       integer_valid_q;
   logic [FpuLatency-1:0][63:0] integers_q;
-  logic                        starts_integer;
-
-  assign starts_integer = enable_i && !uses_fpu_i && step_i.kind != StepClear;
 
   always_ff @(posedge clk_i) begin
-    if (starts_integer || integer_valid_q != '0) begin
-      integer_valid_q <= {integer_valid_q[FpuLatency-2:0], starts_integer};
+    if (starts_integer_i || integer_valid_q != '0) begin
+      integer_valid_q <= {integer_valid_q[FpuLatency-2:0], starts_integer_i};
       integers_q <= {integers_q[FpuLatency-2:0], integer_op(op_i, type_i == TypeI32, a, b, c)};
     end
     if (!rst_ni) integer_valid_q <= '0;
@@ -107,4 +105,7 @@ module vector_lane
   end
 
   assign total_o = accumulators_q[0];
+
+  logic unused_fields;
+  assign unused_fields = ^{step_i.lanes, retiring_i.other, retiring_i.lanes};
 endmodule

@@ -49,6 +49,10 @@ package vector_pkg;
     logic [31:0] step;
   } spread_t;
 
+  typedef logic [31:0] addresses_t[NumOperands];
+  typedef spread_t spreads_t[NumSources];
+  typedef logic [63:0] values_t[NumSources];
+
   function automatic logic [31:0] size_of(element_e element);
     return element == Element64 ? 8 : element == Element32 ? 4 : 1;
   endfunction
@@ -127,6 +131,7 @@ package vector_pkg;
 
   function automatic logic is_legal(vector_control_t control,
                                     operand_mode_t [NumOperands-1:0] modes, logic [5:0] lanes);
+    logic unused_fields = ^{control.done_event, control.predicate};
     vector_op_e op = control.op;
     logic is_float = control.data_type inside {TypeF32, TypeF64};
     if (control.reserved != '0 || control.width == 0 || control.width > lanes) return 1'b0;

@@ -27,7 +27,9 @@ module vector_queue
 
   always_comb begin
     reg_answer_o = writes_word ? RegAccepted : RegIgnored;
-    if (starts) reg_answer_o = start_answer(is_legal(reg_i.data, words_q[NumWords-1], lanes_i), full);
+    if (starts) begin
+      reg_answer_o = start_answer(is_legal(reg_i.data, words_q[NumWords-1], lanes_i), full);
+    end
   end
 
   always_ff @(posedge clk_i) begin

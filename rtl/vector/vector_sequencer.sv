@@ -16,13 +16,13 @@ module vector_sequencer
   input  descriptor_t descriptor_i,
   output logic        done_o,
 
-  input  logic        has_room_i,    // for another result
+  input  logic        has_room_i,  // for another result
   input  logic        lanes_idle_i,
-  input  logic        written_i,     // every result so far
+  input  logic        written_i,   // every result so far
 
   output step_t       step_o,
-  output logic        reads_o,       // the step needs the sources at addresses_o
-  output logic [31:0] addresses_o[NumOperands],
+  output logic        reads_o,  // the step needs the sources at addresses_o
+  output addresses_t  addresses_o,
   output logic [31:0] left_in_row_o,
   input  logic        issue_i,
 
@@ -40,11 +40,12 @@ module vector_sequencer
   state_e          state_q;
   vector_control_t control;
   logic [31:0]     rows_q, planes_q;  // left, like left_in_row_o
-  logic [5:0]      width_q, live_lanes_q;
+  logic [5:0]      width_q, live_lanes_q, pairs;
   logic [1:0]      slot_q, folds_q;
   logic            starts, ends_row, ends_plane, ends_all;
 
   assign control = descriptor_i.control;
+  assign pairs   = live_lanes_q / 2;
 
   // One run of memory serves several points only if they are adjacent in it, or all the same.
   function automatic logic [5:0] issue_width();
@@ -76,7 +77,7 @@ module vector_sequencer
           0: step_o = '{StepFoldAccumulators, 2'd0, 6'd1, width_q};
           1: step_o = '{StepFoldAccumulators, 2'd2, 6'd3, width_q};
           2: step_o = '{StepFoldAccumulators, 2'd0, 6'd2, width_q};
-          default: step_o = '{StepFoldLanes, 2'd0, live_lanes_q - live_lanes_q / 2, live_lanes_q / 2};
+          default: step_o = '{StepFoldLanes, 2'd0, live_lanes_q - pairs, pairs};
         endcase
         if (!lanes_idle_i && folds_q != 1) step_o.kind = StepNone;
       end
@@ -154,4 +155,7 @@ module vector_sequencer
       .address_o   (addresses_o[i])
     );
   end
+
+  logic unused_control;
+  assign unused_control = ^control;
 endmodule

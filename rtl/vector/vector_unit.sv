@@ -22,8 +22,8 @@ module vector_unit
   input  reg_write_t                 reg_i,
   output reg_answer_e                reg_answer_o,
 
-  output access_t                    reads_o[NumSources],
-  input  logic [NumSources-1:0]      read_grants_i,
+  output access_t                                    reads_o[NumSources],
+  input  logic [NumSources-1:0]                      read_grants_i,
   input  logic [NumSources-1:0][PortWords-1:0][63:0] read_data_i,
 
   output access_t                    write_o,
@@ -36,11 +36,20 @@ module vector_unit
   output logic [5:0]                 int_ops_o,
   output logic                       active_o
 );
+  logic clk;
+
+  clock_gate u_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(active_o || read_grants_i != '0 || write_grant_i || reg_answer_o == RegAccepted),
+    .clk_o   (clk)
+  );
+
   descriptor_t descriptor;
   logic        done;
 
   vector_queue u_queue (
-    .clk_i,
+    .clk_i       (clk),
     .rst_ni,
     .lanes_i,
     .reg_i,
@@ -52,11 +61,12 @@ module vector_unit
 
   step_t                offer, step;
   step_t [FpuLatency:0] steps_q;  // by age
-  logic [31:0]          addresses[NumOperands], left_in_row;
+  addresses_t           addresses;
+  logic [31:0]          left_in_row;
   logic                 reads, fetched, issue, has_room, written, lanes_idle, sequencer_active;
 
   vector_sequencer u_sequencer (
-    .clk_i,
+    .clk_i        (clk),
     .rst_ni,
     .valid_i      (busy_o),
     .descriptor_i (descriptor),
@@ -72,13 +82,13 @@ module vector_unit
     .active_o     (sequencer_active)
   );
 
-  spread_t     spreads[NumSources];
-  logic [63:0] firsts [NumSources];
+  spreads_t spreads;
+  values_t  firsts;
 
   vector_fetch #(
     .PortWords(PortWords)
   ) u_fetch (
-    .clk_i,
+    .clk_i        (clk),
     .rst_ni,
     .descriptor_i (descriptor),
     .reads_i      (reads),
@@ -98,20 +108,29 @@ module vector_unit
   assign step       = steps_q[0];
   assign lanes_idle = steps_q == '0;
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk) begin
     steps_q <= rst_ni ? {steps_q[FpuLatency-1:0], issue ? offer : step_t'('0)} : '0;
   end
 
   vector_op_e          op;
   fp_op_e              fp_op;
   logic                on_fpu;
-  logic [MaxLanes-1:0] enables, results_valid;
+  logic [MaxLanes-1:0] enables, starts_fpu, starts_integer, results_valid;
   logic [63:0]         results[MaxLanes], totals[MaxLanes], partners[MaxLanes];
 
-  assign op      = op_of(step.kind, descriptor.control.op);
-  assign fp_op   = fp_op_of(op);
-  assign on_fpu  = uses_fpu(op, descriptor.control.data_type) && step.kind != StepClear;
-  assign enables = ~({MaxLanes{1'b1}} << step.lanes);
+  assign op     = op_of(step.kind, descriptor.control.op);
+  assign fp_op  = fp_op_of(op);
+  assign on_fpu = uses_fpu(op, descriptor.control.data_type);
+
+  always_comb begin
+    enables        = ~({MaxLanes{1'b1}} << step.lanes);
+    starts_fpu     = '0;
+    starts_integer = '0;
+    if (step.kind != StepClear) begin
+      if (on_fpu) starts_fpu = enables;
+      else starts_integer = enables;
+    end
+  end
 
   always_comb begin
     partners = '{default: '0};
@@ -120,27 +139,39 @@ module vector_unit
     end
   end
 
+  // The upper lanes have no clock unless the descriptor is wide enough to use them.
+  localparam int unsigned LowerLanes = 4;
+  logic upper_clk;
+
+  clock_gate u_upper_gate (
+    .clk_i,
+    .rst_ni,
+    .enable_i(busy_o && descriptor.control.width > 6'(LowerLanes)),
+    .clk_o   (upper_clk)
+  );
+
   for (genvar i = 0; i < MaxLanes; i++) begin : gen_lanes
     vector_lane #(
       .Index    (i),
       .PortWords(PortWords)
     ) u_lane (
-      .clk_i,
+      .clk_i           (i < LowerLanes ? clk : upper_clk),
       .rst_ni,
-      .enable_i  (enables[i]),
-      .step_i    (step),
-      .op_i      (op),
-      .type_i    (descriptor.control.data_type),
-      .uses_fpu_i(on_fpu),
-      .fp_op_i   (fp_op),
-      .spreads_i (spreads),
-      .firsts_i  (firsts),
-      .runs_i    (read_data_i),
-      .partner_i (partners[i]),
-      .retiring_i(steps_q[FpuLatency]),
-      .valid_o   (results_valid[i]),
-      .result_o  (results[i]),
-      .total_o   (totals[i])
+      .enable_i        (enables[i]),
+      .starts_fpu_i    (starts_fpu[i]),
+      .starts_integer_i(starts_integer[i]),
+      .step_i          (step),
+      .op_i            (op),
+      .type_i          (descriptor.control.data_type),
+      .fp_op_i         (fp_op),
+      .spreads_i       (spreads),
+      .firsts_i        (firsts),
+      .runs_i          (read_data_i),
+      .partner_i       (partners[i]),
+      .retiring_i      (steps_q[FpuLatency]),
+      .valid_o         (results_valid[i]),
+      .result_o        (results[i]),
+      .total_o         (totals[i])
     );
   end
 
@@ -151,7 +182,7 @@ module vector_unit
     .MaxLanes (MaxLanes),
     .PortWords(PortWords)
   ) u_writer (
-    .clk_i,
+    .clk_i          (clk),
     .rst_ni,
     .element_i      (descriptor.modes[OperandD].element),
     .compares_i     (descriptor.control.op == VecCompare),

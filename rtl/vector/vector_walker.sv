@@ -10,7 +10,7 @@ module vector_walker
 
   input  logic        start_i,
   input  logic        advance_i,
-  input  logic [5:0]  points_i,      // within the row
+  input  logic [5:0]  points_i,  // within the row
   input  logic        ends_row_i,
   input  logic        ends_plane_i,
 
