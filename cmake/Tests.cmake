@@ -31,22 +31,25 @@ target_include_directories(HiltVerilated SYSTEM PUBLIC
   ${verilator_root}/include ${verilator_root}/include/vltstd)
 target_compile_options(HiltVerilated PRIVATE -w)
 
-# hilt_add_verilated(<name> TOP <module> SOURCES <file>... [PARAMETERS <name>=<value>...])
+set(rtl_list ${PROJECT_SOURCE_DIR}/rtl/files.f)
+file(STRINGS ${rtl_list} rtl_sources REGEX "^[^/].*sv$")
+list(TRANSFORM rtl_sources PREPEND ${PROJECT_SOURCE_DIR}/rtl/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rtl_list})
+
+# hilt_add_verilated(<name> TOP <module> [PARAMETERS <name>=<value>...])
 #
-# A library with class <name> in <name>.h: the module verilated with its assertions on. Sources
-# are relative to the root of the checkout, packages first.
+# A library with class <name> in <name>.h: a module of rtl/, verilated with its assertions on.
 function(hilt_add_verilated name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP" "SOURCES;PARAMETERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP" "PARAMETERS")
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
   list(TRANSFORM arg_PARAMETERS PREPEND -G)
   # Verilator decides how many files it writes, so they are compiled as one.
   add_custom_command(OUTPUT ${folder}/all.cpp
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${VERILATOR} --cc --assert --x-initial unique --prefix ${name} --Mdir ${folder}
-      --top-module ${arg_TOP} ${arg_PARAMETERS} ${arg_SOURCES}
+      --top-module ${arg_TOP} ${arg_PARAMETERS} ${rtl_sources}
     COMMAND sh -c "cd \"$0\" && cat ${name}*.cpp > all.cpp" ${folder}
-    DEPENDS ${arg_SOURCES}
+    DEPENDS ${rtl_sources}
     COMMENT "Verilating ${arg_TOP}"
     VERBATIM)
   add_library(${name} STATIC ${folder}/all.cpp)

@@ -1,2 +1,3 @@
 add_subdirectory(fpu)
 add_subdirectory(core)
+add_subdirectory(units)

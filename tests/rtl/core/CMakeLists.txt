@@ -2,14 +2,8 @@ find_program(LLVM_MC llvm-mc HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_program(LD_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_program(QEMU_RISCV32 qemu-riscv32 REQUIRED)
 
-set(core_sources
-  core_pkg.sv core_alu.sv core_decoder.sv core_divider.sv core_fcsr.sv core_fetch.sv
-  core_float_unit.sv core_load_store.sv core_register_file.sv core.sv)
-list(TRANSFORM core_sources PREPEND rtl/core/)
-
 math(EXPR text_base 0x01000000) # Program::TextBase
-hilt_add_verilated(CoreRtl TOP core SOURCES ${fpu_sources} ${core_sources}
-  PARAMETERS BootAddress=${text_base})
+hilt_add_verilated(CoreRtl TOP core PARAMETERS BootAddress=${text_base})
 hilt_add_test(core-test SOURCES CoreBench.cpp CoreTest.cpp Program.cpp RandomProgram.cpp
   LINK CoreRtl)
 set_source_files_properties(Program.cpp PROPERTIES COMPILE_DEFINITIONS
