@@ -13,6 +13,11 @@ void Demand::add(const Demand &other) {
   read.add(other.read);
 }
 
+void Demand::remove(const Box &box) {
+  kept.remove(box);
+  read.remove(box);
+}
+
 Demand Demand::intersect(const Box &box) const {
   return {kept.intersect(box), read.intersect(box)};
 }
@@ -60,30 +65,37 @@ Demand Demands::take(Value array) {
   return demand;
 }
 
+Demand Demands::take(Value root, const Box &box) {
+  Demand rest = take(root);
+  Demand met = rest.intersect(box);
+  rest.remove(box);
+  if (!rest.isEmpty())
+    state[root] = std::move(rest);
+  return met;
+}
+
 Demand Demands::overwrite(Value buffer, const Box &box) {
   const View view = views.resolve(buffer);
   if (!view.isExact) {
     forget(buffer);
     return {};
   }
-  const Box written = view.toRoot(box);
-  Demand rest = take(view.root);
-  const Demand met = rest.intersect(written);
-  rest.kept.remove(written);
-  rest.read.remove(written);
-  if (!rest.isEmpty())
-    state[view.root] = std::move(rest);
-  return met.map([&](const Box &part) { return view.fromRoot(part); });
+  return take(view.root, view.toRoot(box)).map([&](const Box &part) {
+    return view.fromRoot(part);
+  });
 }
 
 void Demands::forget(Value buffer) {
-  if (Value root = buffer ? views.resolve(buffer).root : Value()) {
-    state.erase(root);
-    return;
+  const View view = buffer ? views.resolve(buffer) : View();
+  if (!view.slices.empty()) {
+    take(view.root, view.getCover());
+  } else if (view.root) {
+    take(view.root);
+  } else {
+    for (Value array : llvm::to_vector(state.keys()))
+      if (isBuffer(array.getType()))
+        take(array);
   }
-  for (Value array : llvm::to_vector(state.keys()))
-    if (isBuffer(array.getType()))
-      state.erase(array);
 }
 
 void Demands::forgetWrites(Operation *op) {
@@ -96,16 +108,8 @@ void Demands::forgetWrites(Operation *op) {
 }
 
 //===----------------------------------------------------------------------===//
-// Tensor ops that only move elements
+// Views of tensors
 //===----------------------------------------------------------------------===//
-
-void Demands::passToPart(Demand &whole, const Slice &slice, Value part) {
-  need(part, whole.intersect(slice.place).map([&](const Box &box) {
-    return slice.toPart(box);
-  }));
-  whole.kept.remove(slice.place);
-  whole.read.remove(slice.place);
-}
 
 /// Part of a reshaped tensor is not a box of its source.
 void Demands::passThroughReshape(const Demand &demand, Value result,
@@ -123,11 +127,9 @@ void Demands::passThroughReshape(const Demand &demand, Value result,
   need(source, {reshape(demand.kept), reshape(demand.read)});
 }
 
-bool Demands::passThroughTensorOp(Operation *op) {
-  if (!isa<tensor::TensorDialect>(op->getDialect()) || op->getNumResults() != 1)
-    return false;
+void Demands::passThroughView(Operation *op) {
   Value result = op->getResult(0);
-  Demand demand = take(result);
+  const Demand demand = take(result);
 
   if (auto cast = dyn_cast<tensor::CastOp>(op)) {
     if (cast.getSource().getType().hasRank())
@@ -139,32 +141,7 @@ bool Demands::passThroughTensorOp(Operation *op) {
     if (std::optional<Slice> slice = Slice::get(extract, extract.getType()))
       need(extract.getSource(),
            demand.map([&](const Box &box) { return slice->toWhole(box); }));
-  } else if (auto insert = dyn_cast<tensor::InsertSliceOp>(op)) {
-    if (std::optional<Slice> slice =
-            Slice::get(insert, insert.getSourceType())) {
-      passToPart(demand, *slice, insert.getSource());
-      need(insert.getDest(), demand);
-    }
-  } else if (auto pad = dyn_cast<tensor::PadOp>(op)) {
-    if (pad.getLow().empty() && pad.getSourceType().hasStaticShape())
-      passToPart(
-          demand,
-          Slice::getShifted(pad.getStaticLow(), pad.getSourceType().getShape()),
-          pad.getSource());
-  } else if (auto concat = dyn_cast<tensor::ConcatOp>(op)) {
-    Point offsets(concat.getRank(), 0);
-    for (Value input : concat.getInputs()) {
-      ArrayRef<int64_t> shape =
-          llvm::cast<ShapedType>(input.getType()).getShape();
-      if (ShapedType::isDynamicShape(shape))
-        break;
-      passToPart(demand, Slice::getShifted(offsets, shape), input);
-      offsets[concat.getDim()] += shape[concat.getDim()];
-    }
-  } else {
-    return false;
   }
-  return true;
 }
 
 } // namespace hilt

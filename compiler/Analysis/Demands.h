@@ -9,6 +9,7 @@ namespace hilt {
 /// Points are indices of an array; those of a stencil temp, coordinates.
 struct Demand {
   void add(const Demand &other);
+  void remove(const Box &box);
   Demand intersect(const Box &box) const;
   Demand map(llvm::function_ref<Box(const Box &)> getImage) const;
   PointSet getPoints() const;
@@ -41,16 +42,15 @@ public:
   void forgetWrites(mlir::Operation *op);
   void forgetAll() { state.clear(); }
 
-  /// Passes the demand on the result of a cast, slice, pad, concat or reshape
-  /// of tensors to its operands, and says whether `op` is one.
-  bool passThroughTensorOp(mlir::Operation *op);
+  /// Passes the demand on a cast, slice or reshape of a tensor to its source.
+  void passThroughView(mlir::Operation *op);
 
   const State &getState() const { return state; }
 
   ViewResolver views;
 
 private:
-  void passToPart(Demand &whole, const Slice &slice, mlir::Value part);
+  Demand take(mlir::Value root, const Box &box);
   void passThroughReshape(const Demand &demand, mlir::Value result,
                           mlir::Value source);
 

@@ -45,6 +45,18 @@ std::optional<Slice> Slice::get(OffsetSizeAndStrideOpInterface op,
   return slice;
 }
 
+std::optional<Slice> Slice::getCover(OffsetSizeAndStrideOpInterface op) {
+  Point spans;
+  for (auto [offset, size, stride] : llvm::zip_equal(
+           op.getStaticOffsets(), op.getStaticSizes(), op.getStaticStrides())) {
+    // A dynamic entry is negative too.
+    if (offset < 0 || size < 0 || stride < 0)
+      return std::nullopt;
+    spans.push_back((size - 1) * stride + 1);
+  }
+  return getShifted(op.getStaticOffsets(), spans);
+}
+
 Box Slice::toWhole(const Box &box) const {
   Box result = place;
   for (auto [own, axis] : llvm::enumerate(axes))
@@ -64,6 +76,11 @@ Box View::toRoot(Box box) const {
   for (const Slice &slice : llvm::reverse(slices))
     box = slice.toWhole(box);
   return box;
+}
+
+Box View::getCover() const {
+  const Slice &last = slices.back();
+  return toRoot(last.toPart(last.place));
 }
 
 Box View::fromRoot(Box box) const {
@@ -142,13 +159,17 @@ View ViewResolver::resolve(Value buffer) {
 
   Value source = op->getOperand(0);
   View view = resolve(source);
+  if (!view.isExact)
+    return view;
   if (auto subview = dyn_cast<memref::SubViewOp>(op)) {
     std::optional<Slice> slice = Slice::get(subview, subview.getType());
-    view.isExact &= slice.has_value();
+    view.isExact = slice.has_value();
+    if (!slice)
+      slice = Slice::getCover(subview);
     if (slice)
       view.slices.push_back(std::move(*slice));
   } else {
-    view.isExact &=
+    view.isExact =
         isa<memref::CastOp, stencil::CastOp, stencil::ExternalLoadOp>(op) &&
         getRank(source) == getRank(buffer);
   }

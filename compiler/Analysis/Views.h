@@ -19,6 +19,8 @@ struct Slice {
   /// Nothing unless the offsets and sizes are static and the strides are 1.
   static std::optional<Slice> get(mlir::OffsetSizeAndStrideOpInterface op,
                                   mlir::ShapedType partType);
+  /// One of full rank that covers a strided part, if that is static.
+  static std::optional<Slice> getCover(mlir::OffsetSizeAndStrideOpInterface op);
   static Slice getShifted(llvm::ArrayRef<int64_t> offsets,
                           llvm::ArrayRef<int64_t> shape);
 
@@ -35,10 +37,12 @@ struct Slice {
 struct View {
   Box toRoot(Box box) const;
   Box fromRoot(Box box) const;
+  /// Where in the root the view lies, at most. Needs a slice.
+  Box getCover() const;
 
   /// An argument or an allocation; null if unknown.
   mlir::Value root;
-  /// Whether `slices` tell where in the root the view lies.
+  /// Whether `slices` lead to the view itself, or only to a part that holds it.
   bool isExact = false;
   /// From the root inwards.
   std::vector<Slice> slices;

@@ -37,6 +37,7 @@ private:
   void visitIteration(scf::ForOp loop, uint64_t iteration);
   void visitLinalg(linalg::LinalgOp op);
   void visitCopy(Value source, Value destination, const Demand &demand);
+  void visitInsert(tensor::InsertSliceOp op);
   void visitApply(stencil::ApplyOp op);
   void visitStore(stencil::StoreOp op);
 
@@ -192,17 +193,17 @@ void WorkCounter::computeLinalgOutput(linalg::LinalgOp op, OpOperand &init,
 
   const BodyCost &cost = getCost(op, op.getMatchingYieldValue(&init));
   countOperations(op, cost, points, getReductions(op));
-  bool isData = false;
+
   for (Value value : cost.elements) {
     OpOperand *operand = op.getMatchingOpOperand(cast<BlockArgument>(value));
     AffineMap map = op.getMatchingIndexingMap(operand);
     demands.need(operand->get(), {.read = points.map([&](const Box &box) {
                    return getFootprint(map, box);
                  })});
-    isData |= variance.isData(operand->get());
   }
   // A constant result could be part of the program.
-  if (isData || isBuffer(init.get().getType()))
+  if (isBuffer(init.get().getType()) ||
+      variance.isData(op.getTiedOpResult(&init)))
     countWrite(init.get(), demand.kept);
 }
 
@@ -217,6 +218,27 @@ void WorkCounter::visitCopy(Value source, Value destination,
     return demands.need(source, demand);
   countWrite(destination, demand.kept);
   demands.need(source, {.read = demand.getPoints()});
+}
+
+void WorkCounter::visitInsert(tensor::InsertSliceOp op) {
+  const std::optional<Slice> slice = Slice::get(op, op.getSourceType());
+  if (!slice || !op.getType().hasStaticShape())
+    return;
+  Demand outside =
+      demands.take(op).intersect(getIndexBox(op.getType().getShape()));
+  const Demand inside =
+      outside.intersect(slice->place).map([&](const Box &box) {
+        return slice->toPart(box);
+      });
+  outside.remove(slice->place);
+  // What is computed can go straight to its place, but an argument must move.
+  for (auto [array, demand] : {std::pair<Value, Demand>{op.getSource(), inside},
+                               {op.getDest(), outside}}) {
+    const bool moves = llvm::is_contained(entry.getArguments(), array);
+    if (moves)
+      countWrite(array, demand.kept);
+    demands.need(array, moves ? Demand{.read = demand.getPoints()} : demand);
+  }
 }
 
 static bool canFollow(linalg::LinalgOp op) {
@@ -455,10 +477,11 @@ void WorkCounter::visit(Operation *op) {
             copy.getSource(), copy.getTarget(),
             demands.overwrite(copy.getTarget(), getIndexBox(type.getShape())));
       })
-      .Default([&](Operation *) {
-        if (!demands.passThroughTensorOp(op))
-          demands.forgetWrites(op);
-      });
+      .Case([&](tensor::InsertSliceOp insert) { visitInsert(insert); })
+      .Case<tensor::CastOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp,
+            tensor::ExtractSliceOp, tensor::ReshapeOp>(
+          [&](Operation *) { demands.passThroughView(op); })
+      .Default([&](Operation *) { demands.forgetWrites(op); });
   // No demand goes back beyond a definition.
   for (Value result : op->getResults())
     demands.take(result);

@@ -20,8 +20,9 @@ struct Work {
 };
 
 /// Walks `entry` from its outputs back to its arguments, and counts only what
-/// they certainly need. Its shapes should be static, and its calls inlined:
-/// what the walk cannot follow counts as nothing.
+/// they certainly need. Its shapes should be static, its calls inlined and its
+/// tensor ops in destination style: what the walk cannot follow counts as
+/// nothing.
 Work measureWork(mlir::func::FuncOp entry);
 
 } // namespace hilt

@@ -33,14 +33,15 @@ constexpr uint64_t StackAlignment = 16;
 constexpr uint64_t MinOpenStackBytes = 1024;
 
 /// The stack comes first in the scratchpad, so that an overflow leaves the
-/// address map and traps. The first rule that matches a section takes it.
+/// address map and traps. The first rule that matches a section takes it, and
+/// BYTE(0) keeps a section that would be empty.
 constexpr StringLiteral ScriptTemplate = R"(
 ENTRY(hilt_boot)
 PHDRS {{ text PT_LOAD; data PT_LOAD; global PT_LOAD; }
 SECTIONS {{
   .text {0} : {{ KEEP(*(.boot)) *(.text .text.*) } :text
 
-  .global {1} : {{ *({2} {3}) } :global
+  .global {1} : {{ *({2} {3}) BYTE(0) } :global
   .buffers (NOLOAD) : {{ *({4}) } :global
   .heap (NOLOAD) : ALIGN(64) {{ hilt_heap_begin = .; . += {5}; hilt_heap_end = .; } :global
 
@@ -247,8 +248,7 @@ Error link(const ObjectCode &object, const MemorySizes &sizes,
       executable.sections[".heap"].getEnd() - regmap::GlobalBase;
   program.tileSegments = {executable.takeSegment(".text"),
                           executable.takeSegment(".data")};
-  if (!executable.sections[".global"].bytes.empty())
-    program.globalSegments = {executable.takeSegment(".global")};
+  program.globalSegments = {executable.takeSegment(".global")};
   program.elf = std::move(executable.elf);
   return Error::success();
 }

@@ -7,6 +7,7 @@
 #include "compiler/Driver/Registry.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
@@ -31,7 +32,7 @@ private:
   llvm::Error runUntil(Stage last);
   llvm::Error runPasses(Stage stage);
   llvm::Error translate();
-  void describeKernel();
+  llvm::Error describeKernel();
   /// Errors from below MLIR know no place in the source.
   llvm::Error addFileName(llvm::Error error) const;
 
@@ -57,12 +58,21 @@ static std::vector<Binding> getBindings(ArrayRef<TensorType> types,
   return bindings;
 }
 
-void Compilation::describeKernel() {
+llvm::Error Compilation::describeKernel() {
   func::FuncOp entry = getEntryFunction(*module);
   program.arguments = getBindings(argumentTypes, entry.getArgumentTypes());
   program.results =
       getBindings(kernel.getResultTypes(), entry.getResultTypes());
-  program.boundCycles = getBoundCycles(measureWork(entry), config);
+
+  // The bound comes from a copy that no decision of the compiler has touched.
+  OwningOpRef<ModuleOp> copy = module->clone();
+  PassManager pm(context.get());
+  pm.addPass(createPrepareTensorsPass());
+  if (failed(pm.run(*copy)))
+    return diagnostics.takeError();
+  program.boundCycles =
+      getBoundCycles(measureWork(getEntryFunction(*copy)), config);
+  return llvm::Error::success();
 }
 
 llvm::Error Compilation::runPasses(Stage stage) {
@@ -92,7 +102,8 @@ llvm::Error Compilation::runUntil(Stage last) {
     if (llvm::Error error = runPasses(info.stage))
       return error;
     if (info.stage == Stage::Specialize)
-      describeKernel();
+      if (llvm::Error error = describeKernel())
+        return error;
   }
   return last >= Stage::LLVMIR ? translate() : llvm::Error::success();
 }

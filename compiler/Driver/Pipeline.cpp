@@ -38,6 +38,8 @@ static void buildSpecialize(OpPassManager &pm) {
 }
 
 static void buildBufferize(OpPassManager &pm) {
+  // Inside a vector.mask, a write could not copy its destination.
+  pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   pm.addPass(createPrepareTensorsPass());
   addCleanUp(pm);
   bufferization::OneShotBufferizePassOptions options;
@@ -71,7 +73,6 @@ static void buildLLVMDialect(OpPassManager &pm) {
   pm.addPass(createCheckCoreTypesPass());
   pm.addPass(createFreeBuffersPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
-  pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   // Unrolled transfers need no buffers on the stack.
   pm.addPass(createConvertVectorToSCFPass(
       VectorTransferToSCFOptions().enableFullUnroll()));

@@ -79,6 +79,17 @@ LogicalResult decomposeUnPack(linalg::UnPackOp op, PatternRewriter &rewriter) {
   return linalg::lowerUnPack(rewriter, op);
 }
 
+/// One-Shot Bufferize would fail too, but without naming the op.
+WalkResult checkBufferizable(Operation *op) {
+  if (isa<bufferization::BufferizableOpInterface>(op) ||
+      op->hasTrait<OpTrait::IsTerminator>() ||
+      !bufferization::hasTensorSemantics(op))
+    return WalkResult::advance();
+  return emitError(op->getLoc())
+         << "'" << op->getName()
+         << "' on tensors is not supported; express it in linalg";
+}
+
 struct PrepareTensorsPass final
     : impl::PrepareTensorsPassBase<PrepareTensorsPass> {
   void runOnOperation() override {
@@ -96,7 +107,8 @@ struct PrepareTensorsPass final
     tensor::populateDecomposeTensorConcatPatterns(patterns);
     patterns.add<FillSplatDestination>(&getContext());
     patterns.add(decomposeSoftmax).add(decomposePack).add(decomposeUnPack);
-    if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
+    if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))) ||
+        getOperation().walk(checkBufferizable).wasInterrupted())
       signalPassFailure();
   }
 };

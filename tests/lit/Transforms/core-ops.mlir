@@ -1,0 +1,41 @@
+// RUN: hilt-opt %s --report-core-ops --convert-core-linalg-to-loops --split-input-file \
+// RUN:   --verify-diagnostics | FileCheck %s
+
+// CHECK-LABEL: func.func @launches_are_left_alone(
+// CHECK:         scf.for
+// CHECK:           math.exp
+// CHECK:         scf.for
+// CHECK:           math.sqrt
+// CHECK:         device.launch
+// CHECK:           linalg.abs
+func.func @launches_are_left_alone(%x: memref<4xf32>) {
+  // expected-remark @+1 {{linalg.exp runs on the control core: it is too small}}
+  linalg.exp {hilt.declined = "it is too small"} ins(%x : memref<4xf32>) outs(%x : memref<4xf32>)
+  // expected-remark @+1 {{linalg.sqrt runs on the control core: no pass offloads this kind of op}}
+  linalg.sqrt ins(%x : memref<4xf32>) outs(%x : memref<4xf32>)
+  device.launch 1 by 1 {
+  ^bb0(%column: index, %row: index):
+    %local = memref.alloc() : memref<4xf32, #device.scratchpad>
+    linalg.abs ins(%local : memref<4xf32, #device.scratchpad>) outs(%local : memref<4xf32, #device.scratchpad>)
+  }
+  return
+}
+
+// -----
+
+func.func @applies_are_reported(%field: !stencil.field<[0,4]xf32>, %value: f32) {
+  // expected-remark @+1 {{stencil.apply runs on the control core}}
+  stencil.apply(%v = %value : f32) outs (%field : !stencil.field<[0,4]xf32>) {
+    stencil.return %v : f32
+  } to <[0], [4]>
+  return
+}
+
+// -----
+
+func.func @tensors_are_refused(%x: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-remark @+2 {{runs on the control core}}
+  // expected-error @+1 {{cannot become loops unless it works on buffers}}
+  %r = linalg.exp ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}

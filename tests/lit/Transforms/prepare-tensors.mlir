@@ -1,0 +1,46 @@
+// RUN: hilt-opt %s --prepare-tensors --split-input-file --verify-diagnostics | FileCheck %s
+
+// CHECK-LABEL: func.func @only_a_destination_is_filled(
+// CHECK-SAME:    %[[A:[^:]+]]: tensor<4x4xi32> {bufferization.writable = false}, %{{[^:]+}}: memref<4xi32>)
+// CHECK-DAG:     %[[SPLAT:.+]] = arith.constant dense<7>
+// CHECK-DAG:     %[[SEVEN:.+]] = arith.constant 7 :
+// CHECK:         %[[FILL:.+]] = linalg.fill ins(%[[SEVEN]] :
+// CHECK:         linalg.matmul ins(%[[A]], %[[SPLAT]] : {{.*}}) outs(%[[FILL]] :
+func.func @only_a_destination_is_filled(%a: tensor<4x4xi32>, %m: memref<4xi32>) -> tensor<4x4xi32> {
+  %splat = arith.constant dense<7> : tensor<4x4xi32>
+  %r = linalg.matmul ins(%a, %splat : tensor<4x4xi32>, tensor<4x4xi32>) outs(%splat : tensor<4x4xi32>) -> tensor<4x4xi32>
+  return %r : tensor<4x4xi32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @overwritten_destination_is_not_filled(
+// CHECK-NEXT:    %[[EMPTY:.+]] = tensor.empty()
+// CHECK-NEXT:    linalg.exp {{.*}} outs(%[[EMPTY]] :
+func.func @overwritten_destination_is_not_filled(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %splat = arith.constant dense<0.0> : tensor<4xf32>
+  %r = linalg.exp ins(%x : tensor<4xf32>) outs(%splat : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @pack_is_decomposed(
+// CHECK-SAME:    %[[X:[^:]+]]: tensor<7x2xf32>
+// CHECK:         %[[FILL:.+]] = linalg.fill
+// CHECK:         tensor.insert_slice %[[X]] into %[[FILL]]
+// CHECK:         linalg.transpose
+func.func @pack_is_decomposed(%x: tensor<7x2xf32>, %padding: f32) -> tensor<2x2x4xf32> {
+  %empty = tensor.empty() : tensor<2x2x4xf32>
+  %r = linalg.pack %x padding_value(%padding : f32) inner_dims_pos = [0] inner_tiles = [4] into %empty
+      : tensor<7x2xf32> -> tensor<2x2x4xf32>
+  return %r : tensor<2x2x4xf32>
+}
+
+// -----
+
+func.func @unsupported(%x: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @+1 {{'tosa.abs' on tensors is not supported}}
+  %r = tosa.abs %x : (tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
