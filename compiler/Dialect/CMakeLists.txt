@@ -1,0 +1,3 @@
+add_subdirectory(Stencil)
+add_subdirectory(Device)
+add_subdirectory(Halo)

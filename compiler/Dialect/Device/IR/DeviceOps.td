@@ -1,0 +1,333 @@
+// The ops of the device dialect.
+
+#ifndef HILT_DEVICE_OPS_TD
+#define HILT_DEVICE_OPS_TD
+
+include "compiler/Dialect/Device/IR/DeviceBase.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+class Device_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Device_Dialect, mnemonic, traits>;
+
+// Queues, events and registers: what keeps these ops alive and in order.
+def Device_Units : Resource<"::hilt::device::UnitsResource">;
+def Device_UsesUnits : MemoryEffects<[MemWrite<Device_Units>]>;
+// While the core sleeps, queued work reads and writes any memory.
+def Device_Sleeps : MemoryEffects<[MemRead, MemWrite]>;
+
+def Device_Channel : ConfinedAttr<I32Attr, [AttrConstraint<
+    CPred<"::hilt::device::isChannel($_self)">, "that names a DMA channel">]>;
+def Device_Event : ConfinedAttr<I32Attr, [AttrConstraint<
+    CPred<"::hilt::device::isEvent($_self)">,
+    "that names an event which the runtime leaves free">]>;
+def Device_MeshSide : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<256>]>;
+
+class Device_ScratchpadOf<Type memref> : ConfinedType<memref,
+    [CPred<"::hilt::device::isScratchpad($_self)">],
+    memref.summary # " in the scratchpad", "::mlir::MemRefType">;
+def Device_StreamMemRef : ConfinedType<AnyStridedMemRef,
+    [CPred<"::hilt::device::isStream($_self)">], "memref of a stream",
+    "::mlir::MemRefType">;
+
+//===----------------------------------------------------------------------===//
+// The mesh
+//===----------------------------------------------------------------------===//
+
+def Device_LaunchOp : Device_Op<"launch", [AffineScope, NoTerminator,
+    SingleBlock, RecursiveMemoryEffects]> {
+  let summary = "Runs a region on a rectangle of tiles and waits for them";
+  let description = [{
+    Tile (0, 0) forks the region onto the first `columns` by `rows` tiles, itself
+    included. The block's arguments are the tile's column and row. The region may
+    use any value from above, and sees all earlier stores to global memory. The
+    op ends when the units of every tile are idle. By then each event must be
+    back at zero and each stream drained. Scratchpad contents do not outlive it.
+
+    Inside, a linalg op on scratchpad or stream memrefs belongs to the queue of
+    the vector unit, like `device.vector`.
+
+    ```mlir
+    device.launch 4 by 2 {
+    ^bb0(%x: index, %y: index):
+      ...
+    }
+    ```
+  }];
+  let arguments = (ins Device_MeshSide:$columns, Device_MeshSide:$rows);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "$columns `by` $rows attr-dict-with-keyword $region";
+  let skipDefaultBuilders = 1;
+  let builders = [OpBuilder<(ins "unsigned":$columns, "unsigned":$rows)>];
+  let extraClassDeclaration = [{
+    ::mlir::Value getX() { return getBody()->getArgument(0); }
+    ::mlir::Value getY() { return getBody()->getArgument(1); }
+  }];
+  let hasVerifier = 1;
+}
+
+def Device_LaunchFuncOp : Device_Op<"launch_func", [Device_Sleeps,
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "A launch whose region has become a function";
+  let description = [{
+    The function takes the tile's column and row, and then the arguments.
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$callee, Device_MeshSide:$columns,
+                       Device_MeshSide:$rows, Variadic<AnyType>:$arguments);
+  let assemblyFormat = [{
+    $columns `by` $rows $callee `(` $arguments `)` attr-dict
+    (`:` type($arguments)^)?
+  }];
+}
+
+def Device_TilesOp : Device_Op<"tiles", [Pure]> {
+  let summary = "A rectangle of tiles, bounds included";
+  let arguments = (ins Index:$xFirst, Index:$yFirst, Index:$xLast, Index:$yLast);
+  let results = (outs Device_TilesType:$result);
+  let assemblyFormat = [{
+    ` ` `(` $xFirst `,` $yFirst `)` `to` `(` $xLast `,` $yLast `)` attr-dict
+  }];
+  let builders = [OpBuilder<(ins "::mlir::Value":$x, "::mlir::Value":$y), [{
+    build($_builder, $_state, x, y, x, y);
+  }]>];
+}
+
+def Device_BarrierOp : Device_Op<"barrier", [Device_Sleeps]> {
+  let summary = "Sleeps until all tiles of the launch are here, with idle units";
+  let assemblyFormat = "attr-dict";
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+def Device_BufferOp : Device_Op<"buffer", [Pure]> {
+  let summary = "A scratchpad allocation that has been given its place";
+  let description = [{
+    `offset` counts bytes from the start of the space that launches share.
+  }];
+  let arguments = (ins ConfinedAttr<I32Attr, [IntNonNegative]>:$offset);
+  let results = (outs Device_ScratchpadOf<AnyStaticShapeMemRef>:$result);
+  let assemblyFormat = "`at` $offset attr-dict `:` type($result)";
+}
+
+def Device_StreamViewOp : Device_Op<"stream_view", [Pure]> {
+  let summary = "Gives a shape to the next elements of a stream";
+  let description = [{
+    The view holds nothing, and can be used any number of times.
+
+    ```mlir
+    %face = device.stream_view(%n) : memref<?x16xf32, #device.stream<2>>
+    ```
+  }];
+  let arguments = (ins Variadic<Index>:$dynamicSizes);
+  let results = (outs Device_StreamMemRef:$result);
+  let assemblyFormat = "`(` $dynamicSizes `)` attr-dict `:` type($result)";
+  let builders = [OpBuilder<(ins "unsigned":$stream, "::mlir::Type":$element,
+      "::llvm::ArrayRef<::mlir::OpFoldResult>":$sizes)>];
+  let hasVerifier = 1;
+}
+
+def Device_StreamOpenOp : Device_Op<"stream_open", [Device_UsesUnits]> {
+  let summary = "Empties a stream of this tile and grants its producer credits";
+  let description = [{
+    The FIFO holds `capacity` bytes, in `backing` if that is given. `channel` of
+    tile (`x`, `y`) may then send it `bytes` in all; they are 0 if no DMA channel
+    is the producer. Before a second stream names the same channel of the same
+    tile, the first must have received all its bytes.
+  }];
+  let arguments = (ins
+      Device_StreamAttr:$stream, Index:$capacity, Index:$bytes, Index:$x,
+      Index:$y, Device_Channel:$channel,
+      Arg<Optional<Device_ScratchpadOf<AnyStaticShapeMemRef>>, "",
+          [MemRead, MemWrite]>:$backing);
+  let assemblyFormat = [{
+    $stream `capacity` $capacity `bytes` $bytes `from` `(` $x `,` $y `)`
+    `channel` $channel attr-dict (`backing` $backing^ `:` type($backing))?
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// DMA
+//===----------------------------------------------------------------------===//
+
+class Device_TransferOp<string mnemonic>
+    : Device_Op<mnemonic, [Device_UsesUnits]> {
+  let arguments = (ins
+      Arg<AnyStridedMemRef, "", [MemRead]>:$source,
+      Arg<AnyStridedMemRef, "", [MemWrite]>:$target,
+      Device_Channel:$channel,
+      Optional<Device_TilesType>:$peers,
+      OptionalAttr<Device_Event>:$arrival);
+  let assemblyFormat = [{
+    $source `to` $target (`on` $peers^)? `channel` $channel
+    (`arrival` $arrival^)? attr-dict `:` type($source) `to` type($target)
+  }];
+  let builders = [OpBuilder<(ins "::mlir::Value":$source,
+      "::mlir::Value":$target, "unsigned":$channel,
+      CArg<"::mlir::Value", "{}">:$peers), [{
+    build($_builder, $_state, source, target, channel, peers,
+          ::mlir::IntegerAttr());
+  }]>, OpBuilder<(ins "::mlir::Value":$source, "::mlir::Value":$target,
+      "unsigned":$channel, "::mlir::Value":$peers, "unsigned":$arrival), [{
+    build($_builder, $_state, source, target, channel, peers,
+          $_builder.getI32IntegerAttr(arrival));
+  }]>];
+  let hasVerifier = 1;
+}
+
+def Device_CopyOp : Device_TransferOp<"copy"> {
+  let summary = "Queues a copy between strided views on a DMA channel";
+  let description = [{
+    The views have one shape, which may be empty, and do not overlap. With
+    `peers` the target is on each of those tiles instead of this one. The event
+    `arrival` counts the bytes written, on the tile that has the target. Global
+    memory can be one end of a copy without peers.
+
+    ```mlir
+    device.copy %face to %halo on %east channel 1 arrival 3
+        : memref<?x8xf32, strided<[80, 1]>, #device.scratchpad>
+        to memref<?x8xf32, #device.scratchpad>
+    ```
+  }];
+}
+
+def Device_DmaOp : Device_TransferOp<"dma"> {
+  let summary = "Queues one contiguous run on a DMA channel";
+  let description = [{
+    A `device.copy` whose views have rank 1 and stride 1, and are not empty.
+  }];
+}
+
+def Device_SignalOp : Device_Op<"signal", [Device_UsesUnits]> {
+  let summary = "Adds to an event of some tiles, behind a channel's earlier runs";
+  let arguments = (ins Device_Event:$event, Index:$count,
+                       Device_TilesType:$peers, Device_Channel:$channel);
+  let assemblyFormat = "$event `,` $count `on` $peers `channel` $channel attr-dict";
+}
+
+//===----------------------------------------------------------------------===//
+// Waiting
+//===----------------------------------------------------------------------===//
+
+def Device_WaitOp : Device_Op<"wait", [Device_Sleeps]> {
+  let summary = "Sleeps until an event has a count, then takes that count";
+  let arguments = (ins Device_Event:$event, Index:$count);
+  let assemblyFormat = "$event `,` $count attr-dict";
+}
+
+def Device_FenceOp : Device_Op<"fence", [Device_Sleeps]> {
+  let summary = "Sleeps until some units of this tile have finished their queues";
+  let description = [{
+    `stores` are the core's own stores to global memory.
+
+    ```mlir
+    device.fence channels [0, 1] vector
+    ```
+  }];
+  let arguments = (ins OptionalAttr<DenseI32ArrayAttr>:$channels,
+                       UnitAttr:$vector, UnitAttr:$crossbars, UnitAttr:$stores);
+  let assemblyFormat = [{
+    oilist(`channels` $channels | `vector` $vector | `crossbars` $crossbars
+           | `stores` $stores) attr-dict
+  }];
+  let builders = [OpBuilder<(ins "::hilt::device::UnitSet":$units)>];
+  let extraClassDeclaration = [{ UnitSet getUnits(); }];
+  let hasVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Computing
+//===----------------------------------------------------------------------===//
+
+def Device_RampOp : Device_Op<"ramp", [Pure]> {
+  let summary = "A source of `device.vector` that counts instead of loading";
+  let description = [{
+    At each point, `start` plus the point's indices times the steps. There is a
+    step for each dimension of the destination.
+  }];
+  let arguments = (ins Index:$start, Variadic<Index>:$steps);
+  let results = (outs Device_RampType:$result);
+  let assemblyFormat = "$start `steps` `[` $steps `]` attr-dict";
+}
+
+def Device_VectorOp : Device_Op<"vector", [
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Queues one descriptor on the vector unit";
+  let description = [{
+    Computes `kind` of the sources at each point of `target`, `width` points a
+    cycle. The target is not empty and has at most three dimensions. A source is
+    a scalar, a ramp, or a memref of the target's shape; a stride of 0 broadcasts.
+    A truth value is an i32, and i8 elements are extended with zeros and
+    truncated. No point may read what another writes.
+
+    ```mlir
+    device.vector fma f32 (%tap, %weight, %sum) into %sum width 4
+        : (memref<8x64xf32, strided<[66, 1]>, #device.scratchpad>, f32,
+           memref<8x64xf32, #device.scratchpad>)
+        -> memref<8x64xf32, #device.scratchpad>
+    ```
+  }];
+  let arguments = (ins
+      Device_VectorKindAttr:$kind, Device_LaneTypeAttr:$laneType,
+      Variadic<AnyTypeOf<[F32, F64, I32, Device_RampType,
+                          StridedMemRefOf<[F32, F64, I32, I8]>]>>:$sources,
+      StridedMemRefOf<[F32, F64, I32, I8]>:$target,
+      ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<63>]>:$width,
+      OptionalAttr<Device_RelationAttr>:$relation);
+  let assemblyFormat = [{
+    $kind (`` $relation^)? $laneType ` ` `(` $sources `)` `into` $target `width` $width
+    attr-dict `:` `(` type($sources) `)` `->` type($target)
+  }];
+  let hasVerifier = 1;
+}
+
+def Device_CrossbarProgramOp : Device_Op<"crossbar_program", [Device_UsesUnits]> {
+  let summary = "Queues the writing of weights into a crossbar";
+  let arguments = (ins
+      Index:$crossbar,
+      Arg<Device_ScratchpadOf<MemRefRankOf<[I8], [2]>>, "", [MemRead]>:$weights,
+      UnitAttr:$isSigned);
+  let assemblyFormat = [{
+    $crossbar `with` (`signed` $isSigned^)? $weights attr-dict `:` type($weights)
+  }];
+  let hasVerifier = 1;
+}
+
+def Device_CrossbarMultiplyOp : Device_Op<"crossbar_multiply", [Device_UsesUnits]> {
+  let summary = "Queues the product of some vectors with a crossbar's weights";
+  let description = [{
+    Overwrites each row of `sums` with that row of `inputs` times the weights,
+    and then adds 1 to the event `done`. No view is empty.
+  }];
+  let arguments = (ins
+      Index:$crossbar,
+      Arg<Device_ScratchpadOf<MemRefRankOf<[I8], [2]>>, "", [MemRead]>:$inputs,
+      Arg<Device_ScratchpadOf<MemRefRankOf<[I32], [2]>>, "", [MemWrite]>:$sums,
+      UnitAttr:$isSigned, OptionalAttr<Device_Event>:$done);
+  let assemblyFormat = [{
+    $crossbar `by` (`signed` $isSigned^)? $inputs `into` $sums (`done` $done^)?
+    attr-dict `:` type($inputs) `into` type($sums)
+  }];
+  let hasVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Registers
+//===----------------------------------------------------------------------===//
+
+def Device_ConfigureOp : Device_Op<"configure", [Device_UsesUnits]> {
+  let summary = "Sets a descriptor register, which keeps its value";
+  let description = [{ `address` is an offset in the register map. }];
+  let arguments = (ins I32Attr:$address, I32:$value);
+  let assemblyFormat = "$address `,` $value attr-dict";
+}
+
+def Device_CommandOp : Device_Op<"command", [Device_Sleeps]> {
+  let summary = "Stores to a register that queues a descriptor or waits";
+  let arguments = (ins I32Attr:$address, I32:$value);
+  let assemblyFormat = "$address `,` $value attr-dict";
+}
+
+#endif // HILT_DEVICE_OPS_TD
