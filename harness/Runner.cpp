@@ -43,6 +43,12 @@ uint64_t getWorstCycles(const Reference &reference, const Program &program,
   return llvm::SaturatingMultiply(reference.work + words, step);
 }
 
+/// Such a failure says nothing of the kernel, and may not happen again.
+bool isEnvironmentFault(const std::variant<Reference, Failure> &outcome) {
+  const auto *failure = std::get_if<Failure>(&outcome);
+  return failure && failure->status == Status::Error;
+}
+
 llvm::Error writeTensor(llvm::StringRef folder, llvm::StringRef role,
                         size_t index, const Tensor &tensor) {
   return writeFile(
@@ -110,10 +116,13 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
   // The reference takes long to give up on a kernel that never ends, so it
   // goes first only if the cycle limit depends on it.
   uint64_t maxCycles = options.maxCycles.value_or(LeastCycleLimit);
-  if (!options.maxCycles)
-    if (const auto *known =
-            std::get_if<Reference>(&getReference(result.seconds)))
+  if (!options.maxCycles) {
+    const ReferenceOutcome &outcome = getReference(result.seconds);
+    if (const auto *known = std::get_if<Reference>(&outcome))
       maxCycles = std::max(maxCycles, getWorstCycles(*known, *program, config));
+    else if (isEnvironmentFault(outcome))
+      return llvm::make_error<Failure>(std::get<Failure>(outcome));
+  }
   llvm::Expected<KernelOutputs> outputs =
       execute(*program, config, options, maxCycles, result);
   if (!outputs)
@@ -170,7 +179,7 @@ llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
 }
 
 const Runner::ReferenceOutcome &Runner::getReference(RunSeconds &seconds) {
-  if (!reference) {
+  if (!reference || isEnvironmentFault(*reference)) {
     llvm::Expected<Reference> computed = timed(seconds.reference, [&] {
       return computeReference(workload.kernel, workload.inputs);
     });
