@@ -7,6 +7,54 @@
 namespace hilt::db {
 namespace {
 
+constexpr llvm::StringLiteral SelectResumable = R"sql(
+  SELECT id FROM sweep
+  WHERE id = (SELECT max(id) FROM sweep WHERE file = ?1)
+    AND fingerprint = ?2 AND finished_at IS NULL)sql";
+
+constexpr llvm::StringLiteral InsertSweep = R"sql(
+  INSERT INTO sweep (name, file, definition, fingerprint, strategy,
+                     started_at, after_trial)
+  VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM trial))
+  RETURNING id)sql";
+
+constexpr llvm::StringLiteral SelectTotals = R"sql(
+  SELECT status, count(*), count(reused_from), sum(model_built != 0)
+  FROM trial WHERE sweep = ?1 GROUP BY status)sql";
+
+/// Prefers the trial that is in the slot itself.
+constexpr llvm::StringLiteral SelectReusable = R"sql(
+  SELECT id, status FROM trial WHERE key = ?1 AND status != 'error'
+  ORDER BY sweep = ?2 AND workload = ?3 DESC LIMIT 1)sql";
+
+/// Copies trial ?1 into a slot, unless that is full.
+constexpr llvm::StringLiteral CopyTrial = R"sql(
+  INSERT INTO trial (sweep, key, workload, target, status, cycles,
+    bound_cycles, provenance, reused_from, model_built, started_at,
+    finished_at, settings, params, counters, seconds, message)
+  SELECT ?2, key, ?3, target, status, cycles, bound_cycles, provenance,
+    coalesce(reused_from, id), 0, ?4, ?4, ?5, params, counters, NULL,
+    message
+  FROM trial WHERE id = ?1 AND NOT EXISTS (
+    SELECT 1 FROM trial WHERE key = ?6 AND sweep = ?2 AND workload = ?3))sql";
+
+constexpr llvm::StringLiteral DeleteError = R"sql(
+  DELETE FROM trial
+  WHERE key = ?1 AND sweep = ?2 AND workload = ?3 AND status = 'error')sql";
+
+/// The update changes nothing, but makes an existing row return its id.
+constexpr llvm::StringLiteral InsertProvenance = R"sql(
+  INSERT INTO provenance (kernel_hash, inputs_hash, details)
+  VALUES (?1, ?2, ?3)
+  ON CONFLICT DO UPDATE SET details = details RETURNING id)sql";
+
+constexpr llvm::StringLiteral InsertTrial = R"sql(
+  INSERT INTO trial (sweep, key, workload, target, status, cycles,
+    bound_cycles, provenance, model_built, started_at, finished_at, settings,
+    params, counters, seconds, message)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  ON CONFLICT DO NOTHING)sql";
+
 using Clock = std::chrono::system_clock;
 
 /// ISO 8601 in UTC, which sorts as text and which SQLite's date functions read.
@@ -85,20 +133,13 @@ llvm::Expected<Database> Database::openToRead(llvm::StringRef path) {
 llvm::Expected<OpenedSweep> Database::openSweep(const SweepRecord &sweep) {
   OpenedSweep opened{};
   llvm::Error error = connection.transact([&]() -> llvm::Error {
-    auto id = connection.queryInteger(R"sql(
-      SELECT id FROM sweep
-      WHERE id = (SELECT max(id) FROM sweep WHERE file = ?1)
-        AND fingerprint = ?2 AND finished_at IS NULL)sql",
+    auto id = connection.queryInteger(SelectResumable,
                                       {sweep.file, sweep.fingerprint});
     if (!id)
       return id.takeError();
     opened.resumed = id->has_value();
     if (!opened.resumed)
-      id = connection.queryInteger(R"sql(
-        INSERT INTO sweep (name, file, definition, fingerprint, strategy,
-                           started_at, after_trial)
-        VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM trial))
-        RETURNING id)sql",
+      id = connection.queryInteger(InsertSweep,
                                    {sweep.name, sweep.file, sweep.definition,
                                     sweep.fingerprint, sweep.strategy,
                                     toText(Clock::now())});
@@ -118,10 +159,8 @@ llvm::Error Database::finishSweep(SweepId sweep) {
 }
 
 llvm::Expected<SweepTotals> Database::getTotals(SweepId sweep) {
-  llvm::Expected<Connection::Rows> rows = connection.query(R"sql(
-    SELECT status, count(*), count(reused_from), sum(model_built != 0)
-    FROM trial WHERE sweep = ?1 GROUP BY status)sql",
-                                                           {sweep});
+  llvm::Expected<Connection::Rows> rows =
+      connection.query(SelectTotals, {sweep});
   if (!rows)
     return rows.takeError();
   SweepTotals totals;
@@ -137,10 +176,7 @@ llvm::Expected<std::optional<Status>>
 Database::reuseTrial(const TrialSlot &slot,
                      const llvm::json::Object &settings) {
   llvm::Expected<Connection::Rows> found =
-      connection.query(R"sql(
-    SELECT id, status FROM trial WHERE key = ?1 AND status != 'error'
-    ORDER BY sweep = ?2 AND workload = ?3 DESC LIMIT 1)sql",
-                       {slot.key, slot.sweep, slot.workload});
+      connection.query(SelectReusable, {slot.key, slot.sweep, slot.workload});
   if (!found)
     return found.takeError();
   if (found->empty())
@@ -149,18 +185,9 @@ Database::reuseTrial(const TrialSlot &slot,
   llvm::Error error = connection.transact([&]() -> llvm::Error {
     if (llvm::Error error = removeError(slot))
       return error;
-    return connection.execute(R"sql(
-      INSERT INTO trial (sweep, key, workload, target, status, cycles,
-        bound_cycles, provenance, reused_from, model_built, started_at,
-        finished_at, settings, params, counters, seconds, message)
-      SELECT ?2, key, ?3, target, status, cycles, bound_cycles, provenance,
-        coalesce(reused_from, id), 0, ?4, ?4, ?5, params, counters, NULL,
-        message
-      FROM trial WHERE id = ?1 AND NOT EXISTS (
-        SELECT 1 FROM trial WHERE key = ?6 AND sweep = ?2 AND workload = ?3))sql",
-                              {found->front()[0], slot.sweep, slot.workload,
-                               toText(Clock::now()), toText(settings),
-                               slot.key});
+    return connection.execute(CopyTrial, {found->front()[0], slot.sweep,
+                                          slot.workload, toText(Clock::now()),
+                                          toText(settings), slot.key});
   });
   if (error)
     return error;
@@ -182,30 +209,18 @@ llvm::Error Database::addRun(const TrialRecord &trial) {
 }
 
 llvm::Error Database::removeError(const TrialSlot &slot) {
-  return connection.execute(R"sql(
-    DELETE FROM trial
-    WHERE key = ?1 AND sweep = ?2 AND workload = ?3 AND status = 'error')sql",
-                            {slot.key, slot.sweep, slot.workload});
+  return connection.execute(DeleteError, {slot.key, slot.sweep, slot.workload});
 }
 
 llvm::Error Database::insertTrial(Value sweep, Value key,
                                   const TrialRecord &trial) {
-  // The update changes nothing, but makes an existing row return its id.
   auto provenance = connection.queryInteger(
-      R"sql(
-    INSERT INTO provenance (kernel_hash, inputs_hash, details)
-    VALUES (?1, ?2, ?3)
-    ON CONFLICT DO UPDATE SET details = details RETURNING id)sql",
+      InsertProvenance,
       {trial.kernelHash, trial.inputsHash, toText(trial.provenance)});
   if (!provenance)
     return provenance.takeError();
   return connection.execute(
-      R"sql(
-    INSERT INTO trial (sweep, key, workload, target, status, cycles,
-      bound_cycles, provenance, model_built, started_at, finished_at, settings,
-      params, counters, seconds, message)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-    ON CONFLICT DO NOTHING)sql",
+      InsertTrial,
       {std::move(sweep), std::move(key), trial.workload, trial.target,
        toString(trial.status).str(), orNull(trial.cycles),
        orNull(trial.boundCycles), orNull(*provenance),
