@@ -32,6 +32,8 @@ uint64_t getBoundCycles(const Work &work, const Config &config) {
   const uint64_t globalBytes = config.getInteger("hw.global_bytes");
 
   return std::max({
+      // Even halting takes a cycle, so a ratio to the bound always exists.
+      uint64_t{1},
       divideCeil(work.operations, lanes),
       divideCeil(llvm::SaturatingMultiply(allOperations, InputBits),
                  lanes * InputBits + products),

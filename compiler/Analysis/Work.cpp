@@ -232,8 +232,9 @@ void WorkCounter::visitInsert(tensor::InsertSliceOp op) {
       });
   outside.remove(slice->place);
   // What is computed can go straight to its place, but an argument must move.
-  for (auto [array, demand] : {std::pair<Value, Demand>{op.getSource(), inside},
-                               {op.getDest(), outside}}) {
+  for (const auto &[array, demand] :
+       {std::pair<Value, Demand>{op.getSource(), inside},
+        {op.getDest(), outside}}) {
     const bool moves = llvm::is_contained(entry.getArguments(), array);
     if (moves)
       countWrite(array, demand.kept);

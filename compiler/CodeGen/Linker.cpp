@@ -18,11 +18,11 @@ LLD_HAS_DRIVER(elf)
 
 // The device runtime is part of this library, so hilt needs no file for it.
 asm(".pushsection .rodata\n"
-    "hiltRuntimeBegin: .incbin \"" HILT_RUNTIME_ARCHIVE "\"\n"
-    "hiltRuntimeEnd:\n"
+    "HiltRuntimeBegin: .incbin \"" HILT_RUNTIME_ARCHIVE "\"\n"
+    "HiltRuntimeEnd:\n"
     ".popsection");
-// NOLINTNEXTLINE(modernize-avoid-c-arrays): only the assembler knows the size.
-extern "C" const char hiltRuntimeBegin[], hiltRuntimeEnd[];
+
+extern "C" const char HiltRuntimeBegin[], HiltRuntimeEnd[];
 
 using namespace llvm;
 
@@ -35,7 +35,7 @@ constexpr uint64_t MinOpenStackBytes = 1024;
 /// The stack comes first in the scratchpad, so that an overflow leaves the
 /// address map and traps. The first rule that matches a section takes it, and
 /// BYTE(0) keeps a section that would be empty.
-constexpr StringLiteral ScriptTemplate = R"(
+constexpr const char *ScriptTemplate = R"(
 ENTRY(hilt_boot)
 PHDRS {{ text PT_LOAD; data PT_LOAD; global PT_LOAD; }
 SECTIONS {{
@@ -72,11 +72,10 @@ struct Layout {
   }
 
   std::string getScript() const {
-    return symbols + formatv(ScriptTemplate.data(), regmap::ImemBase,
-                             globalStart, GlobalConstantSection,
-                             GlobalDataSection, GlobalBufferSection, heapBytes,
-                             regmap::SpmBase, stackBytes,
-                             ScratchpadBufferSection)
+    return symbols + formatv(ScriptTemplate, regmap::ImemBase, globalStart,
+                             GlobalConstantSection, GlobalDataSection,
+                             GlobalBufferSection, heapBytes, regmap::SpmBase,
+                             stackBytes, ScratchpadBufferSection)
                          .str();
   }
 };
@@ -172,8 +171,11 @@ static Expected<Executable> runLinker(const ObjectCode &object,
           sys::fs::createUniqueDirectory("hilt-link", folder))
     return fail(Status::Error, "cannot create a temporary folder: {0}",
                 error.message());
-  const scope_exit removeFolder(
-      [&] { (void)sys::fs::remove_directories(folder); });
+  auto remove = [&] {
+    // NOLINTNEXTLINE(bugprone-unused-return-value): leftovers do no harm.
+    sys::fs::remove_directories(folder);
+  };
+  const scope_exit removeFolder(remove);
 
   const std::string script = layout.getScript();
   const std::string output = joinPath(folder, "program.elf");
@@ -185,7 +187,7 @@ static Expected<Executable> runLinker(const ObjectCode &object,
        {std::pair<StringRef, StringRef>{"layout.ld", script},
         {"kernel.o", object.bytes},
         {"runtime.a",
-         StringRef(hiltRuntimeBegin, hiltRuntimeEnd - hiltRuntimeBegin)}}) {
+         StringRef(HiltRuntimeBegin, HiltRuntimeEnd - HiltRuntimeBegin)}}) {
     if (name.ends_with(".ld"))
       arguments.emplace_back("--script");
     arguments.push_back(joinPath(folder, name));

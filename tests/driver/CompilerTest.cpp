@@ -135,6 +135,10 @@ TEST(Compiler, AStackThatDoesNotFitIsInfeasible) {
                     HasSubstr("hw.spm_kib gives 8192")));
 }
 
+TEST(Bound, IsNeverZero) {
+  EXPECT_EQ(unwrap(compileText("func.func @f() { return }")).boundCycles, 1U);
+}
+
 TEST(Bound, IsSetByTheLanes) {
   // 128^3 multiply-adds on 16 tiles of 4 lanes and a core.
   EXPECT_EQ(

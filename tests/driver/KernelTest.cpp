@@ -86,7 +86,7 @@ TEST(Kernel, GivesThePlaceOfASyntaxErrorOrAnUnknownOp) {
 }
 
 TEST(Kernel, RefusesTypesThatTheHostCannotPass) {
-  for (auto [type, cause] :
+  for (const auto &[type, cause] :
        std::initializer_list<std::pair<std::string, std::string>>{
            {"tensor<4xf16>", "expected elements of"},
            {"tensor<*xf32>", "a ranked tensor"},
