@@ -150,6 +150,17 @@ std::vector<Site> insertRuntimeCalls(ModuleOp module) {
     call(ProgressFunction, {loc, ""},
          arith::ConstantIntOp::create(builder, loc, word, countWork(*block)));
   });
+  module.walk([&](memref::CopyOp op) {
+    Location loc = op.getLoc();
+    builder.setInsertionPoint(op);
+    Value count = arith::ConstantIndexOp::create(builder, loc, 1);
+    for (int64_t axis : llvm::seq(op.getSource().getType().getRank()))
+      count = builder.createOrFold<arith::MulIOp>(
+          loc, count,
+          builder.createOrFold<memref::DimOp>(loc, op.getSource(), axis));
+    call(ProgressFunction, {loc, ""},
+         builder.createOrFold<arith::IndexCastOp>(loc, word, count));
+  });
   module.walk([&](cf::AssertOp op) {
     builder.setInsertionPoint(op);
     if (!matchPattern(op.getArg(), m_One()))

@@ -8,8 +8,8 @@
 
 namespace hilt::reference {
 
-/// `void (i64 site, i64 work)`: called as a function or a trip of a loop
-/// starts, with the number of operations in it.
+/// `void (i64 site, i64 work)`: called as a function, a trip of a loop or a
+/// copy starts, with the number of operations in it.
 inline constexpr llvm::StringLiteral ProgressFunction = "hilt.progress";
 /// `void (i64 site, i64 holds)`: does not return unless `holds` is non-zero.
 inline constexpr llvm::StringLiteral AssertFunction = "hilt.assert";

@@ -1,0 +1,77 @@
+// RUN: hilt-opt %s --stencil-normalize | FileCheck %s
+
+!F = !stencil.field<[-4,12]xf32>
+!G = !stencil.field<[0,16]xf32>
+!Open = !stencil.field<?xf32>
+
+// CHECK-LABEL: @equal_views_become_one
+// CHECK-DAG: %[[F:.+]] = stencil.cast {{.+}} -> !stencil.field<[-4,12]xf32>
+// CHECK-DAG: %[[G:.+]] = stencil.cast {{.+}} -> !stencil.field<[0,16]xf32>
+// CHECK-NEXT: return %[[F]], %[[F]], %[[G]]
+func.func @equal_views_become_one(%open: !Open) -> (!F, !F, !G) {
+  %a = stencil.cast %open : !Open -> !F
+  %shifted = stencil.cast %open : !Open -> !G
+  %b = stencil.cast %open : !Open -> !F
+  %c = stencil.cast %b : !F -> !F
+  return %a, %c, %shifted : !F, !F, !G
+}
+
+// CHECK-LABEL: @only_a_write_back_to_other_memory_stays(
+// CHECK-SAME: %{{.+}}: memref<16xf32>, %[[OTHER:.+]]: memref<16xf32>)
+// CHECK-NEXT: stencil.external_load
+// CHECK-NEXT: stencil.external_store %{{.+}} to %[[OTHER]]
+// CHECK-NEXT: return
+func.func @only_a_write_back_to_other_memory_stays(%m: memref<16xf32>, %other: memref<16xf32>) {
+  %f = stencil.external_load %m : memref<16xf32> -> !F
+  stencil.external_store %f to %m : !F to memref<16xf32>
+  stencil.external_store %f to %other : !F to memref<16xf32>
+  return
+}
+
+// CHECK-LABEL: @reductions_and_full_wrappers_go
+// CHECK-NEXT: stencil.apply
+// CHECK-NEXT: %[[X:.+]] = stencil.access %{{.+}}[0]
+// CHECK-NEXT: %[[NONE:.+]] = stencil.store_result :
+// CHECK-NEXT: stencil.return %[[X]], %[[NONE]]
+func.func @reductions_and_full_wrappers_go(%f: !F, %g: !F) {
+  stencil.apply(%a = %f : !F) outs (%f : !F, %g : !F) {
+    %x = stencil.access %a[0] : !F
+    %y = stencil.access %a[1] : !F
+    stencil.reduce %y init %y {
+    ^bb0(%sum: f32, %term: f32):
+      stencil.yield %term : f32
+    } : f32
+    %some = stencil.store_result %x : !stencil.result<f32>
+    %none = stencil.store_result : !stencil.result<f32>
+    stencil.return %some, %none : !stencil.result<f32>, !stencil.result<f32>
+  } to <[0], [8]>
+  return
+}
+
+// CHECK-LABEL: @a_uniform_tile_is_rolled_up_despite_shared_values
+// CHECK-NEXT: stencil.apply
+// CHECK-NEXT: %[[X:.+]] = stencil.access %{{.+}}[-1]
+// CHECK-NEXT: %[[Y:.+]] = stencil.access %{{.+}}[0]
+// CHECK-NEXT: %[[R:.+]] = arith.subf %[[X]], %[[Y]]
+// CHECK-NEXT: stencil.return %[[R]] : f32
+func.func @a_uniform_tile_is_rolled_up_despite_shared_values(%f: !F, %g: !F) {
+  stencil.apply(%a = %f : !F) outs (%g : !F) {
+    %x = stencil.access %a[-1] : !F
+    %y = stencil.access %a[0] : !F
+    %z = stencil.access %a[1] : !F
+    %second = arith.subf %y, %z : f32
+    %first = arith.subf %x, %y : f32
+    stencil.return %first, %second unroll <[2]> : f32, f32
+  } to <[0], [8]>
+  return
+}
+
+// CHECK-LABEL: @a_tile_of_different_functions_stays
+// CHECK: unroll <[2]>
+func.func @a_tile_of_different_functions_stays(%f: !F, %g: !F) {
+  stencil.apply(%a = %f : !F) outs (%g : !F) {
+    %x = stencil.access %a[0] : !F
+    stencil.return %x, %x unroll <[2]> : f32, f32
+  } to <[0], [8]>
+  return
+}

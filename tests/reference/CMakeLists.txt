@@ -1,0 +1,3 @@
+hilt_add_test(reference-test
+  SOURCES NoiseTest.cpp RandomStencil.cpp ReferenceTest.cpp StencilLoweringTest.cpp
+  LINK HiltHarnessData HiltReference)
