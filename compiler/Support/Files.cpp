@@ -50,10 +50,11 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef name) {
 }
 
 std::string getDataPath(llvm::StringRef name) {
-  std::string program = fs::getMainExecutable(
+  // Asked once: the path is lost if a build replaces the program while it runs.
+  static const std::string Program = fs::getMainExecutable(
       /*argv0=*/"", reinterpret_cast<void *>(&getDataPath));
   llvm::SmallString<128> path(
-      llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)));
+      llvm::sys::path::parent_path(llvm::sys::path::parent_path(Program)));
   llvm::sys::path::append(path, "share", "hilt", name);
   return std::string(path);
 }
