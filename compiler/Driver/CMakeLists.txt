@@ -5,7 +5,7 @@ hilt_add_library(HiltKernel MLIR
     Registry.cpp
     SourceText.cpp
   LINK
-    HiltDevice
+    HiltDeviceTransforms
     HiltStencilToDevice
     HiltStencilTransforms
     HiltTransforms)

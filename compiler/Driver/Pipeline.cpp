@@ -1,5 +1,7 @@
 #include "compiler/Driver/Pipeline.h"
 
+#include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Transforms/Passes.h"
 
@@ -56,7 +58,22 @@ static void buildBufferize(OpPassManager &pm) {
 }
 
 /// Moves linalg ops on memrefs, and applies in buffer form, into launches.
-static void buildOffload(const Config &config, OpPassManager &pm) {}
+static void buildOffload(const Config &config, OpPassManager &pm) {
+  auto get = [&](StringRef key) {
+    return static_cast<unsigned>(config.getInteger(key));
+  };
+  const MeshShape mesh = config.getMesh();
+  pm.addPass(halo::createStencilLinearizePass());
+  pm.addPass(halo::createStencilDistributePass(
+      {.columns = mesh.columns,
+       .rows = mesh.rows,
+       .vectorWidth = get("sw.vector_width")}));
+  pm.addPass(
+      halo::createConvertStencilToHaloPass({.chunks = get("sw.chunks")}));
+  pm.addPass(halo::createConvertHaloToDevicePass(
+      {.fifoElements = get("hw.fifo_depth") * get("sw.vector_width")}));
+  addCleanUp(pm);
+}
 
 static void buildLoops(OpPassManager &pm) {
   pm.addPass(createReportCoreOpsPass());
@@ -67,7 +84,27 @@ static void buildLoops(OpPassManager &pm) {
 }
 
 /// Leaves no op, type or memory space of the device dialect.
-static void buildDevice(const Config &config, OpPassManager &pm) {}
+static void buildDevice(const Config &config, OpPassManager &pm) {
+  const int64_t spmBytes = 1024 * config.getInteger("hw.spm_kib");
+  // A temporary of f64 then takes 1/64 of the scratchpad at most.
+  const int64_t temporaryElements =
+      std::clamp<int64_t>(spmBytes / 512, 16, 1024);
+  pm.addPass(device::createVectorizePass(
+      {.width = static_cast<unsigned>(config.getInteger("sw.vector_width")),
+       .temporaryElements = static_cast<unsigned>(temporaryElements)}));
+  pm.addPass(device::createSplitCopiesPass());
+  pm.addPass(device::createPlaceScratchpadPass(
+      {.bytes = spmBytes - device::ReservedScratchpadBytes}));
+  pm.addPass(device::createOutlineLaunchesPass());
+  pm.addPass(device::createLowerToRegistersPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createLoopInvariantCodeMotionPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(device::createReuseRegistersPass());
+  pm.addPass(device::createLowerToCorePass(
+      {.columns = config.getMesh().columns, .rows = config.getMesh().rows}));
+}
 
 static void buildLLVMDialect(OpPassManager &pm) {
   pm.addPass(createCheckCoreTypesPass());

@@ -2,6 +2,7 @@
 
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
@@ -34,6 +35,7 @@ std::unique_ptr<mlir::MLIRContext> createContext() {
 void registerPasses() {
   mlir::registerAllPasses();
   registerTransformsPasses();
+  device::registerDevicePasses();
   stencil::registerStencilPasses();
   halo::registerStencilToDevicePasses();
 }

@@ -8,6 +8,7 @@ set(portable_sources
   math/Rounding.cpp
   math/Trigonometric.cpp)
 set(device_sources
+  Launch.cpp
   Libcalls.cpp
   Memory.cpp
   Start.cpp)

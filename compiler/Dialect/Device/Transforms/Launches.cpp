@@ -1,0 +1,173 @@
+// The passes that treat a launch as a whole: placing its buffers, and making a
+// function of it.
+
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/Passes.h"
+#include "compiler/Dialect/Device/Transforms/StridedView.h"
+#include "compiler/Transforms/Diagnostics.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+#include <map>
+
+using namespace mlir;
+
+namespace hilt::device {
+
+#define GEN_PASS_DEF_OUTLINELAUNCHESPASS
+#define GEN_PASS_DEF_PLACESCRATCHPADPASS
+#include "compiler/Dialect/Device/Transforms/Passes.h.inc"
+
+namespace {
+
+//===----------------------------------------------------------------------===//
+// device-place-scratchpad
+//===----------------------------------------------------------------------===//
+
+/// First fit, in the order of the program.
+class Arena {
+public:
+  int64_t allocate(int64_t bytes) {
+    constexpr int64_t WordBytes = 8;
+    bytes = llvm::divideCeilSigned(std::max<int64_t>(bytes, 1), WordBytes) *
+            WordBytes;
+    int64_t offset = 0;
+    for (auto [begin, end] : taken) {
+      if (begin - offset >= bytes)
+        break;
+      offset = end;
+    }
+    taken[offset] = offset + bytes;
+    peak = std::max(peak, offset + bytes);
+    return offset;
+  }
+  void free(int64_t offset) { taken.erase(offset); }
+  int64_t getPeak() const { return peak; }
+
+private:
+  std::map<int64_t, int64_t> taken;
+  int64_t peak = 0;
+};
+
+LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
+  Arena arena;
+  llvm::MapVector<Value, int64_t> offsets;
+  SmallVector<memref::DeallocOp> deallocs;
+  WalkResult result = launch.walk([&](Operation *op) -> WalkResult {
+    if (auto alloc = dyn_cast<memref::AllocOp>(op);
+        alloc && isScratchpad(alloc.getType())) {
+      MemRefType type = alloc.getType();
+      if (!type.hasStaticShape() || !type.getLayout().isIdentity())
+        return op->emitOpError(
+            "needs a static shape and no layout in the scratchpad");
+      offsets[alloc] =
+          arena.allocate(type.getNumElements() * getElementBytes(type));
+    } else if (auto dealloc = dyn_cast<memref::DeallocOp>(op);
+               dealloc && isScratchpad(dealloc.getMemref().getType())) {
+      Value buffer = dealloc.getMemref();
+      if (offsets.contains(buffer) && buffer.getParentBlock() == op->getBlock())
+        arena.free(offsets[buffer]);
+      deallocs.push_back(dealloc);
+    }
+    return success();
+  });
+  if (result.wasInterrupted())
+    return failure();
+  if (arena.getPeak() > available)
+    return emitInfeasible(launch.getLoc())
+           << "each tile needs " << arena.getPeak()
+           << " bytes of scratchpad for its buffers, but hw.spm_kib leaves "
+           << available;
+
+  IRRewriter rewriter(launch);
+  for (memref::DeallocOp dealloc : deallocs)
+    rewriter.eraseOp(dealloc);
+  for (auto [buffer, offset] : offsets) {
+    rewriter.setInsertionPoint(buffer.getDefiningOp());
+    rewriter.replaceOpWithNewOp<BufferOp>(buffer.getDefiningOp(),
+                                          buffer.getType(), offset);
+  }
+  return success();
+}
+
+struct PlaceScratchpadPass final
+    : impl::PlaceScratchpadPassBase<PlaceScratchpadPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    getOperation()->walk([&](LaunchOp launch) {
+      if (failed(placeBuffers(launch, bytes)))
+        signalPassFailure();
+    });
+  }
+};
+
+//===----------------------------------------------------------------------===//
+// device-outline-launches
+//===----------------------------------------------------------------------===//
+
+bool isCheapToRepeat(Operation *op) {
+  return isPure(op) &&
+         (op->getNumOperands() == 0 || isa<ViewLikeOpInterface>(op));
+}
+
+/// Returns the values from above that have become arguments of the region.
+/// Upstream's makeRegionIsolatedFromAbove() misses uses in nested regions.
+SmallVector<Value> isolate(Region &region) {
+  SetVector<Value> used;
+  getUsedValuesDefinedAbove(region, used);
+  SmallVector<Value> captures;
+  while (!used.empty()) {
+    Value outside = used.pop_back_val();
+    Operation *definer = outside.getDefiningOp();
+    if (!definer || !isCheapToRepeat(definer)) {
+      captures.push_back(outside);
+      replaceAllUsesInRegionWith(
+          outside, region.addArgument(outside.getType(), outside.getLoc()),
+          region);
+      continue;
+    }
+    Operation *copy = OpBuilder::atBlockBegin(&region.front()).clone(*definer);
+    replaceAllUsesInRegionWith(
+        outside, copy->getResult(cast<OpResult>(outside).getResultNumber()),
+        region);
+    used.insert_range(definer->getOperands());
+  }
+  return captures;
+}
+
+void outline(LaunchOp launch, SymbolTable &symbols) {
+  IRRewriter rewriter(launch);
+  Region &region = launch.getRegion();
+  SmallVector<Value> captures = isolate(region);
+
+  auto function = func::FuncOp::create(
+      launch.getLoc(), "launch",
+      rewriter.getFunctionType(region.getArgumentTypes(), {}));
+  function.setPrivate();
+  symbols.insert(function);
+  function.getBody().takeBody(region);
+  rewriter.setInsertionPointToEnd(&function.front());
+  func::ReturnOp::create(rewriter, launch.getLoc());
+
+  rewriter.setInsertionPoint(launch);
+  rewriter.replaceOpWithNewOp<LaunchFuncOp>(launch, function.getName(),
+                                            launch.getColumns(),
+                                            launch.getRows(), captures);
+}
+
+struct OutlineLaunchesPass final
+    : impl::OutlineLaunchesPassBase<OutlineLaunchesPass> {
+  void runOnOperation() override {
+    SymbolTable symbols(getOperation());
+    SmallVector<LaunchOp> launches;
+    getOperation().walk([&](LaunchOp launch) { launches.push_back(launch); });
+    for (LaunchOp launch : launches)
+      outline(launch, symbols);
+  }
+};
+
+} // namespace
+} // namespace hilt::device

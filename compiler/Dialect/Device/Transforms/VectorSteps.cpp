@@ -1,0 +1,226 @@
+#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace hilt::device {
+namespace {
+
+using Steps = std::optional<SmallVector<VectorStep, 2>>;
+using enum VectorKind;
+
+bool isWord(Type type) { return type.isInteger(32) || type.isIndex(); }
+
+Relation getRelation(arith::CmpFPredicate predicate) {
+  using enum Relation;
+  // In the order of the predicates: false, the ordered ones up to `ord`, the
+  // unordered ones up to `uno`, and true.
+  const std::array ordered{
+      None, Equal,        Greater,        Greater | Equal,
+      Less, Less | Equal, Less | Greater, Less | Equal | Greater};
+  if (predicate == arith::CmpFPredicate::UNO)
+    return Unordered;
+  if (predicate == arith::CmpFPredicate::AlwaysTrue)
+    return ordered.back() | Unordered;
+  auto index = static_cast<size_t>(predicate);
+  return index < ordered.size()
+             ? ordered[index]
+             : ordered[index - ordered.size() + 1] | Unordered;
+}
+
+Relation getRelation(arith::CmpIPredicate predicate) {
+  using enum arith::CmpIPredicate;
+  using enum Relation;
+  switch (predicate) {
+  case eq:
+    return Equal;
+  case ne:
+    return Less | Greater;
+  case slt:
+  case ult:
+    return Less;
+  case sle:
+  case ule:
+    return Less | Equal;
+  case sgt:
+  case ugt:
+    return Greater;
+  default:
+    return Greater | Equal;
+  }
+}
+
+/// For an op whose operands and result the lanes can all hold.
+class StepSelector {
+public:
+  StepSelector(Operation *op, LaneType from, LaneType to)
+      : op(op), builder(op), input(op->getOperand(0)),
+        result(op->getResult(0).getType()), from(from), to(to) {}
+
+  Steps select() {
+    if (isa<FloatType>(result) || isa<FloatType>(input.getType()))
+      return selectFloat();
+    return isa<CastOpInterface>(op) ? selectIntegerCast() : selectInteger();
+  }
+
+private:
+  Steps single(VectorKind kind, LaneType type,
+               std::optional<Relation> relation = std::nullopt) {
+    return {{{kind, type, {op->operand_begin(), op->operand_end()}, relation}}};
+  }
+  Steps withConstant(VectorKind kind, TypedAttr constant) {
+    return {{{kind, to, {input, constant}, std::nullopt}}};
+  }
+  Steps choose() {
+    return {{{Select,
+              to,
+              {op->getOperand(1), op->getOperand(2), input},
+              std::nullopt}}};
+  }
+  static Steps when(bool condition, Steps steps) {
+    return condition ? std::move(steps) : std::nullopt;
+  }
+
+  TypedAttr getFloatBits(const APInt &bits) {
+    return builder.getFloatAttr(
+        result, APFloat(cast<FloatType>(result).getFloatSemantics(), bits));
+  }
+
+  Steps selectFloat() {
+    unsigned bits = to == LaneType::F64 ? 64 : 32;
+    auto plain = [&](VectorKind kind) {
+      return [this, kind](Operation *) { return single(kind, to); };
+    };
+    return TypeSwitch<Operation *, Steps>(op)
+        .Case<arith::AddFOp>(plain(Add))
+        .Case<arith::SubFOp>(plain(Sub))
+        .Case<arith::MulFOp>(plain(Mul))
+        .Case<arith::DivFOp>(plain(Div))
+        .Case<arith::MinNumFOp>(plain(Min))
+        .Case<arith::MaxNumFOp>(plain(Max))
+        .Case<arith::MinimumFOp>(plain(Minimum))
+        .Case<arith::MaximumFOp>(plain(Maximum))
+        .Case<arith::ExtFOp>(plain(Convert))
+        .Case<math::FmaOp>(plain(Fma))
+        .Case<math::SqrtOp>(plain(Sqrt))
+        .Case([&](arith::SelectOp) { return choose(); })
+        .Case([&](arith::CmpFOp compare) {
+          return single(Compare, from, getRelation(compare.getPredicate()));
+        })
+        .Case([&](arith::NegFOp) {
+          return withConstant(Xor, getFloatBits(APInt::getSignMask(bits)));
+        })
+        .Case([&](math::AbsFOp) {
+          return withConstant(And,
+                              getFloatBits(APInt::getSignedMaxValue(bits)));
+        })
+        .Case([&](math::RsqrtOp) {
+          Steps steps = single(Sqrt, to);
+          TypedAttr one = builder.getFloatAttr(result, 1.0);
+          steps->push_back(
+              {Div, to, {one, VectorStep::Previous()}, std::nullopt});
+          return steps;
+        })
+        .Case([&](arith::TruncFOp truncate) {
+          return when(!truncate.getRoundingmode(), single(Convert, to));
+        })
+        .Case([&](arith::SIToFPOp) {
+          return when(isWord(input.getType()), single(FromInt, to));
+        })
+        .Case([&](arith::UIToFPOp) {
+          return when(!isWord(input.getType()), single(FromInt, to));
+        })
+        .Case([&](arith::FPToSIOp) {
+          return when(isWord(result), single(TruncateToInt, from));
+        })
+        .Default(std::nullopt);
+  }
+
+  Steps selectIntegerCast() {
+    if (isWord(input.getType()) && isWord(result))
+      return Steps(std::in_place);
+    if (isa<arith::ExtUIOp>(op))
+      return Steps(std::in_place);
+    if (isa<arith::TruncIOp>(op))
+      return withConstant(And, builder.getI32IntegerAttr(
+                                   (1 << result.getIntOrFloatBitWidth()) - 1));
+    if (!isa<arith::ExtSIOp>(op) || !isWord(result))
+      return std::nullopt;
+    TypedAttr distance = builder.getI32IntegerAttr(
+        32 - static_cast<int>(input.getType().getIntOrFloatBitWidth()));
+    return {
+        {{ShiftLeft, to, {input, distance}, std::nullopt},
+         {ShiftRight, to, {VectorStep::Previous(), distance}, std::nullopt}}};
+  }
+
+  Steps selectInteger() {
+    // Narrow values are zero-extended, which only these ops leave so.
+    auto always = [&](VectorKind kind, LaneType type = LaneType::I32) {
+      return [this, kind, type](Operation *) { return single(kind, type); };
+    };
+    auto onWords = [&](VectorKind kind, LaneType type = LaneType::I32) {
+      return [this, kind, type](Operation *) {
+        return when(isWord(result), single(kind, type));
+      };
+    };
+    return TypeSwitch<Operation *, Steps>(op)
+        .Case<arith::AndIOp>(always(And))
+        .Case<arith::OrIOp>(always(Or))
+        .Case<arith::XOrIOp>(always(Xor))
+        .Case<arith::MinUIOp>(always(Min, LaneType::U32))
+        .Case<arith::MaxUIOp>(always(Max, LaneType::U32))
+        .Case<arith::ShRUIOp>(always(ShiftRight, LaneType::U32))
+        .Case<arith::AddIOp>(onWords(Add))
+        .Case<arith::SubIOp>(onWords(Sub))
+        .Case<arith::MulIOp>(onWords(Mul))
+        .Case<arith::MinSIOp>(onWords(Min))
+        .Case<arith::MaxSIOp>(onWords(Max))
+        .Case<arith::ShLIOp>(onWords(ShiftLeft))
+        .Case<arith::ShRSIOp>(onWords(ShiftRight))
+        .Case([&](arith::SelectOp) { return choose(); })
+        .Case([&](arith::CmpIOp compare) {
+          using enum arith::CmpIPredicate;
+          bool isSigned =
+              llvm::is_contained({slt, sle, sgt, sge}, compare.getPredicate());
+          return when(!isSigned || isWord(input.getType()),
+                      single(Compare, isSigned ? LaneType::I32 : LaneType::U32,
+                             getRelation(compare.getPredicate())));
+        })
+        .Default(std::nullopt);
+  }
+
+  Operation *op;
+  Builder builder;
+  Value input;
+  Type result;
+  LaneType from;
+  LaneType to;
+};
+
+} // namespace
+
+std::optional<LaneType> getLaneType(Type type) {
+  if (type.isF32())
+    return LaneType::F32;
+  if (type.isF64())
+    return LaneType::F64;
+  if (isWord(type) || type.isInteger(1) || type.isInteger(8))
+    return LaneType::I32;
+  return std::nullopt;
+}
+
+Steps selectSteps(Operation *op) {
+  if (op->getNumOperands() == 0 || op->getNumResults() != 1 ||
+      !llvm::all_of(op->getOperandTypes(), getLaneType))
+    return std::nullopt;
+  std::optional<LaneType> from = getLaneType(op->getOperand(0).getType());
+  std::optional<LaneType> to = getLaneType(op->getResult(0).getType());
+  if (!from || !to)
+    return std::nullopt;
+  return StepSelector(op, *from, *to).select();
+}
+
+} // namespace hilt::device

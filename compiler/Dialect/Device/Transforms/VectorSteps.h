@@ -1,0 +1,32 @@
+// How the vector unit computes a scalar op of the arith or math dialect.
+#pragma once
+
+#include "compiler/Dialect/Device/IR/Device.h"
+
+#include <optional>
+#include <variant>
+
+namespace hilt::device {
+
+/// One descriptor.
+struct VectorStep {
+  /// The result of the step before.
+  struct Previous {};
+  using Source = std::variant<mlir::Value, mlir::TypedAttr, Previous>;
+
+  VectorKind kind;
+  LaneType type;
+  llvm::SmallVector<Source, 3> sources;
+  std::optional<Relation> relation;
+};
+
+/// The type in which a lane holds a value of `type`, if it can. An index, a
+/// truth value and a byte are all held as an i32, the last two zero-extended.
+std::optional<LaneType> getLaneType(mlir::Type type);
+
+/// The steps that compute `op`, if the unit can. With none, a lane holds the
+/// result as it holds the operand.
+std::optional<llvm::SmallVector<VectorStep, 2>>
+selectSteps(mlir::Operation *op);
+
+} // namespace hilt::device
