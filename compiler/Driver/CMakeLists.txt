@@ -6,6 +6,7 @@ hilt_add_library(HiltKernel MLIR
     SourceText.cpp
   LINK
     HiltDeviceTransforms
+    HiltLinalgToDevice
     HiltStencilToDevice
     HiltStencilTransforms
     HiltTransforms)

@@ -1,5 +1,6 @@
 #include "compiler/Driver/Pipeline.h"
 
+#include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
@@ -57,6 +58,12 @@ static void buildBufferize(OpPassManager &pm) {
   pm.addPass(createNormalizeBuffersPass());
 }
 
+/// What is left of a scratchpad beside the stack and the runtime's data.
+static int64_t getBufferBytes(const Config &config) {
+  return 1024 * config.getInteger("hw.spm_kib") -
+         device::ReservedScratchpadBytes;
+}
+
 /// Moves linalg ops on memrefs, and applies in buffer form, into launches.
 static void buildOffload(const Config &config, OpPassManager &pm) {
   auto get = [&](StringRef key) {
@@ -72,6 +79,24 @@ static void buildOffload(const Config &config, OpPassManager &pm) {
       halo::createConvertStencilToHaloPass({.chunks = get("sw.chunks")}));
   pm.addPass(halo::createConvertHaloToDevicePass(
       {.fifoElements = get("hw.fifo_depth") * get("sw.vector_width")}));
+
+  const auto scratchpadBytes = static_cast<unsigned>(getBufferBytes(config));
+  if (config.has("hw.crossbars"))
+    pm.addPass(offload::createConvertContractionsToDevicePass(
+        {.columns = mesh.columns,
+         .rows = mesh.rows,
+         .scratchpadBytes = scratchpadBytes,
+         .crossbars = get("hw.crossbars"),
+         .crossbarRows = get("hw.crossbar_rows"),
+         .crossbarColumns = get("hw.crossbar_cols"),
+         .adcCount = get("hw.adc_count"),
+         .vectorWidth = get("sw.vector_width"),
+         .linkBytes = get("hw.link_bytes"),
+         .globalBytes = get("hw.global_bytes")}));
+  pm.addPass(offload::createConvertCopiesToDevicePass(
+      {.columns = mesh.columns,
+       .rows = mesh.rows,
+       .scratchpadBytes = scratchpadBytes}));
   addCleanUp(pm);
 }
 
@@ -93,8 +118,8 @@ static void buildDevice(const Config &config, OpPassManager &pm) {
       {.width = static_cast<unsigned>(config.getInteger("sw.vector_width")),
        .temporaryElements = static_cast<unsigned>(temporaryElements)}));
   pm.addPass(device::createSplitCopiesPass());
-  pm.addPass(device::createPlaceScratchpadPass(
-      {.bytes = spmBytes - device::ReservedScratchpadBytes}));
+  pm.addPass(
+      device::createPlaceScratchpadPass({.bytes = getBufferBytes(config)}));
   pm.addPass(device::createOutlineLaunchesPass());
   pm.addPass(device::createLowerToRegistersPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
@@ -116,6 +141,7 @@ static void buildLLVMDialect(OpPassManager &pm) {
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(memref::createExpandOpsPass());
+  pm.addPass(createLowerDynamicReshapesPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createExpandCoreOpsPass());

@@ -1,5 +1,6 @@
 #include "compiler/Driver/Registry.h"
 
+#include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
@@ -37,6 +38,7 @@ void registerPasses() {
   registerTransformsPasses();
   device::registerDevicePasses();
   stencil::registerStencilPasses();
+  offload::registerLinalgToDevicePasses();
   halo::registerStencilToDevicePasses();
 }
 

@@ -1,0 +1,60 @@
+// Builds a launch whose tiles share out independent tasks.
+#pragma once
+
+#include "compiler/Conversion/Index.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+
+#include <functional>
+
+namespace hilt::offload {
+
+/// The DMA channels that read and write global memory.
+inline constexpr unsigned LoadChannel = 0;
+inline constexpr unsigned StoreChannel = 1;
+
+class LaunchBuilder : public mlir::ImplicitLocOpBuilder {
+public:
+  using Body = llvm::function_ref<void(Index)>;
+  using Stage = std::function<void(Index)>;
+
+  /// Starts a launch before `op`, and stands inside it.
+  explicit LaunchBuilder(mlir::Operation *op);
+
+  /// Widens the launch to at least `count` tiles. It takes whole columns of the
+  /// mesh first, since each row has its own link to global memory.
+  void useTiles(int64_t count, int64_t meshRows);
+  /// This tile's number. The next three need useTiles() to have been called.
+  Index getTile();
+  int64_t getNumTiles() {
+    return int64_t{launch.getColumns()} * launch.getRows();
+  }
+  /// Deals the numbers below `count` out to the tiles in turn.
+  void forEachTask(Index count, Body body);
+
+  void forRange(Index first, Index end, Body body, int64_t step = 1);
+  void forEach(Index count, Body body) { forRange({*this, 0}, count, body); }
+  void when(mlir::Value condition, llvm::function_ref<void()> then,
+            llvm::function_ref<void()> otherwise = nullptr);
+  /// Passes `count` items through `stages` in lock step: while an item is in
+  /// one stage, its successor is in the one before, and `units` are fenced
+  /// between steps. Two buffers between neighbouring stages are thus enough.
+  void pipeline(Index count, llvm::ArrayRef<Stage> stages,
+                device::UnitSet units);
+  void fence(device::UnitSet units) { device::FenceOp::create(*this, units); }
+
+  /// Room for `slots` matrices in the scratchpad.
+  mlir::Value allocate(int64_t slots, int64_t rows, int64_t columns,
+                       mlir::Type element);
+  /// The top left corner of a slot. Slot numbers wrap around.
+  mlir::Value viewSlot(mlir::Value buffer, Index slot, Index rows,
+                       Index columns);
+  mlir::Value viewColumns(mlir::Value matrix, Index first, Index count);
+  /// Queues `target = transpose(source)` on the vector unit, for matrices of
+  /// i8, i32, f32 or f64 that are not empty.
+  void transpose(mlir::Value source, mlir::Value target);
+
+private:
+  device::LaunchOp launch;
+};
+
+} // namespace hilt::offload

@@ -1,0 +1,159 @@
+#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
+
+using namespace mlir;
+
+namespace hilt::offload {
+
+/// Stands in for a size that nothing bounds. Only speed depends on it.
+constexpr int64_t TypicalSize = 256;
+/// How much longer a strided loop must be to beat a contiguous one.
+constexpr int64_t ContiguousAdvantage = 16;
+
+int64_t Loop::estimateSize() const {
+  const FailureOr<int64_t> bound =
+      ValueBoundsConstraintSet::computeConstantBound(presburger::BoundType::UB,
+                                                     size.getMixed(), nullptr,
+                                                     /*closedUB=*/true);
+  return std::clamp<int64_t>(bound.value_or(TypicalSize), 1, INT32_MAX);
+}
+
+Span Span::getPiece(Index number, int64_t length) const {
+  const std::optional<int64_t> total = size.getConstant();
+  if (total && *total <= length)
+    return *this;
+  const Index skipped = number * length;
+  // A static size lets a copy join its rows into one run.
+  const bool isEven = total && *total % length == 0;
+  return {first + skipped, min(isEven ? size : size - skipped, length)};
+}
+
+//===----------------------------------------------------------------------===//
+// LoopSet
+//===----------------------------------------------------------------------===//
+
+/// Whether a step of `outer` is a whole run of `inner`, in every operand.
+static bool continues(const Loop &outer, const Loop &inner) {
+  const std::optional<int64_t> size = inner.size.getConstant();
+  return size && llvm::all_of_zip(
+                     outer.strides, inner.strides, [&](Index far, Index near) {
+                       const std::optional<int64_t> step = near.getConstant();
+                       return step && far.getConstant() == *step * *size;
+                     });
+}
+
+void LoopSet::insert(Loop loop) {
+  if (loop.size.getConstant() == 1)
+    return;
+  for (Loop &other : loops) {
+    const bool isInner = continues(other, loop);
+    if (!isInner && !continues(loop, other))
+      continue;
+    Loop joined{loop.size * other.size, isInner ? loop.strides : other.strides};
+    loops.erase(&other);
+    return insert(std::move(joined));
+  }
+  loops.push_back(std::move(loop));
+}
+
+std::optional<Loop> LoopSet::takeBestFor(unsigned operand) {
+  if (loops.empty())
+    return std::nullopt;
+  auto rate = [&](const Loop &loop) {
+    return loop.estimateSize() *
+           (loop.isContiguous(operand) ? ContiguousAdvantage : 1);
+  };
+  Loop *best = llvm::max_element(
+      loops, [&](const Loop &a, const Loop &b) { return rate(a) < rate(b); });
+  Loop taken = std::move(*best);
+  loops.erase(best);
+  return taken;
+}
+
+int64_t LoopSet::estimateSize() const {
+  int64_t size = 1;
+  for (const Loop &loop : loops)
+    size = std::min<int64_t>(size * loop.estimateSize(), INT32_MAX);
+  return size;
+}
+
+//===----------------------------------------------------------------------===//
+// Cursor
+//===----------------------------------------------------------------------===//
+
+Cursor Cursor::advance(const LoopSet &loops, Index number) const {
+  Cursor moved = *this;
+  for (const Loop &loop : llvm::reverse(loops.getLoops())) {
+    const bool isOutermost = &loop == loops.getLoops().begin();
+    const Index position = isOutermost ? number : number % loop.size;
+    for (auto [offset, stride] : llvm::zip_equal(moved.offsets, loop.strides))
+      offset = offset + position * stride;
+    if (!isOutermost)
+      number = number / loop.size;
+  }
+  return moved;
+}
+
+Value Cursor::view(unsigned operand, const Loop &rowLoop, Span rows,
+                   const Loop &columnLoop, Span columns) const {
+  const Index rowStride = rowLoop.strides[operand];
+  const Index columnStride = columnLoop.strides[operand];
+  const Index offset =
+      offsets[operand] + rows.first * rowStride + columns.first * columnStride;
+  return memref::ReinterpretCastOp::create(
+      *builder, bases[operand], offset.getMixed(),
+      getMixed({rows.size, columns.size}), getMixed({rowStride, columnStride}));
+}
+
+//===----------------------------------------------------------------------===//
+// LoopNest
+//===----------------------------------------------------------------------===//
+
+LoopNest::LoopNest(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
+                   ArrayRef<Access> operands)
+    : builder(builder), origin(builder) {
+  for (const Range &range : op.createLoopRanges(builder, builder.getLoc()))
+    loops.push_back({{builder, range.size}, {}});
+
+  for (const Access &operand : operands) {
+    auto layout =
+        memref::ExtractStridedMetadataOp::create(builder, operand.value);
+    const SmallVector<OpFoldResult> strides =
+        layout.getConstifiedMixedStrides();
+    SmallVector<int64_t> point(loops.size(), 0);
+    const SmallVector<int64_t, 4> corner = operand.map.compose(point);
+    auto getDistance = [&](ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
+      Index distance(builder, 0);
+      for (auto [stride, start, end] : llvm::zip_equal(strides, from, to))
+        distance = distance + Index(builder, stride) * (end - start);
+      return distance;
+    };
+
+    origin.bases.push_back(layout.getBaseBuffer());
+    origin.offsets.push_back(
+        Index(builder, layout.getConstifiedMixedOffset()) +
+        getDistance(SmallVector<int64_t>(corner.size(), 0), corner));
+    for (auto [loop, position] : llvm::zip_equal(loops, point)) {
+      position = 1;
+      loop.strides.push_back(getDistance(corner, operand.map.compose(point)));
+      position = 0;
+    }
+  }
+}
+
+Loop LoopNest::take(LoopSet &set, unsigned operand) const {
+  const Index one(builder, 1);
+  return set.takeBestFor(operand).value_or(
+      Loop{one, SmallVector<Index, 4>(origin.bases.size(), one)});
+}
+
+Index LoopNest::countPoints(const LoopSet &set) const {
+  Index count(builder, 1);
+  for (const Loop &loop : set.getLoops())
+    count = count * loop.size;
+  return count;
+}
+
+} // namespace hilt::offload

@@ -1,0 +1,217 @@
+#include "compiler/Conversion/LinalgToDevice/Matching.h"
+
+#include "compiler/Dialect/Device/IR/Device.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace hilt::offload {
+
+//===----------------------------------------------------------------------===//
+// Overlaps
+//===----------------------------------------------------------------------===//
+
+/// What tells the storage that `buffer` starts from all other storage, or null
+/// if that is unknown.
+static const void *identifyStorage(Value buffer) {
+  if (auto global = buffer.getDefiningOp<memref::GetGlobalOp>())
+    return global.getNameAttr().getAsOpaquePointer();
+  if (Operation *definer = buffer.getDefiningOp())
+    return hasEffect<MemoryEffects::Allocate>(definer, buffer)
+               ? buffer.getAsOpaquePointer()
+               : nullptr;
+  Block *block = buffer.getParentBlock();
+  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
+  return function && function.isPublic() && block->isEntryBlock()
+             ? buffer.getAsOpaquePointer()
+             : nullptr;
+}
+
+bool Overlaps::mayOverlap(Value a, Value b) const {
+  auto findStorage = [&](Value view) {
+    SmallVector<const void *> storage;
+    for (Value origin : flow.resolveReverse(view))
+      if (flow.mayBeTerminalBuffer(origin))
+        storage.push_back(identifyStorage(origin));
+    if (storage.empty())
+      storage.push_back(nullptr);
+    return storage;
+  };
+  const SmallVector<const void *> ofB = findStorage(b);
+  return llvm::is_contained(ofB, nullptr) ||
+         llvm::any_of(findStorage(a), [&](const void *storage) {
+           return !storage || llvm::is_contained(ofB, storage);
+         });
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+/// Whether the index is a constant plus multiples of loops, none negative.
+static bool isLinear(AffineExpr index) {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(index);
+  if (!binary)
+    return isa<AffineDimExpr, AffineConstantExpr>(index);
+  if (binary.getKind() == AffineExprKind::Add)
+    return isLinear(binary.getLHS()) && isLinear(binary.getRHS());
+  auto factor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  return binary.getKind() == AffineExprKind::Mul && factor &&
+         factor.getValue() >= 0 && isLinear(binary.getLHS());
+}
+
+/// Whether each loop advances the address by a stride of its own.
+static bool isStrided(const Access &access) {
+  auto type = dyn_cast<MemRefType>(access.value.getType());
+  return type && type.isStrided() &&
+         llvm::all_of(access.map.getResults(), isLinear);
+}
+
+static Access getAccess(linalg::LinalgOp op, OpOperand *operand) {
+  return {operand->get(), op.getMatchingIndexingMap(operand)};
+}
+
+/// The input that a value of the body is an element of, or null.
+static OpOperand *getInput(linalg::LinalgOp op, Value element) {
+  auto argument = dyn_cast<BlockArgument>(element);
+  if (!argument || argument.getOwner() != op.getBlock())
+    return nullptr;
+  OpOperand *operand = op.getMatchingOpOperand(argument);
+  return op.isDpsInput(operand) ? operand : nullptr;
+}
+
+/// The one value that the body yields, or null if it does anything more.
+static Value getYielded(linalg::LinalgOp op) {
+  Block &body = *op.getBlock();
+  if (op.getNumDpsInits() != 1 || !llvm::all_of(body, [](Operation &inner) {
+        return isMemoryEffectFree(&inner);
+      }))
+    return {};
+  return body.getTerminator()->getOperand(0);
+}
+
+SmallVector<linalg::LinalgOp> findCandidates(Operation *root) {
+  auto isElsewhere = [](Type type) {
+    return isa<BaseMemRefType>(type) && !device::isGlobal(type);
+  };
+  SmallVector<linalg::LinalgOp> ops;
+  root->walk([&](linalg::LinalgOp op) {
+    if (op.hasPureBufferSemantics() &&
+        llvm::none_of(op->getOperandTypes(), isElsewhere) &&
+        !op->getParentOfType<device::LaunchOp>())
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+//===----------------------------------------------------------------------===//
+// Moves
+//===----------------------------------------------------------------------===//
+
+std::optional<Move> matchMove(linalg::LinalgOp op) {
+  Value yielded = getYielded(op);
+  if (!yielded)
+    return std::nullopt;
+  const Access target = getAccess(op, op.getDpsInitOperand(0));
+  if (!target.map.isPermutation() || !isStrided(target))
+    return std::nullopt;
+  if (yielded.getParentBlock() != op.getBlock())
+    return Move{{yielded, {}}, target};
+
+  OpOperand *input = getInput(op, yielded);
+  if (!input || !(op.isScalar(input) || isStrided(getAccess(op, input))))
+    return std::nullopt;
+  return Move{getAccess(op, input), target};
+}
+
+//===----------------------------------------------------------------------===//
+// Contractions
+//===----------------------------------------------------------------------===//
+
+/// The multiplication in a body of the form `out + a * b`, or null.
+static arith::MulIOp matchProduct(linalg::LinalgOp op) {
+  Value yielded = getYielded(op);
+  auto sum = yielded ? yielded.getDefiningOp<arith::AddIOp>() : nullptr;
+  if (!sum)
+    return {};
+  Value out = op.getRegionOutputArgs().front();
+  if (sum.getLhs() == out)
+    return sum.getRhs().getDefiningOp<arith::MulIOp>();
+  if (sum.getRhs() == out)
+    return sum.getLhs().getDefiningOp<arith::MulIOp>();
+  return {};
+}
+
+static std::optional<Factor> matchFactor(linalg::LinalgOp op, Value factor) {
+  Operation *extension = factor.getDefiningOp();
+  if (!isa_and_present<arith::ExtSIOp, arith::ExtUIOp>(extension))
+    return std::nullopt;
+  Value element = extension->getOperand(0);
+  OpOperand *input = getInput(op, element);
+  if (!input || !element.getType().isInteger(8))
+    return std::nullopt;
+  return Factor{getAccess(op, input), isa<arith::ExtSIOp>(extension)};
+}
+
+llvm::Expected<Contraction> matchContraction(linalg::LinalgOp op,
+                                             const Overlaps &overlaps) {
+  arith::MulIOp product = matchProduct(op);
+  if (!product)
+    return llvm::createStringError("it is not a sum of integer products");
+  if (!product.getType().isInteger(32))
+    return llvm::createStringError("its sums are not i32");
+  const std::optional<Factor> lhs = matchFactor(op, product.getLhs());
+  const std::optional<Factor> rhs = matchFactor(op, product.getRhs());
+  if (!lhs || !rhs)
+    return llvm::createStringError("its factors are not extended i8 inputs");
+
+  const Access sums = getAccess(op, op.getDpsInitOperand(0));
+  if (!sums.map.isProjectedPermutation() || !isStrided(sums) ||
+      !isStrided(lhs->access) || !isStrided(rhs->access))
+    return llvm::createStringError(
+        "its addresses do not advance by fixed strides");
+  if (overlaps.mayOverlap(sums.value, lhs->access.value) ||
+      overlaps.mayOverlap(sums.value, rhs->access.value))
+    return llvm::createStringError("its result may overlap an input");
+  return Contraction{{*lhs, *rhs}, sums};
+}
+
+/// Whether `op` may have an effect of one of these kinds on `buffer`.
+template <typename... Effects>
+static bool mayAffect(Operation *op, Value buffer, const Overlaps &overlaps) {
+  auto effects = getEffectsRecursively(op);
+  return !effects ||
+         llvm::any_of(*effects, [&](MemoryEffects::EffectInstance &effect) {
+           Value affected = effect.getValue();
+           return isa<Effects...>(effect.getEffect()) &&
+                  (!affected || overlaps.mayOverlap(affected, buffer));
+         });
+}
+
+linalg::LinalgOp findInitializer(Operation *user, Value sums,
+                                 const Overlaps &overlaps) {
+  using MemoryEffects::Free, MemoryEffects::Read, MemoryEffects::Write;
+  Operation *last = user->getPrevNode();
+  while (last && !mayAffect<Read, Write>(last, sums, overlaps))
+    last = last->getPrevNode();
+  auto op = dyn_cast_if_present<linalg::LinalgOp>(last);
+  const std::optional<Move> move = op ? matchMove(op) : std::nullopt;
+  if (!move || move->target.value != sums)
+    return {};
+
+  Value source = move->source.value;
+  if (matchPattern(source, m_Zero()))
+    return op;
+  if (!device::isGlobal(source.getType()) || overlaps.mayOverlap(source, sums))
+    return {};
+  for (Operation *between = last->getNextNode(); between != user;
+       between = between->getNextNode())
+    if (mayAffect<Write, Free>(between, source, overlaps))
+      return {};
+  return op;
+}
+
+} // namespace hilt::offload

@@ -1,0 +1,63 @@
+// What a linalg op computes, judged by its maps, iterators and body.
+#pragma once
+
+#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "llvm/Support/Error.h"
+
+#include <array>
+#include <optional>
+
+namespace hilt::offload {
+
+/// Which memrefs can share memory. The arguments of a public function are
+/// distinct buffers. It stays valid while only linalg ops are replaced.
+class Overlaps {
+public:
+  explicit Overlaps(mlir::Operation *root) : flow(root) {}
+
+  bool mayOverlap(mlir::Value a, mlir::Value b) const;
+
+private:
+  mlir::BufferViewFlowAnalysis flow;
+};
+
+/// An operand, and its indices at each point of some loops.
+struct Access {
+  mlir::Value value;
+  mlir::AffineMap map;
+};
+
+/// `target = source` at each point. The source may be a scalar.
+struct Move {
+  Access source;
+  Access target;
+};
+
+struct Factor {
+  Access access;
+  bool isSigned;
+};
+
+/// `sums += factors[0] * factors[1]` at each point, from i8 to i32.
+struct Contraction {
+  std::array<Factor, 2> factors;
+  Access sums;
+};
+
+/// The linalg ops on global memory that no launch holds, in order.
+llvm::SmallVector<mlir::linalg::LinalgOp> findCandidates(mlir::Operation *root);
+
+/// Nothing unless the op only moves values, and writes each element once.
+std::optional<Move> matchMove(mlir::linalg::LinalgOp op);
+
+/// The error is a reason for declineOffload().
+llvm::Expected<Contraction> matchContraction(mlir::linalg::LinalgOp op,
+                                             const Overlaps &overlaps);
+
+/// The zero fill or the copy that sets all of `sums`, if it can be put off
+/// until `user`; otherwise null.
+mlir::linalg::LinalgOp findInitializer(mlir::Operation *user, mlir::Value sums,
+                                       const Overlaps &overlaps);
+
+} // namespace hilt::offload
