@@ -1,3 +1,4 @@
+add_subdirectory(reference)
 add_subdirectory(sim)
 
 # Files and results: all that needs neither the compiler nor a model.
