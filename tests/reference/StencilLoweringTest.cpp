@@ -137,7 +137,7 @@ TEST(StencilLowering, WritesAFieldBackToOtherMemory) {
 TEST(StencilLowering, AgreesWithTheReferenceOnRandomPrograms) {
   // --gtest_repeat goes on to further programs.
   static uint64_t seed = 0;
-  for (uint64_t end = seed + 50; seed < end; ++seed) {
+  for (uint64_t end = seed + 100; seed < end; ++seed) {
     std::string kernel = generateStencilProgram(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + kernel);
     llvm::Expected<Reference> want = run(kernel);
