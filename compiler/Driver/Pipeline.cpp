@@ -106,6 +106,7 @@ static void buildLoops(OpPassManager &pm) {
   pm.addPass(createBindArgumentsPass());
   pm.addPass(createConvertCoreLinalgToLoopsPass());
   pm.addPass(createPlaceBuffersPass());
+  pm.addPass(createLowerDynamicReshapesPass());
 }
 
 /// Leaves no op, type or memory space of the device dialect.
@@ -141,7 +142,6 @@ static void buildLLVMDialect(OpPassManager &pm) {
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(memref::createExpandOpsPass());
-  pm.addPass(createLowerDynamicReshapesPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createExpandCoreOpsPass());

@@ -93,6 +93,15 @@ def CheckCoreTypesPass : Pass<"check-core-types"> {
   let summary = "Refuse types and constants that the core's back end cannot take";
 }
 
+def LowerDynamicReshapesPass : Pass<"lower-dynamic-reshapes"> {
+  let summary = "Spell out the strides of an expand_shape into several open sizes";
+  let description = [{
+    Upstream's `expand-strided-metadata` crashes if one dimension expands into
+    more than one of dynamic size. Such an op becomes a `memref.reinterpret_cast`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def LowerAssertionsPass : Pass<"lower-assertions", "::mlir::ModuleOp"> {
   let summary = "Make each cf.assert halt the tile with a code of its own";
   let description = [{
