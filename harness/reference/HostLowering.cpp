@@ -3,6 +3,7 @@
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Passes.h"
 #include "harness/reference/NaiveBufferization.h"
 #include "harness/reference/NaiveStencilLowering.h"
 #include "harness/reference/RunPasses.h"
@@ -152,6 +153,7 @@ static void buildLoweringToLLVM(PassManager &pm) {
   pm.addPass(createConvertMathToLibmPass());
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(memref::createExpandOpsPass());
+  pm.addPass(createLowerDynamicReshapesPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(affine::createAffineExpandIndexOpsPass());
   pm.addPass(createLowerAffinePass());

@@ -2,6 +2,7 @@
 
 #include "harness/reference/RunPasses.h"
 
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Pipelines/Passes.h"
@@ -105,6 +106,8 @@ LogicalResult bufferizeNaively(ModuleOp module) {
   decomposeAggregates(module);
   if (failed(bufferizeSignatures(module)) ||
       failed(runPasses(module, [](PassManager &pm) {
+        // Affine loops cannot carry tensors through bufferization.
+        pm.addPass(createLowerAffinePass());
         // A masked write has no room for the copy that it needs.
         pm.addPass(vector::createLowerVectorMaskPass());
         pm.addPass(createConvertElementwiseToLinalgPass());

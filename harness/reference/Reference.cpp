@@ -1,5 +1,6 @@
 #include "harness/reference/Reference.h"
 
+#include "compiler/Driver/Guard.h"
 #include "compiler/Driver/Kernel.h"
 #include "compiler/Driver/Registry.h"
 #include "compiler/Support/Status.h"
@@ -99,7 +100,9 @@ llvm::Expected<Reference> computeReference(const Kernel &kernel,
                     inputs, [](const Tensor &input) { return input.type; }));
   if (!module)
     return module.takeError();
-  auto program = HostProgram::compile(**module, kernel.getResultTypes());
+  auto program = runGuarded(kernel.getFileName(), [&] {
+    return HostProgram::compile(**module, kernel.getResultTypes());
+  });
   if (!program)
     return program.takeError();
   auto exact = program->run(inputs, {.limits = options});

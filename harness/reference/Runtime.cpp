@@ -4,6 +4,7 @@
 #include "harness/reference/Checks.h"
 #include "harness/reference/Perturbation.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 
@@ -64,11 +65,25 @@ static void onFree(void *memory) {
   std::free(memory);
 }
 
+/// The host's libraries may lack this conversion. A bf16 is returned in the low
+/// half of a float's register.
+template <typename T>
+static float roundToBFloat(T value) {
+  llvm::APFloat number(value);
+  bool isInexact = false;
+  number.convert(llvm::APFloat::BFloat(), llvm::APFloat::rmNearestTiesToEven,
+                 &isInexact);
+  return llvm::bit_cast<float>(
+      static_cast<uint32_t>(number.bitcastToAPInt().getZExtValue()));
+}
+
 std::vector<std::pair<llvm::StringRef, void *>> getRuntimeSymbols() {
   return {{ProgressFunction, reinterpret_cast<void *>(onProgress)},
           {AssertFunction, reinterpret_cast<void *>(onAssert)},
           {"malloc", reinterpret_cast<void *>(onMalloc)},
           {"free", reinterpret_cast<void *>(onFree)},
+          {"__truncsfbf2", reinterpret_cast<void *>(roundToBFloat<float>)},
+          {"__truncdfbf2", reinterpret_cast<void *>(roundToBFloat<double>)},
           {Factors::Symbol, &child.factors}};
 }
 
