@@ -45,8 +45,8 @@ def Device_LaunchOp : Device_Op<"launch", [AffineScope, NoTerminator,
     op ends when the units of every tile are idle. By then each event must be
     back at zero and each stream drained. Scratchpad contents do not outlive it.
 
-    Inside, a linalg op on scratchpad or stream memrefs belongs to the queue of
-    the vector unit, like `device.vector`.
+    Inside, a linalg op on scratchpad memrefs belongs to the queue of the
+    vector unit, like `device.vector`.
 
     ```mlir
     device.launch 4 by 2 {
@@ -229,8 +229,8 @@ def Device_FenceOp : Device_Op<"fence", [Device_Sleeps]> {
   let arguments = (ins OptionalAttr<DenseI32ArrayAttr>:$channels,
                        UnitAttr:$vector, UnitAttr:$crossbars, UnitAttr:$stores);
   let assemblyFormat = [{
-    oilist(`channels` $channels | `vector` $vector | `crossbars` $crossbars
-           | `stores` $stores) attr-dict
+    (`channels` $channels^)? (`vector` $vector^)? (`crossbars` $crossbars^)?
+    (`stores` $stores^)? attr-dict
   }];
   let builders = [OpBuilder<(ins "::hilt::device::UnitSet":$units)>];
   let extraClassDeclaration = [{ UnitSet getUnits(); }];
@@ -257,7 +257,7 @@ def Device_VectorOp : Device_Op<"vector", [
   let summary = "Queues one descriptor on the vector unit";
   let description = [{
     Computes `kind` of the sources at each point of `target`, `width` points a
-    cycle. The target is not empty and has at most three dimensions. A source is
+    cycle. The target has at most three dimensions, and may be empty. A source is
     a scalar, a ramp, or a memref of the target's shape; a stride of 0 broadcasts.
     A truth value is an i32, and i8 elements are extended with zeros and
     truncated. No point may read what another writes.
@@ -277,8 +277,9 @@ def Device_VectorOp : Device_Op<"vector", [
       ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<63>]>:$width,
       OptionalAttr<Device_RelationAttr>:$relation);
   let assemblyFormat = [{
-    $kind (`` $relation^)? $laneType ` ` `(` $sources `)` `into` $target `width` $width
-    attr-dict `:` `(` type($sources) `)` `->` type($target)
+    $kind $laneType (`is` $relation^)? ` ` `(` $sources `)` `into` $target
+    `width` $width attr-dict
+    `:` `(` type($sources) `)` `->` type($target)
   }];
   let hasVerifier = 1;
 }

@@ -286,7 +286,18 @@ void hoistInvariants(scf::ForOp loop) {
       configure->moveBefore(loop);
 }
 
-void dropRedundant(Block &block, DenseMap<uint32_t, Value> held) {
+/// The value that each register is known to hold.
+using Held = DenseMap<uint32_t, Value>;
+
+void forgetWrites(Operation *op, Held &held) {
+  std::optional<DenseMap<uint32_t, unsigned>> writes = countWrites(op);
+  if (!writes)
+    return held.clear();
+  for (uint32_t address : llvm::make_first_range(*writes))
+    held.erase(address);
+}
+
+void dropRedundant(Block &block, Held held) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
     if (auto configure = dyn_cast<ConfigureOp>(op)) {
       if (std::exchange(held[configure.getAddress()], configure.getValue()) ==
@@ -294,20 +305,15 @@ void dropRedundant(Block &block, DenseMap<uint32_t, Value> held) {
         configure.erase();
       continue;
     }
-    // A branch starts from what was held before it; a loop, from what it keeps.
-    DenseMap<uint32_t, Value> before;
-    if (isa<scf::IfOp>(op))
-      before = held;
-    if (auto writes = countWrites(&op))
-      llvm::for_each(llvm::make_first_range(*writes),
-                     [&](uint32_t address) { held.erase(address); });
-    else
-      held.clear();
-    if (isa<scf::ForOp>(op))
-      before = held;
+    // A branch starts from what was held before it. Any other region may
+    // repeat.
+    if (!isa<scf::IfOp>(op))
+      forgetWrites(&op, held);
     for (Region &region : op.getRegions())
       for (Block &inner : region)
-        dropRedundant(inner, before);
+        dropRedundant(inner, region.hasOneBlock() ? held : Held());
+    if (isa<scf::IfOp>(op))
+      forgetWrites(&op, held);
   }
 }
 
@@ -317,7 +323,7 @@ struct ReuseRegistersPass final
     getOperation()->walk(hoistInvariants);
     for (Region &region : getOperation()->getRegions())
       for (Block &block : region)
-        dropRedundant(block, DenseMap<uint32_t, Value>());
+        dropRedundant(block, Held());
   }
 };
 

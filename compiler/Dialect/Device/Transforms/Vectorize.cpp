@@ -203,7 +203,8 @@ private:
       }
       auto steps = selectSteps(&inner);
       if (!steps)
-        return inner.emitOpError("cannot run on the vector unit");
+        return op->emitOpError("needs '")
+               << inner.getName() << "', which the vector unit lacks";
       if (steps->empty())
         inner.getResult(0).replaceAllUsesWith(inner.getOperand(0));
       else
