@@ -4,6 +4,7 @@
 
 #include "harness/sim/Simulation.h"
 #include "tests/rtl/Descriptors.h"
+#include "tests/support/Helpers.h"
 
 #include <map>
 
@@ -59,21 +60,15 @@ public:
   Tile &at(uint32_t x, uint32_t y) { return tiles[{x, y}]; }
 
   SimulationResult run(const Config &config, std::vector<uint8_t> &globalMemory,
-                       SimulationOptions options = {.maxCycles = 1'000'000},
-                       ModelKind kind = ModelKind::Strapped) const {
+                       SimulationOptions options = {
+                           .maxCycles = 1'000'000}) const {
     std::vector<uint32_t> code = link();
     TileSegment text{
         regmap::ImemBase,
         {reinterpret_cast<uint8_t *>(code.data()), 4 * code.size()}};
-    Model model = check(Model::load(config, kind, &llvm::errs()));
-    return check(simulate(model, config, text, globalMemory, options));
-  }
-
-  template <typename T>
-  static T check(llvm::Expected<T> value) {
-    if (!value)
-      throw std::runtime_error(llvm::toString(value.takeError()));
-    return std::move(*value);
+    Model model =
+        unwrap(Model::load(config, ModelKind::Strapped, &llvm::errs()));
+    return unwrap(simulate(model, config, text, globalMemory, options));
   }
 
 private:

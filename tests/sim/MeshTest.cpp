@@ -15,8 +15,7 @@ namespace {
 using Bytes = std::vector<uint8_t>;
 
 Config configure(llvm::StringRef target, llvm::ArrayRef<Setting> settings) {
-  return MeshProgram::check(
-      Config::create(MeshProgram::check(Target::load(target)), settings));
+  return unwrap(Config::create(unwrap(Target::load(target)), settings));
 }
 
 Bytes makeRandomBytes(size_t count, std::mt19937 &random) {
