@@ -1,5 +1,6 @@
 #include "compiler/Conversion/StencilToDevice/ApplyBody.h"
 
+#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -152,7 +153,8 @@ static std::optional<std::string> findObstacle(Value field,
   return std::nullopt;
 }
 
-static std::optional<std::string> findObstacle(ApplyOp apply, Operation &op) {
+static std::optional<std::string> findObstacle(ApplyOp apply, Operation &op,
+                                               const UniformValues &uniform) {
   if (auto access = dyn_cast<AccessOp>(op)) {
     if (access.getOffset().size() != apply.getRank())
       return "it reads a field of lower rank";
@@ -165,31 +167,13 @@ static std::optional<std::string> findObstacle(ApplyOp apply, Operation &op) {
   if (isa<stencil::IndexOp>(op))
     return std::nullopt;
   if (isa_and_present<stencil::StencilDialect>(op.getDialect()) ||
-      op.getNumRegions() != 0 || !isMemoryEffectFree(&op))
+      op.getNumRegions() != 0 || op.getNumResults() == 0 ||
+      !isMemoryEffectFree(&op))
     return llvm::formatv("its body has a {0}", op.getName());
-  return std::nullopt;
-}
-
-/// Builds the op that a tile would run, on no particular views, and asks the
-/// vector unit's lowering about it.
-static std::optional<std::string> findVectorObstacle(ApplyOp apply) {
-  Block trial;
-  auto builder = ImplicitLocOpBuilder(apply.getLoc(), apply.getContext());
-  builder.setInsertionPointToEnd(&trial);
-  stencil::Point shape(apply.getRank(), ShapedType::kDynamic);
-  auto addView = [&](Value field) -> Value {
-    Type element = cast<stencil::GridType>(field.getType()).getElementType();
-    return trial.addArgument(device::getScratchpadType(shape, element),
-                             apply.getLoc());
-  };
-  auto inputs = llvm::map_to_vector(
-      getTaps(apply), [&](const Tap &tap) { return addView(tap.field); });
-  auto outputs = llvm::map_to_vector(apply.getOuts(), addView);
-  SmallVector<Value> corner(
-      shape.size(), trial.addArgument(builder.getIndexType(), apply.getLoc()));
-  linalg::GenericOp generic =
-      buildElementwise(builder, apply, inputs, outputs, corner);
-  (void)generic;
+  if (!uniform.computes(op) && !device::selectSteps(&op))
+    return llvm::formatv("the vector unit has no {0} from {1} to {2}",
+                         op.getName(), op.getOperand(0).getType(),
+                         op.getResult(0).getType());
   return std::nullopt;
 }
 
@@ -204,10 +188,11 @@ std::optional<std::string> findObstacle(ApplyOp apply) {
   for (Value output : apply.getOuts())
     if (auto obstacle = findObstacle(output, *apply.getRange()))
       return obstacle;
+  UniformValues uniform(apply);
   for (Operation &op : apply.getBody()->without_terminator())
-    if (auto obstacle = findObstacle(apply, op))
+    if (auto obstacle = findObstacle(apply, op, uniform))
       return obstacle;
-  return findVectorObstacle(apply);
+  return std::nullopt;
 }
 
 } // namespace hilt::halo

@@ -13,6 +13,8 @@ hilt_add_library(HiltStencilToDevice MLIR
     Plan.cpp
     StencilToHalo.cpp
   LINK
+    HiltDeviceTransforms
     HiltDiagnostics
     HiltHalo
+    HiltIndex
     HiltStencilTransforms)

@@ -1,66 +1,10 @@
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
 namespace hilt::halo {
-
-//===----------------------------------------------------------------------===//
-// Index
-//===----------------------------------------------------------------------===//
-
-Index::Index(ImplicitLocOpBuilder &builder, OpFoldResult value)
-    : builder(&builder),
-      value(getValueOrCreateConstantIndexOp(builder, builder.getLoc(), value)) {
-}
-
-Index::Index(ImplicitLocOpBuilder &builder, int64_t constant)
-    : Index(builder, builder.getIndexAttr(constant)) {}
-
-template <typename Op>
-Index Index::combine(Index other) const {
-  return {*builder, builder->createOrFold<Op>(value, other.value)};
-}
-
-Index Index::operator+(Index other) const {
-  return combine<arith::AddIOp>(other);
-}
-Index Index::operator-(Index other) const {
-  return combine<arith::SubIOp>(other);
-}
-Index Index::operator*(Index other) const {
-  return combine<arith::MulIOp>(other);
-}
-Index Index::operator/(int64_t divisor) const {
-  return combine<arith::DivUIOp>(make(divisor));
-}
-Index Index::operator%(int64_t divisor) const {
-  return combine<arith::RemUIOp>(make(divisor));
-}
-Index min(Index a, Index b) { return a.combine<arith::MinSIOp>(b); }
-Index max(Index a, Index b) { return a.combine<arith::MaxSIOp>(b); }
-
-Value Index::equals(int64_t constant) const {
-  return builder->createOrFold<arith::CmpIOp>(arith::CmpIPredicate::eq, value,
-                                              make(constant).value);
-}
-
-Index Index::ifEqual(int64_t constant, Index then, Index otherwise) const {
-  return {*builder, builder->createOrFold<arith::SelectOp>(
-                        equals(constant), then.value, otherwise.value)};
-}
-
-SmallVector<Value> getValues(ArrayRef<Index> indices) {
-  return llvm::map_to_vector(indices,
-                             [](Index index) { return index.getValue(); });
-}
-
-SmallVector<OpFoldResult> getMixed(ArrayRef<Index> indices) {
-  return getAsOpFoldResult(getValues(indices));
-}
 
 //===----------------------------------------------------------------------===//
 // Boxes and views

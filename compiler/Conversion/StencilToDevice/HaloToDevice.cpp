@@ -265,6 +265,7 @@ void ExchangeLowering::run() {
   inlineHere(exchange.getLocalBlock());
   // What follows may overwrite the faces.
   fence(&Link::getSendChannel);
+  // Only another exchange takes their place, and it starts with a fence.
   for (Link &link : links)
     memref::DeallocOp::create(builder, link.buffer);
 

@@ -2,7 +2,6 @@
 
 #include "compiler/Conversion/StencilToDevice/ApplyBody.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
-#include "compiler/Dialect/Device/IR/Device.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -13,9 +13,7 @@ def StencilLinearizePass : Pass<"stencil-linearize"> {
     reads. Weights are whatever is the same at all points: constants, scalar
     operands and ops on them. This reorders and contracts arithmetic.
   }];
-  let dependentDialects = ["::hilt::device::DeviceDialect",
-                           "::mlir::arith::ArithDialect",
-                           "::mlir::linalg::LinalgDialect",
+  let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect"];
 }
 
@@ -36,7 +34,6 @@ def StencilDistributePass : Pass<"stencil-distribute"> {
   ];
   let dependentDialects = ["::hilt::halo::HaloDialect",
                            "::mlir::arith::ArithDialect",
-                           "::mlir::linalg::LinalgDialect",
                            "::mlir::scf::SCFDialect"];
 }
 

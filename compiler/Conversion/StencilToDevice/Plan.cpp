@@ -19,8 +19,8 @@ using stencil::Point;
 namespace {
 
 /// What the choice of a partition needs to know of an apply.
-struct Workload {
-  explicit Workload(ApplyOp apply);
+struct ApplyProfile {
+  explicit ApplyProfile(ApplyOp apply);
 
   /// A rough count of the cycles that the busiest tile spends on it.
   double estimateCycles(PartitionAttr partition, int64_t vectorWidth) const;
@@ -32,7 +32,7 @@ struct Workload {
   int64_t passes = 0;
 };
 
-Workload::Workload(ApplyOp apply)
+ApplyProfile::ApplyProfile(ApplyOp apply)
     : range(*apply.getRange()), taps(getTaps(apply)) {
   for (const Tap &tap : taps)
     reaches[tap.field].include(tap.offset);
@@ -44,8 +44,8 @@ Workload::Workload(ApplyOp apply)
   passes = std::max<int64_t>(passes, 1);
 }
 
-double Workload::estimateCycles(PartitionAttr partition,
-                                int64_t vectorWidth) const {
+double ApplyProfile::estimateCycles(PartitionAttr partition,
+                                    int64_t vectorWidth) const {
   // Each row of a face is a DMA run, which the core takes this long to issue.
   constexpr int64_t CyclesPerRun = 8;
   auto countRows = [](ArrayRef<int64_t> shape) {
@@ -89,13 +89,13 @@ std::array<int64_t, 2> fitRectangle(const MeshResources &mesh, int64_t limit) {
 
 PartitionAttr choosePartition(const ApplyGroup &group,
                               const MeshResources &mesh) {
-  SmallVector<Workload, 1> workloads(group.applies.begin(),
-                                     group.applies.end());
-  Box domain = workloads.front().range;
+  SmallVector<ApplyProfile, 1> profiles(group.applies.begin(),
+                                        group.applies.end());
+  Box domain = profiles.front().range;
   Ghosts reach;
-  for (const Workload &workload : workloads) {
-    domain = domain.hull(workload.range);
-    for (const Tap &tap : workload.taps)
+  for (const ApplyProfile &profile : profiles) {
+    domain = domain.hull(profile.range);
+    for (const Tap &tap : profile.taps)
       reach.include(tap.offset);
   }
   // A halo comes from one neighbour, so no cell is thinner than the reach.
@@ -120,9 +120,9 @@ PartitionAttr choosePartition(const ApplyGroup &group,
       // A diagonal tap rules out cutting both of its axes, but never just one.
       bool isLegal = true;
       double cycles = 0;
-      for (const Workload &workload : workloads) {
-        cycles += workload.estimateCycles(partition, mesh.vectorWidth);
-        for (const Tap &tap : workload.taps)
+      for (const ApplyProfile &profile : profiles) {
+        cycles += profile.estimateCycles(partition, mesh.vectorWidth);
+        for (const Tap &tap : profile.taps)
           isLegal &= partition.keepsAdjacent(tap.offset);
       }
       if (isLegal && (!best || cycles < fewestCycles)) {
