@@ -10,6 +10,7 @@
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
+#include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LLVMContext.h"
 
@@ -79,8 +80,13 @@ llvm::Error Compilation::runPasses(Stage stage) {
   PassManager pm(context.get(), ModuleOp::getOperationName(),
                  PassManager::Nesting::Implicit);
   buildStage(stage, config, pm);
-  return failed(pm.run(*module)) ? diagnostics.takeError()
-                                 : llvm::Error::success();
+  // Early on, any pass may reveal a fault of the kernel, such as shapes that do
+  // not agree. Later the IR is large, and one check for each stage saves time.
+  const bool verifiesEachPass = stage <= Stage::Bufferize;
+  pm.enableVerifier(verifiesEachPass);
+  if (failed(pm.run(*module)) || (!verifiesEachPass && failed(verify(*module))))
+    return diagnostics.takeError();
+  return llvm::Error::success();
 }
 
 llvm::Error Compilation::translate() {
