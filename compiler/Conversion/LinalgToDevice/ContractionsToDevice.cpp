@@ -75,7 +75,9 @@ bool Mapping::hasStaticDepth() const {
 Product Mapping::getProduct(bool startsFromZero) const {
   auto getLayout = [](unsigned operand, const Loop &down, const Loop &across) {
     if (across.isContiguous(operand))
-      return Layout::Rows;
+      return down.strides[operand].getConstant() == across.estimateSize()
+                 ? Layout::PackedRows
+                 : Layout::Rows;
     return operand != Sums && isColumnMajor(operand, down, across)
                ? Layout::Columns
                : Layout::Elements;
@@ -349,7 +351,7 @@ SmallVector<Access> listOperands(const Contraction &contraction,
                                contraction.factors[1].access, contraction.sums};
   if (!initializer) {
     operands.push_back(contraction.sums);
-  } else if (isa<MemRefType>(initializer->source.value.getType())) {
+  } else if (!initializer->isFill()) {
     operands.push_back(
         {initializer->source.value,
          initializer->source.map

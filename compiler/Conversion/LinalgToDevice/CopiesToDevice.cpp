@@ -22,8 +22,10 @@ namespace hilt::offload {
 
 namespace {
 
-/// The control core moves fewer elements in less time than a launch takes.
-constexpr int64_t MinElements = 32;
+/// The control core moves fewer elements in less time than a launch takes. It
+/// waits for each load, but not for a store.
+constexpr int64_t MinCopiedElements = 8;
+constexpr int64_t MinFilledElements = 64;
 /// A smaller piece does not repay waking a tile. It is also the length of a
 /// fill's runs, which the core has to write first.
 constexpr int64_t MinPieceBytes = 256;
@@ -46,19 +48,19 @@ class MoveEmitter {
 public:
   MoveEmitter(linalg::LinalgOp op, const Move &move)
       : move(move), element(getElementTypeOrSelf(move.target.value)),
-        isFill(!isa<MemRefType>(move.source.value.getType())), builder(op),
+        builder(op),
         nest(builder, op,
-             isFill ? SmallVector<Access>{move.target}
-                    : SmallVector<Access>{move.target, move.source}),
+             move.isFill() ? SmallVector<Access>{move.target}
+                           : SmallVector<Access>{move.target, move.source}),
         matrices(nest.getLoops()), columns(nest.take(matrices, Target)),
-        rows(nest.take(matrices, isFill ? Target : Source)) {}
+        rows(nest.take(matrices, move.isFill() ? Target : Source)) {}
 
   void emit(const ConvertCopiesToDevicePassOptions &machine) {
     cut(machine);
     const Index pieces = nest.countPoints(matrices) *
                          rows.size.ceilDiv(pieceRows) *
                          columns.size.ceilDiv(pieceColumns);
-    if (isFill)
+    if (move.isFill())
       emitFill(pieces);
     else
       emitCopy(pieces);
@@ -67,7 +69,7 @@ public:
 private:
   /// The vector unit moves only these types.
   bool transposes() const {
-    return !isFill && isColumnMajor(Source, rows, columns) &&
+    return !move.isFill() && isColumnMajor(Source, rows, columns) &&
            (element.isF32() || element.isF64() || element.isInteger(32) ||
             element.isInteger(8));
   }
@@ -88,7 +90,7 @@ private:
             machine.scratchpadBytes / MaxPiecesHeld / elementBytes, 1));
 
     int64_t widest = elements;
-    if (isFill)
+    if (move.isFill())
       widest = std::min(widest, MinPieceBytes / elementBytes);
     else if (transposes())
       widest = std::max<int64_t>(int64_t{1} << (llvm::Log2_64(elements) / 2),
@@ -180,7 +182,6 @@ private:
 
   const Move &move;
   Type element;
-  bool isFill;
   LaunchBuilder builder;
   LoopNest nest;
   /// The loops other than `columns` and `rows`.
@@ -198,10 +199,11 @@ std::optional<StringRef> findObstacle(const Move &move,
   if (!element.isIntOrFloat() ||
       !llvm::is_contained({8U, 16U, 32U, 64U}, element.getIntOrFloatBitWidth()))
     return "its elements are not numbers of 8, 16, 32 or 64 bits";
+  const int64_t fewest = move.isFill() ? MinFilledElements : MinCopiedElements;
   if (llvm::is_contained(type.getShape(), 0) ||
-      (type.hasStaticShape() && type.getNumElements() < MinElements))
+      (type.hasStaticShape() && type.getNumElements() < fewest))
     return "it is too small to repay a launch";
-  if (isa<MemRefType>(move.source.value.getType()) &&
+  if (!move.isFill() &&
       overlaps.mayOverlap(move.source.value, move.target.value))
     return "its source and its target may overlap";
   return std::nullopt;

@@ -52,10 +52,7 @@ class CostModel {
 public:
   CostModel(const Product &product, const Machine &machine,
             const CrossbarPlan &plan)
-      : product(product), machine(machine), plan(plan),
-        bandwidth(std::min(real(machine.globalBytes) / real(plan.tiles),
-                           real(machine.linkBytes) /
-                               real(ceilDiv(plan.tiles, machine.rows)))) {}
+      : product(product), machine(machine), plan(plan) {}
 
   double estimateTask(int64_t rounds) const {
     const double round = estimateProgramming() + estimateStreaming(rounds);
@@ -63,22 +60,30 @@ public:
   }
 
 private:
-  double estimateTransfer(Layout layout, int64_t rows, int64_t columns,
-                          int64_t elementBytes) const {
-    int64_t runs = rows * columns;
-    if (layout != Layout::Elements)
-      runs = layout == Layout::Rows ? rows : columns;
+  /// For a part of a matrix of `width` columns, while all tiles do the same.
+  double estimateTransfer(Layout layout, int64_t width, int64_t rows,
+                          int64_t columns, int64_t elementBytes) const {
+    int64_t runs = rows;
+    if (layout == Layout::PackedRows && columns == width)
+      runs = 1;
+    else if (layout == Layout::Columns)
+      runs = columns;
+    else if (layout == Layout::Elements)
+      runs = rows * columns;
+    const int64_t bytes = rows * columns * elementBytes;
     // A run has a header of one flit.
-    const int64_t bytes =
-        rows * columns * elementBytes + runs * machine.linkBytes;
-    return std::max(real(runs) * RunCycles, real(bytes) / bandwidth);
+    const int64_t flits = runs * (ceilDiv(bytes / runs, machine.linkBytes) + 1);
+    return std::max(
+        {real(runs) * RunCycles,
+         real(flits * ceilDiv(plan.tiles, machine.rows)),
+         real(bytes) * real(plan.tiles) / real(machine.globalBytes)});
   }
 
   /// A row of the grid is programmed while the next is loaded.
   double estimateProgramming() const {
     double load =
-        StepCycles + estimateTransfer(product.weights, plan.blockDepth,
-                                      plan.stripColumns, 1);
+        StepCycles + estimateTransfer(product.weights, product.columns,
+                                      plan.blockDepth, plan.stripColumns, 1);
     if (product.weights == Layout::Columns)
       load += real(plan.blockDepth * plan.stripColumns);
     const double program =
@@ -104,9 +109,11 @@ private:
     const int64_t depth = std::min(plan.getRoundDepth(), product.depth);
     const double sumsShare = (product.startsFromZero ? 1 : 2) / real(rounds);
     const double transfer =
-        estimateTransfer(product.inputs, plan.chunkRows, depth, 1) +
-        sumsShare * estimateTransfer(product.sums, plan.chunkRows,
-                                     plan.stripColumns, SumBytes);
+        estimateTransfer(product.inputs, product.depth, plan.chunkRows, depth,
+                         1) +
+        sumsShare * estimateTransfer(product.sums, product.columns,
+                                     plan.chunkRows, plan.stripColumns,
+                                     SumBytes);
     const double multiply = estimateMultiplication();
     const double additions =
         real(plan.gridRows) - (product.startsFromZero ? 1 / real(rounds) : 0);
@@ -127,8 +134,6 @@ private:
   const Product &product;
   const Machine &machine;
   const CrossbarPlan &plan;
-  /// Bytes a cycle for one tile, when all of the plan's use global memory.
-  double bandwidth;
 };
 
 /// Derives the rest of a plan from its group, strip, grid rows, block depth and

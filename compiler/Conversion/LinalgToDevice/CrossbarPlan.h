@@ -9,8 +9,9 @@ namespace hilt::offload {
 
 using Machine = ConvertContractionsToDevicePassOptions;
 
-/// How the DMA can move a matrix to or from global memory.
-enum class Layout : uint8_t { Rows, Columns, Elements };
+/// The runs in which the DMA can move a matrix to or from global memory. Packed
+/// rows have no gaps between them, so that several whole ones are a single run.
+enum class Layout : uint8_t { PackedRows, Rows, Columns, Elements };
 
 /// `sums[rows, columns] += inputs[rows, depth] * weights[depth, columns]`.
 /// Sizes that are dynamic are estimates, and all are at least 1.

@@ -28,8 +28,13 @@ struct Access {
   mlir::AffineMap map;
 };
 
-/// `target = source` at each point. The source may be a scalar.
+/// `target = source` at each point.
 struct Move {
+  /// Whether the source is a scalar.
+  bool isFill() const {
+    return !llvm::isa<mlir::MemRefType>(source.value.getType());
+  }
+
   Access source;
   Access target;
 };
