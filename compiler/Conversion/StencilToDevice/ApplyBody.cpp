@@ -146,8 +146,6 @@ static std::optional<std::string> findObstacle(Value field,
   Type element = cast<stencil::GridType>(field.getType()).getElementType();
   if (!element.isF32() && !element.isF64() && !element.isSignlessInteger(32))
     return llvm::formatv("it has a field of {0}", element);
-  if (!stencil::getBounds(field))
-    return "it has a field without bounds";
   if (!isAddressable(points))
     return llvm::formatv("it has a coordinate beyond {0}", MaxCoordinate);
   return std::nullopt;
@@ -158,9 +156,6 @@ static std::optional<std::string> findObstacle(ApplyOp apply, Operation &op,
   if (auto access = dyn_cast<AccessOp>(op)) {
     if (access.getOffset().size() != apply.getRank())
       return "it reads a field of lower rank";
-    if (!isa<BlockArgument>(Value(access.getGrid())) ||
-        !isa<stencil::FieldType>(access.getGrid().getType()))
-      return "it reads a grid that is not one of its fields";
     return findObstacle(access.getGrid(),
                         apply.getRange()->shift(access.getOffset()));
   }

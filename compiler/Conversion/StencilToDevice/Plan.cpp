@@ -46,8 +46,11 @@ ApplyProfile::ApplyProfile(ApplyOp apply)
 
 double ApplyProfile::estimateCycles(PartitionAttr partition,
                                     int64_t vectorWidth) const {
-  // Each row of a face is a DMA run, which the core takes this long to issue.
-  constexpr int64_t CyclesPerRun = 8;
+  // What the core spends on issuing work. Chunks are taken to be two, so that
+  // sw.chunks changes only the exchange and not the blocks.
+  constexpr double CyclesPerDescriptor = 30;
+  constexpr double CyclesPerRun = 8;
+  constexpr double Chunks = 2;
   auto countRows = [](ArrayRef<int64_t> shape) {
     return static_cast<double>(llvm::product_of(shape.drop_back()));
   };
@@ -57,20 +60,27 @@ double ApplyProfile::estimateCycles(PartitionAttr partition,
   };
 
   Point block = partition.getLargestShare(range);
-  double cycles = static_cast<double>(passes) * countVectors(block);
+  double vectorCycles = static_cast<double>(passes) * countVectors(block);
+  double coreCycles = static_cast<double>(passes) * CyclesPerDescriptor;
   for (unsigned axis = 0; axis < range.getRank(); ++axis) {
     if (!partition.cuts(axis))
       continue;
     for (const Ghosts &reach : llvm::make_second_range(reaches)) {
       for (int64_t depth : {reach.below[axis], reach.above[axis]}) {
+        if (depth == 0)
+          continue;
         Point face = block;
         face[axis] = depth;
-        if (depth > 0)
-          cycles += CyclesPerRun * countRows(face) + countVectors(face);
+        vectorCycles += countVectors(face);
+        coreCycles +=
+            Chunks * (CyclesPerRun * countRows(face) +
+                      CyclesPerDescriptor * static_cast<double>(depth));
       }
     }
   }
-  return cycles;
+  // The two overlap for the most part.
+  return std::max(vectorCycles, coreCycles) +
+         std::min(vectorCycles, coreCycles) / 4;
 }
 
 /// The largest rectangle of the mesh that has at most `limit` tiles. Ties go to
