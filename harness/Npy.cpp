@@ -4,15 +4,10 @@
 #include "compiler/Support/Status.h"
 #include "harness/Elements.h"
 
-#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/MathExtras.h"
-
-#include <bit>
-#include <cmath>
-#include <limits>
 
 namespace hilt {
 namespace {
@@ -20,10 +15,6 @@ namespace {
 constexpr llvm::StringLiteral Magic = "\x93NUMPY";
 constexpr size_t MaxHeaderBytes = 1 << 16;
 constexpr size_t MaxRank = 64;
-
-/// Holds every value of every supported type exactly.
-using Number = long double;
-static_assert(std::numeric_limits<Number>::digits >= 64);
 
 struct Dtype {
   /// NumPy's letter: b for bool, i, u or f.
@@ -183,35 +174,11 @@ llvm::Expected<Header> consumeHeader(llvm::StringRef &rest) {
   return HeaderParser(text).parse();
 }
 
-Number toNumber(uint64_t bits, Dtype dtype) {
-  if (dtype.kind == 'i')
-    return llvm::SignExtend64(bits, 8 * dtype.bytes);
-  if (dtype.kind != 'f')
-    return dtype.kind == 'b' ? bits != 0 : bits;
-  if (dtype.bytes == 2)
-    return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits))
-        .convertToDouble();
-  if (dtype.bytes == 4)
-    return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  return std::bit_cast<double>(bits);
-}
-
-/// Whether the element can hold exactly `value`, and now does.
-bool storeNumber(Tensor &tensor, int64_t index, Number value) {
-  ElementType element = tensor.type.element;
-  if (isFloat(element)) {
-    setFloat(tensor, index, static_cast<double>(value));
-    return std::isnan(value) || getFloat(tensor, index) == value;
-  }
-  unsigned width = 8 * getByteSize(element);
-  bool fits = element == ElementType::Bool
-                  ? value == 0 || value == 1
-                  : value >= llvm::minIntN(width) &&
-                        value <= llvm::maxIntN(width) &&
-                        value == std::trunc(value);
-  if (fits)
-    setBits(tensor, index, static_cast<int64_t>(value));
-  return fits;
+/// MLIR's integers are signless, so signed and unsigned files both serve.
+bool holds(Dtype dtype, ElementType element) {
+  Dtype wanted = getDtype(element);
+  return dtype.bytes == wanted.bytes &&
+         (dtype.kind == 'u' ? 'i' : dtype.kind) == wanted.kind;
 }
 
 /// Where a column-major array keeps the element with this row-major index.
@@ -224,26 +191,15 @@ int64_t toColumnMajor(llvm::ArrayRef<int64_t> shape, int64_t index) {
   return result;
 }
 
-llvm::Expected<Tensor> readElements(const Header &header, llvm::StringRef data,
-                                    const TensorType &type) {
-  Dtype from = header.dtype;
-  Dtype to = getDtype(type.element);
-  // A bool's byte may be any value but zero.
-  bool keepsBits = from.bytes == to.bytes && to.kind != 'b' &&
-                   (from.kind == 'u' ? 'i' : from.kind) == to.kind;
+Tensor readElements(const Header &header, llvm::StringRef data,
+                    const TensorType &type) {
+  auto [kind, bytes, bigEndian] = header.dtype;
   Tensor tensor = createZeros(type);
   for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
     int64_t source = header.fortranOrder ? toColumnMajor(type.shape, i) : i;
-    uint64_t bits =
-        loadBits(data.substr(source * from.bytes, from.bytes), from.bigEndian);
-    if (keepsBits)
-      setBits(tensor, i, bits);
-    else if (!storeNumber(tensor, i, toNumber(bits, from)))
-      return fail(Status::Invalid,
-                  "expected {0}, found {1}, and element {2} has no exact {3} "
-                  "value",
-                  toString(type), describe(header), formatIndex(type.shape, i),
-                  toString(type.element));
+    uint64_t bits = loadBits(data.substr(source * bytes, bytes), bigEndian);
+    // A true bool's byte may be any value but zero.
+    setBits(tensor, i, kind == 'b' ? bits != 0 : bits);
   }
   return tensor;
 }
@@ -253,7 +209,8 @@ llvm::Expected<Tensor> parseContents(llvm::StringRef data,
   llvm::Expected<Header> header = consumeHeader(data);
   if (!header)
     return header.takeError();
-  if (!allowsShape(wanted, header->shape))
+  if (!holds(header->dtype, wanted.element) ||
+      !allowsShape(wanted, header->shape))
     return fail(Status::Invalid, "expected {0}, found {1}", toString(wanted),
                 describe(*header));
   TensorType type{wanted.element, header->shape};

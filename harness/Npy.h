@@ -9,10 +9,9 @@
 
 namespace hilt {
 
-/// Reads an array of a shape that `type` allows, in either order and either
-/// byte order. Unsigned integers of the element's width are taken bit for bit;
-/// any other numeric type is converted, provided that no value changes. Errors
-/// are Status::Invalid.
+/// Reads an array of `type`'s element type and of a shape that it allows, in
+/// either order and either byte order. Unsigned integers of the element's width
+/// are taken bit for bit. Errors are Status::Invalid.
 llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
                                 const TensorType &type);
 llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type);

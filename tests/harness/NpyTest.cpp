@@ -83,32 +83,27 @@ TEST(Npy, ReadsFortranOrderAndBigEndian) {
       makeFloats({1.5}));
 }
 
-TEST(Npy, ConvertsWhenNoValueChanges) {
-  auto convert = [](const char *descr, const std::string &data,
-                    ElementType element) {
+TEST(Npy, TakesOnlyTheElementsOwnType) {
+  auto read = [](const char *descr, const std::string &data,
+                 ElementType element) {
     llvm::Expected<Tensor> tensor =
         parse(makeArray(descr, "()", data), {element, {}});
     return tensor ? formatElement(*tensor, 0) : getOutcome(tensor.takeError());
   };
-  EXPECT_EQ(convert("|u1", "\xff", I8), "-1");
-  EXPECT_EQ(convert("|u1", "\xff", I32), "255");
-  EXPECT_EQ(convert("|b1", "\x07", Bool), "1");
-  EXPECT_EQ(convert("<i8", pack<int64_t>({-128}), I8), "-128");
-  EXPECT_EQ(convert("<i8", pack<int64_t>({1 << 24}), F32), "16777216");
-  EXPECT_EQ(convert("<f8", pack<double>({-3}), I16), "-3");
-  EXPECT_EQ(convert("<f8", pack<double>({NAN}), F32), "nan");
-  EXPECT_EQ(convert("<f2", "\x00\x3e"s, F64), "1.5");
+  EXPECT_EQ(read("|u1", "\xff", I8), "-1");
+  EXPECT_EQ(read("|b1", "\x07", Bool), "1");
 
-  EXPECT_EQ(convert("<f8", pack<double>({0.1}), F32),
-            "invalid: x.npy: expected f32, found f64, and element [] has no "
-            "exact f32 value");
-  auto refused = HasSubstr("has no exact");
-  EXPECT_THAT(convert("<i8", pack<int64_t>({128}), I8), refused);
-  EXPECT_THAT(convert("<i8", pack<int64_t>({INT64_MAX}), F64), refused);
-  EXPECT_THAT(convert("<f8", pack<double>({0x1p63}), I64), refused);
-  EXPECT_THAT(convert("<f4", pack<float>({NAN}), I32), refused);
-  EXPECT_THAT(convert("<f4", pack<float>({0.5}), I32), refused);
-  EXPECT_THAT(convert("|i1", "\x02", Bool), refused);
+  // Each of these values would survive a conversion.
+  EXPECT_EQ(read("<f8", pack<double>({0.5}), F32),
+            "invalid: x.npy: expected f32, found f64");
+  auto refused = HasSubstr("x.npy: expected");
+  EXPECT_THAT(read("<f4", pack<float>({0.5}), F64), refused);
+  EXPECT_THAT(read("<f4", pack<float>({1}), I32), refused);
+  EXPECT_THAT(read("<i4", pack<int32_t>({1}), F32), refused);
+  EXPECT_THAT(read("<i8", pack<int64_t>({1}), I8), refused);
+  EXPECT_THAT(read("|u1", "\x01", I32), refused);
+  EXPECT_THAT(read("|i1", "\x01", Bool), refused);
+  EXPECT_THAT(read("|b1", "\x01", I8), refused);
 }
 
 TEST(Npy, RefusesWithTheCause) {
