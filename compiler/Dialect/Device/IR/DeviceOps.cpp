@@ -35,8 +35,9 @@ LogicalResult LaunchOp::verify() {
   return success();
 }
 
-LogicalResult LaunchFuncOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+LogicalResult
+LaunchFuncOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  auto callee = symbolTable.lookupNearestSymbolFrom<FunctionOpInterface>(
       *this, getCalleeAttr());
   if (!callee)
     return emitOpError() << getCalleeAttr() << " is not a function";

@@ -4,9 +4,12 @@ hilt_add_tablegen_target(HiltDeviceTransformsIncGen)
 
 hilt_add_library(HiltDeviceTransforms MLIR
   SOURCES
-    Launches.cpp
+    LoopNest.cpp
     LowerToCore.cpp
-    Registers.cpp
+    LowerToRegisters.cpp
+    OutlineLaunches.cpp
+    PlaceScratchpad.cpp
+    ReuseRegisters.cpp
     SplitCopies.cpp
     StridedView.cpp
     VectorSteps.cpp

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AttrTypeSubElements.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <bit>
@@ -163,10 +164,9 @@ private:
     bytes = 0;
     return llvm::map_to_vector(types, [&](Type type) -> Value {
       auto offset = static_cast<int32_t>(bytes);
-      auto memref = dyn_cast<MemRefType>(type);
-      // Two pointers and an offset, then a size and a stride for each
-      // dimension.
-      bytes += memref ? WordBytes * (2 + memref.getRank()) : WordBytes;
+      // The default layout's pointers are wider than the core's, which is safe.
+      bytes += llvm::alignTo(
+          DataLayout().getTypeSize(converter.convertType(type)), WordBytes);
       return LLVM::GEPOp::create(builder, pointer, builder.getI8Type(),
                                  reserve(MailboxSymbol, bytes),
                                  ArrayRef<LLVM::GEPArg>{offset});

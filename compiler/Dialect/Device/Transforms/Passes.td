@@ -5,18 +5,6 @@
 
 include "mlir/Pass/PassBase.td"
 
-def SplitCopiesPass : Pass<"device-split-copies"> {
-  let summary = "Split each strided copy into the fewest contiguous runs";
-  let description = [{
-    A run spans the inner dimensions that are contiguous at both ends; where
-    that depends on dynamic sizes or strides, the program decides. The other
-    dimensions become loops, so the code does not grow with the shape.
-  }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
-                           "::mlir::memref::MemRefDialect",
-                           "::mlir::scf::SCFDialect"];
-}
-
 def VectorizePass : Pass<"device-vectorize"> {
   let summary = "Turn the elementwise linalg ops of launches into descriptors";
   let description = [{
@@ -29,6 +17,18 @@ def VectorizePass : Pass<"device-vectorize"> {
     Option<"temporaryElements", "temporary-elements", "unsigned", "512",
            "The most elements that a temporary holds">,
   ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def SplitCopiesPass : Pass<"device-split-copies"> {
+  let summary = "Split each strided copy into the fewest contiguous runs";
+  let description = [{
+    A run spans the inner dimensions that are contiguous at both ends; where
+    that depends on dynamic sizes or strides, the program decides. The other
+    dimensions become loops, so the code does not grow with the shape.
+  }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];

@@ -1,4 +1,5 @@
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/LoopNest.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
@@ -16,22 +17,6 @@ namespace hilt::device {
 #include "compiler/Dialect/Device/Transforms/Passes.h.inc"
 
 namespace {
-
-constexpr int64_t Unbounded = std::numeric_limits<int32_t>::max();
-
-/// The most that a dimension can be: its size, or that of what it is cut from.
-int64_t getSizeBound(Value memref, unsigned dimension) {
-  auto type = cast<MemRefType>(memref.getType());
-  if (!type.isDynamicDim(dimension))
-    return type.getDimSize(dimension);
-  if (auto cast = memref.getDefiningOp<memref::CastOp>();
-      cast && isa<MemRefType>(cast.getSource().getType()))
-    return getSizeBound(cast.getSource(), dimension);
-  auto view = memref.getDefiningOp<memref::SubViewOp>();
-  if (view && view.getSourceType().getRank() == type.getRank())
-    return getSizeBound(view.getSource(), dimension);
-  return Unbounded;
-}
 
 /// The temporaries of one launch. Only the vector unit touches them, and its
 /// queue runs in order, so one op's can serve the next without a fence.
@@ -60,80 +45,6 @@ private:
   DenseMap<Type, SmallVector<Value>> spares;
 };
 
-/// The loops of a linalg op, outermost first, and how each operand and each
-/// linalg.index moves with them.
-struct LoopNest {
-  struct Loop {
-    OpFoldResult size;
-    int64_t bound;
-    /// For each operand, and then for each dimension of the op.
-    SmallVector<OpFoldResult> strides;
-  };
-
-  LoopNest(IndexBuilder &builder, linalg::LinalgOp op,
-           ArrayRef<StridedView> views) {
-    // The destination's order, so that its innermost dimension runs at full
-    // rate.
-    AffineMap order = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
-    for (unsigned position : llvm::seq(order.getNumResults()))
-      append(builder,
-             makeLoop(builder, op, views, order.getDimPosition(position)));
-    if (loops.empty())
-      loops.push_back(
-          {builder.getIndexAttr(1), 1,
-           SmallVector<OpFoldResult>(views.size() + op.getNumLoops(),
-                                     builder.getIndexAttr(0))});
-  }
-
-  SmallVector<OpFoldResult> getStrides(size_t column) const {
-    return llvm::map_to_vector(
-        loops, [&](const Loop &loop) { return loop.strides[column]; });
-  }
-
-  SmallVector<Loop> loops;
-
-private:
-  static Loop makeLoop(IndexBuilder &builder, linalg::LinalgOp op,
-                       ArrayRef<StridedView> views, unsigned dimension) {
-    Loop loop{.bound = Unbounded};
-    for (auto [operand, view] : llvm::zip_equal(op->getOpOperands(), views)) {
-      std::optional<unsigned> position =
-          op.getMatchingIndexingMap(&operand).getResultPosition(
-              builder.getAffineDimExpr(dimension));
-      loop.strides.push_back(position ? view.strides[*position]
-                                      : builder.getIndexAttr(0));
-      if (!position)
-        continue;
-      if (!loop.size || !isa<Attribute>(loop.size))
-        loop.size = view.sizes[*position];
-      loop.bound = std::min(loop.bound, getSizeBound(operand.get(), *position));
-    }
-    for (unsigned other : llvm::seq(op.getNumLoops()))
-      loop.strides.push_back(
-          builder.getIndexAttr(op.hasIndexSemantics() && other == dimension));
-    return loop;
-  }
-
-  /// Merges `inner` into the loop around it if everything runs on without a
-  /// gap.
-  void append(IndexBuilder &builder, Loop inner) {
-    std::optional<int64_t> size = getConstantIntValue(inner.size);
-    if (size == 1)
-      return;
-    auto continues = [&](OpFoldResult outerStride, OpFoldResult innerStride) {
-      std::optional<int64_t> stride = getConstantIntValue(innerStride);
-      return stride && getConstantIntValue(outerStride) == *stride * *size;
-    };
-    if (size && !loops.empty() &&
-        llvm::all_of_zip(loops.back().strides, inner.strides, continues)) {
-      Loop outer = loops.pop_back_val();
-      inner.size = builder.multiply(outer.size, inner.size);
-      inner.bound = std::min(Unbounded, outer.bound * *size);
-    }
-    loops.push_back(std::move(inner));
-  }
-};
-
 /// before: linalg.generic ins(%x, %y) outs(%z) { yield (x - y) * %w }
 /// after:  scf.for each piece {
 ///           device.vector sub f32 (%x_piece, %y_piece) into %temporary
@@ -147,6 +58,9 @@ public:
   LogicalResult run() {
     if (failed(checkShape()) || failed(selectBody()))
       return failure();
+    for (Operation *uniform : uniformOps)
+      builder.clone(*uniform, uniforms);
+    bypassFreeCasts();
     for (OpOperand &operand : op->getOpOperands())
       views.push_back(isa<MemRefType>(operand.get().getType())
                           ? StridedView::of(builder, operand.get())
@@ -184,33 +98,46 @@ private:
   }
 
   bool isUniform(Value value) {
-    return value.getParentBlock() != op.getBlock() || uniforms.contains(value);
+    return value.getParentBlock() != op.getBlock() ||
+           uniforms.contains(value) ||
+           uniformOps.contains(value.getDefiningOp());
   }
 
-  /// Moves what is the same at all points to the core, and selects the rest.
+  /// Sorts the body's ops into those of the core and those of the lanes.
   LogicalResult selectBody() {
     for (OpOperand *operand : op.getDpsInputOperands())
       if (op.isScalar(operand))
         uniforms.map(op.getMatchingBlockArgument(operand), operand->get());
     for (Operation &inner : op.getBlock()->without_terminator()) {
-      if (isa<linalg::IndexOp>(inner) || inner.use_empty())
+      if (isa<linalg::IndexOp>(inner) || isOpTriviallyDead(&inner))
         continue;
-      if (inner.getNumRegions() == 0 &&
+      if (inner.getNumRegions() == 0 && isMemoryEffectFree(&inner) &&
           llvm::all_of(inner.getOperands(),
                        [&](Value value) { return isUniform(value); })) {
-        builder.clone(inner, uniforms);
+        uniformOps.insert(&inner);
         continue;
       }
       auto steps = selectSteps(&inner);
       if (!steps)
         return op->emitOpError("needs '")
                << inner.getName() << "', which the vector unit lacks";
-      if (steps->empty())
-        inner.getResult(0).replaceAllUsesWith(inner.getOperand(0));
-      else
-        computations.push_back({&inner, std::move(*steps)});
+      computations.push_back({&inner, std::move(*steps)});
     }
     return success();
+  }
+
+  /// Not before all steps are selected, as they depend on the types.
+  void bypassFreeCasts() {
+    for (const Computation &cast : computations) {
+      if (!cast.steps.empty())
+        continue;
+      Value result = cast.op->getResult(0);
+      aliases[result] = cast.op->getOperand(0);
+      result.replaceAllUsesWith(cast.op->getOperand(0));
+    }
+    llvm::erase_if(computations, [](const Computation &computation) {
+      return computation.steps.empty();
+    });
   }
 
   ValueRange getYields() {
@@ -302,6 +229,7 @@ private:
   }
 
   Value getSource(Value value) {
+    value = aliases.lookup_or(value, value);
     return isUniform(value) ? widen(uniforms.lookupOrDefault(value))
                             : places[value];
   }
@@ -402,7 +330,10 @@ private:
 
   /// For each operand; that of a scalar has no buffer.
   SmallVector<StridedView> views;
+  SetVector<Operation *> uniformOps;
   IRMapping uniforms;
+  /// The operand of each cast that needs no step.
+  DenseMap<Value, Value> aliases;
   SmallVector<Computation> computations;
 
   SmallVector<OpFoldResult> pieceSizes;

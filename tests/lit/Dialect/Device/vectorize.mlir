@@ -74,6 +74,42 @@ func.func @an_index_is_a_ramp_and_a_predicate_a_relation(%a: !grid) {
   return
 }
 
+// CHECK-LABEL: func.func @a_free_cast_still_decides_how_its_users_extend(
+// CHECK:         %[[C24:.+]] = arith.constant 24 : i32
+// CHECK:         device.vector compare f32
+// CHECK:         device.vector shift_left i32 (%{{.+}}, %[[C24]])
+func.func @a_free_cast_still_decides_how_its_users_extend(%a: !grid) {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    linalg.generic {indexing_maps = [#all], iterator_types = ["parallel", "parallel"]}
+        outs(%a : !grid) {
+    ^bb0(%old: f32):
+      %number = arith.cmpf ord, %old, %old : f32
+      %byte = arith.extui %number : i1 to i8
+      %word = arith.extsi %byte : i8 to i32
+      %new = arith.sitofp %word : i32 to f32
+      linalg.yield %new : f32
+    }
+  }
+  return
+}
+
+// -----
+
+func.func @a_side_effect(%a: memref<8xf32, #device.scratchpad>, %log: memref<f32>, %v: f32) {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @below {{needs 'memref.store', which the vector unit lacks}}
+    linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+        outs(%a : memref<8xf32, #device.scratchpad>) {
+    ^bb0(%old: f32):
+      memref.store %v, %log[] : memref<f32>
+      linalg.yield %old : f32
+    }
+  }
+  return
+}
+
 // -----
 
 !row = memref<8xf32, #device.scratchpad>
