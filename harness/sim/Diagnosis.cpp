@@ -85,12 +85,17 @@ std::string explain(status::Trap trap, uint64_t pc) {
 
 } // namespace
 
-std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape) {
+std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape,
+                                            uint64_t cycles) {
   std::map<std::string, uint64_t> counters;
   auto add = [&](StringRef name, status::Counter counter) {
     uint64_t &sum = counters[convertToSnakeFromCamelCase(name)];
-    for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
+    for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile) {
       sum += mesh.probe(unsigned{status::ProbeCounters} + counter, tile);
+      // A tile that sleeps has yet to count how long it has waited.
+      if ((mesh.probe(status::ProbeWaits, tile) >> counter) & 1)
+        sum += mesh.getSkippedCycles(tile, cycles);
+    }
   };
 #define ADD_COUNTER(Name) add(#Name, status::Name);
   HILT_COUNTER_LIST(ADD_COUNTER)

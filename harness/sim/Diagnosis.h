@@ -6,7 +6,8 @@
 namespace hilt {
 
 /// Every counter under its name in snake case, summed over the tiles.
-std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape);
+std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape,
+                                            uint64_t cycles);
 
 /// Sets the message and the halt code from the first tile that trapped.
 void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result);

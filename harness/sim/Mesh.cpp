@@ -46,6 +46,7 @@ public:
   uint64_t probe(unsigned address, unsigned tile) override {
     return instance.probe(address, tile);
   }
+  uint64_t getSkippedCycles(unsigned, uint64_t) const override { return 0; }
 
 private:
   Instance instance;
@@ -114,6 +115,9 @@ public:
   }
   uint64_t probe(unsigned address, unsigned tile) override {
     return tiles[tile].instance.probe(address, 0);
+  }
+  uint64_t getSkippedCycles(unsigned tile, uint64_t cycles) const override {
+    return cycles - tiles[tile].nextCycle;
   }
 
 private:

@@ -32,6 +32,8 @@ public:
 
   virtual uint8_t getStatus(unsigned tile) const = 0;
   virtual uint64_t probe(unsigned address, unsigned tile) = 0;
+  /// How many of the `cycles` so far have passed since the tile's last edge.
+  virtual uint64_t getSkippedCycles(unsigned tile, uint64_t cycles) const = 0;
   /// The cycles so far in which a tile was awake, summed over the tiles.
   uint64_t getActiveTileCycles() const { return activeTileCycles; }
 

@@ -38,6 +38,8 @@ struct HiltPorts {
 };
 
 struct HiltModel {
+  /// The memory that an instance takes.
+  size_t instanceBytes;
   /// The state starts as all ones if `seed` is 0, and otherwise as random.
   void *(*create)(int seed, HiltPorts *ports);
   void (*destroy)(void *instance);

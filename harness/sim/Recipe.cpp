@@ -186,7 +186,8 @@ Error Recipe::build(StringRef output) const {
           sys::fs::createUniqueDirectory("hilt-model", folder))
     return fail(Status::Error, "cannot create a temporary folder: {0}",
                 error.message());
-  scope_exit cleanUp([&] { (void)sys::fs::remove_directories(folder); });
+  // NOLINTNEXTLINE(bugprone-unused-return-value): leftovers do no harm.
+  scope_exit cleanUp([&] { sys::fs::remove_directories(folder); });
   return buildIn(folder, output);
 }
 

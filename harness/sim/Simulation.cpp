@@ -5,6 +5,8 @@
 #include "harness/sim/GlobalMemory.h"
 #include "harness/sim/Mesh.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace hilt {
@@ -30,6 +32,21 @@ GlobalMemory::Timing getTiming(const Config &config) {
           .linkBytes = get("hw.link_bytes")};
 }
 
+/// Better a message now than the system killing the process later.
+Error checkHostMemory(const Model &model, MeshShape shape) {
+  constexpr uint64_t MiB = 1 << 20;
+  uint64_t needed =
+      model.getTable().instanceBytes *
+      (model.getKind() == ModelKind::Exact ? 1 : shape.getNumTiles());
+  uint64_t present = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (needed <= present)
+    return Error::success();
+  return fail(Status::Error,
+              "simulating {0} tiles of this size takes {1} MiB, but this "
+              "machine has {2}",
+              shape.getNumTiles(), needed / MiB, present / MiB);
+}
+
 /// Clocks the mesh until the run ends, counting `cycles`.
 Status runToEnd(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
                 uint64_t &cycles) {
@@ -53,6 +70,8 @@ Expected<SimulationResult> simulate(const Model &model, const Config &config,
                                     MutableArrayRef<uint8_t> globalMemory,
                                     const SimulationOptions &options) {
   MeshShape shape = config.getMesh();
+  if (Error error = checkHostMemory(model, shape))
+    return error;
   Stalls stalls(options.stallSeed);
   std::unique_ptr<Mesh> mesh = Mesh::create(
       model, shape, getStraps(config, globalMemory.size()), segments, stalls);
@@ -64,7 +83,7 @@ Expected<SimulationResult> simulate(const Model &model, const Config &config,
   SimulationResult result;
   result.status = runToEnd(*mesh, memory, options.maxCycles, result.cycles);
   result.activeTileCycles = mesh->getActiveTileCycles();
-  result.counters = sumCounters(*mesh, shape);
+  result.counters = sumCounters(*mesh, shape, result.cycles);
 
   if (std::optional<uint32_t> address = memory.getFault())
     result.message = formatv("global memory was asked for the out-of-range "

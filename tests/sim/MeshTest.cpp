@@ -14,6 +14,8 @@ namespace {
 
 using Bytes = std::vector<uint8_t>;
 
+constexpr uint32_t JumpToSelf = 0x6f;
+
 Config configure(llvm::StringRef target, llvm::ArrayRef<Setting> settings) {
   return unwrap(Config::create(unwrap(Target::load(target)), settings));
 }
@@ -219,11 +221,20 @@ TEST(Mesh, AHungRunEndsAndSaysWhatItWaitsFor) {
   EXPECT_LT(stuck.cycles, 200U);
   EXPECT_THAT(stuck.message, HasSubstr("reads an empty stream"));
 
-  constexpr uint32_t JumpToSelf = 0x6f;
   SimulationResult busy =
       runOnSmallTile([](auto &tile) { tile.emit(JumpToSelf); });
   EXPECT_EQ(busy.status, Status::Timeout);
   EXPECT_EQ(busy.cycles, 5000U);
+}
+
+TEST(Mesh, ATileThatSleepsToTheEndCountsItsWait) {
+  MeshProgram program;
+  program.at(0, 0).emit(JumpToSelf);
+  program.at(1, 0) << waitFor(1, 1);
+  Bytes memory;
+  SimulationResult result = program.run(
+      configure("stencil", {{"hw.mesh", "2x1"}}), memory, {.maxCycles = 5000});
+  EXPECT_GT(result.counters["core_wait_cycles"], 4900U);
 }
 
 } // namespace
