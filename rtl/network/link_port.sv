@@ -57,19 +57,21 @@ module link_port
     .head_o (reply_o)
   );
 
-  logic [NumChannels-1:0][2:0] credits_q;
+  typedef logic [$clog2(LinkBufferDepth+1)-1:0] count_t;
+
+  count_t [NumChannels-1:0] credits_q;
 
   always_ff @(posedge clk_i) begin
     control_o <= '{valid: send_i, credit: take_i, default: '0};
     if (send_i != '0) flit_o <= send_flit_i;
     if (send_i != control_i.credit) begin
       for (int c = 0; c < NumChannels; c++) begin
-        credits_q[c] <= credits_q[c] + 3'(control_i.credit[c]) - 3'(send_i[c]);
+        credits_q[c] <= credits_q[c] + count_t'(control_i.credit[c]) - count_t'(send_i[c]);
       end
     end
     if (!rst_ni) begin
       control_o <= '0;
-      credits_q <= {NumChannels{3'(LinkBufferDepth)}};
+      credits_q <= {NumChannels{count_t'(LinkBufferDepth)}};
     end
   end
 

@@ -37,6 +37,10 @@ module vector_sequencer
     Drain
   } state_e;
 
+  if (NumAccumulators != 4) begin : gen_check_accumulators
+    $error("the steps that fold a reduction are written for four accumulators");
+  end
+
   state_e          state_q;
   vector_control_t control;
   logic [31:0]     rows_q, planes_q;  // left, like left_in_row_o

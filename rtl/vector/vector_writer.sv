@@ -88,4 +88,8 @@ module vector_writer
   assign has_room_o      = !places_full;
   assign written_o       = !reserved;
   assign awaits_result_o = reserved && !has_run;
+
+  LanesFinishTogether: assert property (@(posedge clk_i) disable iff (!rst_ni)
+    (results_valid_i & (results_valid_i + 1'b1)) == '0)
+    else $error("a lane gave its result in another cycle than the lanes below it");
 endmodule
