@@ -133,6 +133,7 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
   if (!folder.empty())
     if (llvm::Error error = writeOutputs(folder, *outputs, workload, *wanted))
       return error;
+  llvm::append_range(result.remarks, findWeakChecks(*wanted, workload));
   return judge(*outputs, workload, *wanted, options.tolerance);
 }
 

@@ -2,9 +2,13 @@
 
 #include "compiler/Support/Status.h"
 #include "harness/Compare.h"
+#include "harness/Elements.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
 
 namespace hilt {
 namespace {
@@ -56,6 +60,18 @@ std::optional<std::string> checkArgument(const Output &output, unsigned index,
   return checkValues(output, tolerance);
 }
 
+void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
+                    const Noise &noise, std::vector<std::string> &remarks) {
+  auto count = llvm::count_if(llvm::seq(std::ssize(noise)), [&](int64_t i) {
+    return std::isinf(noise[i]) || std::isnan(getFloat(wanted, i));
+  });
+  if (count != 0)
+    remarks.push_back(llvm::formatv(
+        "{0} is hardly checked in {1} of {2} elements, which are NaN or may "
+        "not be finite; try other inputs",
+        name.str(), count, noise.size()));
+}
+
 } // namespace
 
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
@@ -82,6 +98,20 @@ llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
   if (failures.empty())
     return llvm::Error::success();
   return fail(Status::Mismatch, "{0}", llvm::join(failures, "\n"));
+}
+
+std::vector<std::string> findWeakChecks(const Reference &reference,
+                                        const Workload &workload) {
+  std::vector<std::string> remarks;
+  for (auto [i, wanted, noise, input] :
+       llvm::enumerate(reference.outputs.arguments, reference.argumentNoise,
+                       workload.inputs))
+    if (wanted != input)
+      noteWeakChecks("argument " + llvm::Twine(i), wanted, noise, remarks);
+  for (auto [i, wanted, noise] :
+       llvm::enumerate(reference.outputs.results, reference.resultNoise))
+    noteWeakChecks("result " + llvm::Twine(i), wanted, noise, remarks);
+  return remarks;
 }
 
 } // namespace hilt

@@ -14,4 +14,9 @@ namespace hilt {
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance);
 
+/// A remark for each output with elements that a wrong computation would pass
+/// too: those that are NaN, and those whose noise is infinite.
+std::vector<std::string> findWeakChecks(const Reference &reference,
+                                        const Workload &workload);
+
 } // namespace hilt

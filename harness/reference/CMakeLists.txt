@@ -9,6 +9,7 @@ hilt_add_library(HiltReference MLIR
     Reference.cpp
     Runtime.cpp
   LINK
+    HiltHarnessData
     HiltKernel
     HiltStencilTransforms
     MLIRExecutionEngineShared)

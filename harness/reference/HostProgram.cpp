@@ -64,7 +64,8 @@ static llvm::orc::SymbolMap getSymbolMap(llvm::orc::MangleAndInterner intern) {
 
 llvm::Expected<HostProgram>
 HostProgram::compile(mlir::ModuleOp module,
-                     llvm::ArrayRef<TensorType> resultTypes) {
+                     llvm::ArrayRef<TensorType> resultTypes,
+                     Arithmetic arithmetic) {
   DiagnosticCollector diagnostics(*module.getContext());
   mlir::FailureOr<std::vector<Site>> sites = lowerForHost(module);
   if (failed(sites))
@@ -78,7 +79,10 @@ HostProgram::compile(mlir::ModuleOp module,
     return machine.takeError();
   auto transform = [&](llvm::Module *code) {
     llvm::for_each(*code, makePlain);
-    program.perturbed = perturbArithmetic(*code);
+    if (arithmetic == Arithmetic::Saturating)
+      saturateArithmetic(*code);
+    else
+      program.perturbed = perturbArithmetic(*code);
     return llvm::Error::success();
   };
   auto engine =

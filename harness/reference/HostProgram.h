@@ -13,6 +13,9 @@ class ExecutionEngine;
 
 namespace hilt::reference {
 
+/// Which of the rewrites in Perturbation.h the code gets.
+enum class Arithmetic { Perturbed, Saturating };
+
 class HostProgram {
 public:
   struct Run {
@@ -24,7 +27,8 @@ public:
   /// context must outlive the program. Of `resultTypes`, only the elements and
   /// the ranks matter.
   static llvm::Expected<HostProgram>
-  compile(mlir::ModuleOp module, llvm::ArrayRef<TensorType> resultTypes);
+  compile(mlir::ModuleOp module, llvm::ArrayRef<TensorType> resultTypes,
+          Arithmetic arithmetic);
 
   /// Whether a run's amplitude can make a difference.
   bool hasFloatArithmetic() const { return perturbed; }

@@ -4,6 +4,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 
@@ -182,6 +183,42 @@ bool perturbArithmetic(Module &module) {
     for (BasicBlock &block : function)
       changed |= BlockPerturbation(block, factors).run();
   return changed;
+}
+
+static void saturate(BinaryOperator &op) {
+  auto uses = to_vector(make_pointer_range(op.uses()));
+  IRBuilder<> builder(op.getNextNode());
+  Type *type = op.getType();
+  auto is = [&](Value *value, FPClassTest classes) {
+    return builder.createIsFPClass(value, classes);
+  };
+  Value *lhs = op.getOperand(0);
+  Value *rhs = op.getOperand(1);
+
+  // A division by zero is infinite in any order.
+  Value *overflows = builder.CreateAnd(
+      {is(&op, fcInf), is(lhs, fcFinite), is(rhs, fcFinite & ~fcZero)});
+  Value *largest = ConstantFP::get(
+      type, APFloat::getLargest(type->getScalarType()->getFltSemantics()));
+  Value *result = builder.CreateSelect(
+      overflows, builder.CreateCopySign(largest, &op), &op);
+  if (isSum(&op)) {
+    Value *cancels =
+        builder.CreateAnd({is(&op, fcNan), is(lhs, fcInf), is(rhs, fcInf)});
+    result = builder.CreateSelect(cancels, ConstantFP::getZero(type), result);
+  }
+  for (Use *use : uses)
+    use->set(result);
+}
+
+void saturateArithmetic(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction :
+         make_early_inc_range(instructions(function)))
+      if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul,
+                        Instruction::FDiv},
+                       instruction.getOpcode()))
+        saturate(cast<BinaryOperator>(instruction));
 }
 
 } // namespace hilt::reference

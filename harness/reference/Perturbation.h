@@ -39,4 +39,9 @@ struct Factors {
 /// Gives whether there was anything to perturb.
 bool perturbArithmetic(llvm::Module &module);
 
+/// Removes the infinities and NaNs that another order of operations could
+/// avoid: a sum, product or quotient that overflows gives the largest finite
+/// value, and infinities that cancel give 0.
+void saturateArithmetic(llvm::Module &module);
+
 } // namespace hilt::reference

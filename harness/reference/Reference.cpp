@@ -4,17 +4,19 @@
 #include "compiler/Driver/Kernel.h"
 #include "compiler/Driver/Registry.h"
 #include "compiler/Support/Status.h"
+#include "harness/Elements.h"
 #include "harness/reference/HostProgram.h"
 
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "llvm/Support/Endian.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
 
 namespace hilt {
 
+using reference::Arithmetic;
 using reference::HostProgram;
 
 // Together these two make a false alarm rarer than once in 10^9 elements. The
@@ -32,30 +34,39 @@ static double getDeviation(double exact, double perturbed) {
   return std::abs(exact - perturbed);
 }
 
-template <typename Float>
-static void widen(Noise &noise, const Tensor &exact, const Tensor &perturbed) {
-  auto read = [](const Tensor &tensor, size_t i) {
-    return llvm::support::endian::read<Float>(&tensor.bytes[i * sizeof(Float)],
-                                              llvm::endianness::little);
-  };
-  for (auto [i, largest] : llvm::enumerate(noise))
-    largest =
-        std::max(largest, getDeviation(read(exact, i), read(perturbed, i)));
+/// For a run that says nothing about the elements that are finite.
+static double getDeviationOfNonFinite(double exact, double saturated) {
+  return std::isfinite(exact) ? 0 : getDeviation(exact, saturated);
 }
 
-static void widenAll(llvm::MutableArrayRef<Noise> noises,
-                     llvm::ArrayRef<Tensor> exacts,
-                     llvm::ArrayRef<Tensor> perturbeds) {
-  for (auto [noise, exact, perturbed] :
-       llvm::zip_equal(noises, exacts, perturbeds)) {
+using Measure = double (*)(double exact, double other);
+
+static void widen(llvm::MutableArrayRef<Noise> noises,
+                  llvm::ArrayRef<Tensor> exacts, llvm::ArrayRef<Tensor> others,
+                  Measure measure) {
+  for (auto [noise, exact, other] : llvm::zip_equal(noises, exacts, others)) {
     // Even the shape of a result may depend on floats.
-    if (exact.type != perturbed.type)
+    if (exact.type != other.type)
       continue;
-    if (exact.type.element == ElementType::F32)
-      widen<float>(noise, exact, perturbed);
-    else if (exact.type.element == ElementType::F64)
-      widen<double>(noise, exact, perturbed);
+    for (int64_t i = 0; i < std::ssize(noise); ++i)
+      noise[i] =
+          std::max(noise[i], measure(getFloat(exact, i), getFloat(other, i)));
   }
+}
+
+static void widen(Reference &reference, const KernelOutputs &other,
+                  Measure measure) {
+  widen(reference.argumentNoise, reference.outputs.arguments, other.arguments,
+        measure);
+  widen(reference.resultNoise, reference.outputs.results, other.results,
+        measure);
+}
+
+static bool hasNonFinite(const Tensor &tensor) {
+  return isFloat(tensor.type.element) &&
+         llvm::any_of(llvm::seq(tensor.type.getNumElements()), [&](int64_t i) {
+           return !std::isfinite(getFloat(tensor, i));
+         });
 }
 
 static std::vector<Noise> createZeroNoise(llvm::ArrayRef<Tensor> tensors) {
@@ -66,43 +77,62 @@ static std::vector<Noise> createZeroNoise(llvm::ArrayRef<Tensor> tensors) {
   return noises;
 }
 
+/// Runs the kernel with other arithmetic, and widens the noise to cover what it
+/// gives. Returns false if the kernel fails then, as it may where a float
+/// decides an index or the end of a loop.
+static llvm::Expected<bool> coverRun(const HostProgram &program,
+                                     llvm::ArrayRef<Tensor> inputs,
+                                     reference::RunOptions options,
+                                     Measure measure, Reference &reference) {
+  options.limits.maxWork =
+      llvm::SaturatingMultiplyAdd<uint64_t>(reference.work, 4, 1 << 20);
+  llvm::Expected<HostProgram::Run> run = program.run(inputs, options);
+  if (run) {
+    widen(reference, run->outputs, measure);
+    return true;
+  }
+  Failure failure = Failure::from(run.takeError());
+  if (failure.status == Status::Error)
+    return llvm::make_error<Failure>(std::move(failure));
+  return false;
+}
+
 static llvm::Error measureNoise(const HostProgram &program,
                                 llvm::ArrayRef<Tensor> inputs,
                                 const ReferenceOptions &limits,
                                 Reference &reference) {
   reference::RunOptions options{.limits = limits, .amplitude = Amplitude};
-  options.limits.maxWork =
-      llvm::SaturatingMultiplyAdd<uint64_t>(reference.work, 4, 1 << 20);
   for (options.seed = 1; options.seed <= PerturbedRuns; ++options.seed) {
-    llvm::Expected<HostProgram::Run> run = program.run(inputs, options);
-    if (run) {
-      widenAll(reference.argumentNoise, reference.outputs.arguments,
-               run->outputs.arguments);
-      widenAll(reference.resultNoise, reference.outputs.results,
-               run->outputs.results);
-      continue;
-    }
-    Failure failure = Failure::from(run.takeError());
-    if (failure.status == Status::Error)
-      return llvm::make_error<Failure>(std::move(failure));
-    // A float decides an index or the end of a loop, and cannot take so much.
-    options.amplitude /= 4;
+    llvm::Expected<bool> ended =
+        coverRun(program, inputs, options, getDeviation, reference);
+    if (!ended)
+      return ended.takeError();
+    if (!*ended)
+      options.amplitude /= 4;
   }
   return llvm::Error::success();
+}
+
+static llvm::Expected<HostProgram> compileForHost(mlir::MLIRContext &context,
+                                                  const Kernel &kernel,
+                                                  llvm::ArrayRef<Tensor> inputs,
+                                                  Arithmetic arithmetic) {
+  auto module = kernel.specialize(
+      context, llvm::map_to_vector(
+                   inputs, [](const Tensor &input) { return input.type; }));
+  if (!module)
+    return module.takeError();
+  return runGuarded(kernel.getFileName(), [&] {
+    return HostProgram::compile(**module, kernel.getResultTypes(), arithmetic);
+  });
 }
 
 llvm::Expected<Reference> computeReference(const Kernel &kernel,
                                            llvm::ArrayRef<Tensor> inputs,
                                            const ReferenceOptions &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  auto module = kernel.specialize(
-      *context, llvm::map_to_vector(
-                    inputs, [](const Tensor &input) { return input.type; }));
-  if (!module)
-    return module.takeError();
-  auto program = runGuarded(kernel.getFileName(), [&] {
-    return HostProgram::compile(**module, kernel.getResultTypes());
-  });
+  auto program =
+      compileForHost(*context, kernel, inputs, Arithmetic::Perturbed);
   if (!program)
     return program.takeError();
   auto exact = program->run(inputs, {.limits = options});
@@ -113,9 +143,23 @@ llvm::Expected<Reference> computeReference(const Kernel &kernel,
                       .work = exact->work};
   reference.argumentNoise = createZeroNoise(reference.outputs.arguments);
   reference.resultNoise = createZeroNoise(reference.outputs.results);
-  if (program->hasFloatArithmetic())
-    if (llvm::Error error = measureNoise(*program, inputs, options, reference))
-      return error;
+  if (!program->hasFloatArithmetic())
+    return reference;
+  if (llvm::Error error = measureNoise(*program, inputs, options, reference))
+    return error;
+  if (llvm::none_of(reference.outputs.arguments, hasNonFinite) &&
+      llvm::none_of(reference.outputs.results, hasNonFinite))
+    return reference;
+
+  // Small perturbations do not show that another order would not overflow.
+  auto saturating =
+      compileForHost(*context, kernel, inputs, Arithmetic::Saturating);
+  if (!saturating)
+    return saturating.takeError();
+  if (llvm::Error error = coverRun(*saturating, inputs, {.limits = options},
+                                   getDeviationOfNonFinite, reference)
+                              .takeError())
+    return error;
   return reference;
 }
 

@@ -19,9 +19,10 @@ class Kernel;
 /// largest deviation in runs whose float arithmetic is perturbed at random.
 ///
 /// It is 0 for a value that is only copied, and for an infinity or a NaN that
-/// every run gives. It is infinite where rounding decides whether the element
-/// is finite; any value is right there. Underflow is not covered, so allow an
-/// absolute error of the smallest normal number besides.
+/// every run gives. It is infinite where rounding or the order of operations
+/// decides whether the element is finite; any value is right there. Underflow
+/// is not covered, so allow an absolute error of the smallest normal number
+/// besides.
 ///
 /// The vector is empty for a tensor of integers.
 using Noise = std::vector<double>;

@@ -131,6 +131,19 @@ TEST_F(Verdict, GivesAnUnwrittenArgumentNoTolerance) {
               HasSubstr("argument 0 must come back unchanged"));
 }
 
+TEST_F(Verdict, NotesTheOutputsThatItCanHardlyCheck) {
+  write("in_0.npy", NAN);
+  Workload workload = unwrap(Workload::load(options));
+  EXPECT_THAT(findWeakChecks({makeOutputs(NAN, 3, INFINITY), {{0}, {1}}, {{0}}},
+                             workload),
+              testing::IsEmpty());
+  EXPECT_THAT(
+      findWeakChecks({makeOutputs(NAN, NAN, 4), {{0}, {0}}, {{INFINITY}}},
+                     workload),
+      testing::ElementsAre(StartsWith("argument 1 is hardly checked in 1 of 1"),
+                           StartsWith("result 0 is hardly checked in 1 of 1")));
+}
+
 TEST_F(Verdict, ChecksExpectedFilesToo) {
   write("out_1.npy", 3);
   EXPECT_EQ(check(1, 3, 4), "pass");

@@ -72,6 +72,25 @@ TEST(Noise, IsInfiniteOnlyWhereRoundingDecidesWhetherAValueIsFinite) {
   EXPECT_THAT(reference.resultNoise[0], ElementsAre(0, 0, 0, Infinity));
 }
 
+TEST(Noise, IsInfiniteWhereAnotherOrderAvoidsAnOverflowOrANaN) {
+  // As `x + y`, this gives 3e38, infinity, infinity, NaN and 3.
+  Reference reference = runElementwise(
+      R"(
+      %twice = arith.addf %x, %x : f32
+      %once = arith.subf %twice, %x : f32
+      %r = arith.addf %once, %y : f32)",
+      {makeFloats({3e38, Infinity, 1, NAN, 1}),
+       makeFloats({1, 1, Infinity, 1, 2})});
+  EXPECT_THAT(reference.resultNoise[0],
+              ElementsAre(Infinity, Infinity, 0, 0, Lt(1e-4)));
+}
+
+TEST(Noise, HoldsADivisionByZeroToItsResult) {
+  Reference reference = runElementwise(
+      "%r = arith.divf %x, %y : f32", {makeFloats({1, 0}), makeFloats({0, 0})});
+  EXPECT_THAT(reference.resultNoise[0], ElementsAre(0, 0));
+}
+
 TEST(Noise, LeavesAWholeExponentWhole) {
   Reference reference = runElementwise("%r = math.powf %x, %y : f32",
                                        {makeFloats({-3}), makeFloats({2})});
