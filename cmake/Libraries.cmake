@@ -46,6 +46,22 @@ function(hilt_add_tablegen_target name)
   add_dependencies(hilt_generated ${name})
 endfunction()
 
+# Generates the code of dialect <name> from <name>Ops.td, and from <base>, which declares the
+# dialect with its attributes, enums and types.
+function(hilt_add_dialect name base)
+  set(LLVM_TARGET_DEFINITIONS ${base})
+  set(parts Dialect Enums Attrs Types)
+  set(generators dialect enum attrdef typedef)
+  foreach(part generator IN ZIP_LISTS parts generators)
+    mlir_tablegen(${name}${part}.h.inc -gen-${generator}-decls)
+    mlir_tablegen(${name}${part}.cpp.inc -gen-${generator}-defs)
+  endforeach()
+  set(LLVM_TARGET_DEFINITIONS ${name}Ops.td)
+  mlir_tablegen(${name}Ops.h.inc -gen-op-decls)
+  mlir_tablegen(${name}Ops.cpp.inc -gen-op-defs)
+  hilt_add_tablegen_target(Hilt${name}IncGen)
+endfunction()
+
 # Generates <header>, in the current folder of the build, from a package below rtl/.
 function(hilt_add_package_header header package)
   set(script ${PROJECT_SOURCE_DIR}/cmake/SvPackageToHeader.cmake)
