@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <chrono>
 
@@ -47,6 +48,26 @@ uint64_t getWorstCycles(const Reference &reference, const Program &program,
 bool isEnvironmentFault(const std::variant<Reference, Failure> &outcome) {
   const auto *failure = std::get_if<Failure>(&outcome);
   return failure && failure->status == Status::Error;
+}
+
+/// Outputs are written even if they are wrong, so they must not replace the
+/// files that say what is right.
+llvm::Error createOutputFolder(llvm::StringRef folder,
+                               const Workload &workload) {
+  for (const auto *files :
+       {&workload.expectedArguments, &workload.expectedResults})
+    for (const ExpectedFile &file : llvm::make_second_range(*files))
+      if (llvm::sys::fs::equivalent(
+              file.path,
+              joinPath(folder, llvm::sys::path::filename(file.path))))
+        return fail(Status::Invalid,
+                    "{0}: the outputs would overwrite this expected file; "
+                    "write them to another folder, or delete it first",
+                    file.path);
+  if (std::error_code code = llvm::sys::fs::create_directories(folder))
+    return fail(Status::Invalid, "cannot create {0}: {1}", folder,
+                code.message());
+  return llvm::Error::success();
 }
 
 llvm::Error writeTensor(llvm::StringRef folder, llvm::StringRef role,
@@ -109,9 +130,8 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
 
   const std::string &folder = options.outputFolder;
   if (!folder.empty())
-    if (std::error_code code = llvm::sys::fs::create_directories(folder))
-      return fail(Status::Invalid, "cannot create {0}: {1}", folder,
-                  code.message());
+    if (llvm::Error error = createOutputFolder(folder, workload))
+      return error;
 
   // The reference takes long to give up on a kernel that never ends, so it
   // goes first only if the cycle limit depends on it.
