@@ -43,6 +43,18 @@ static void assertDivisor(ImplicitLocOpBuilder &b, Operation *op) {
   cf::AssertOp::create(b, holds, describe(op, "division by zero"));
 }
 
+/// The compiler may assume that a loop ends, and then drops one that cannot.
+static void assertSteps(ImplicitLocOpBuilder &b, Operation *op,
+                        ValueRange steps, bool isUnsigned) {
+  for (Value step : steps) {
+    Value zero = arith::ConstantOp::create(b, b.getZeroAttr(step.getType()));
+    Value holds = b.createOrFold<arith::CmpIOp>(
+        isUnsigned ? arith::CmpIPredicate::ugt : arith::CmpIPredicate::sgt,
+        step, zero);
+    cf::AssertOp::create(b, holds, describe(op, "its step is not positive"));
+  }
+}
+
 /// Asserts that `sizes` elements from `indices` on are in `memory`. An axis of
 /// size 0 is not checked.
 static void assertInside(ImplicitLocOpBuilder &b, Operation *op, Value memory,
@@ -107,6 +119,10 @@ void insertAssertions(ModuleOp module) {
                  index::DivSOp, index::DivUOp, index::RemSOp, index::RemUOp,
                  index::CeilDivSOp, index::CeilDivUOp, index::FloorDivSOp>(op))
       assertDivisor(b, op);
+    else if (auto loop = dyn_cast<scf::ForOp>(op))
+      assertSteps(b, op, loop.getStep(), loop.getUnsignedCmp());
+    else if (auto parallel = dyn_cast<scf::ParallelOp>(op))
+      assertSteps(b, op, parallel.getStep(), /*isUnsigned=*/false);
     else
       assertVectorAccess(b, op);
   }

@@ -159,6 +159,25 @@ TEST(Reference, NamesADivisionByZero) {
             "division by zero");
 }
 
+TEST(Reference, NamesAStepThatIsNotPositive) {
+  llvm::StringRef kernel = R"(func.func @f(%m: memref<2xi32>) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %end = memref.load %m[%c0] : memref<2xi32>
+      %step = memref.load %m[%c1] : memref<2xi32>
+      %zero = arith.constant 0 : i32
+      scf.for %i = %zero to %end step %step : i32 {
+        memref.store %i, %m[%c0] : memref<2xi32>
+      }
+      return
+    })";
+  EXPECT_EQ(getOutcome(run(kernel, {makeInts({5, 2})})), "pass");
+  for (int32_t step : {0, -1})
+    EXPECT_EQ(getOutcome(run(kernel, {makeInts({5, step})})),
+              "invalid: k.mlir:7:7: 'scf.for' op fails on these inputs: its "
+              "step is not positive");
+}
+
 TEST(Reference, StopsALoopThatNeverEndsByEitherLimit) {
   llvm::StringRef kernel = R"(func.func @f(%m: memref<i1>, %x: i1) {
       %true = arith.constant true
