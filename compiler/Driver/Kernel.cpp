@@ -26,6 +26,19 @@ static OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
   return parseSourceString<ModuleOp>(text, ParserConfig(&context), fileName);
 }
 
+/// The parser's own message for a generic op of an unknown dialect names no op.
+static LogicalResult checkOpsAreKnown(ModuleOp module) {
+  return failure(
+      module
+          .walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
+            if (op->isRegistered())
+              return success();
+            return emitError(op->getLoc())
+                   << "unknown op '" << op->getName() << "'";
+          })
+          .wasInterrupted());
+}
+
 /// A program links with nothing but the runtime, whose names are reserved.
 static LogicalResult checkSymbols(ModuleOp module, func::FuncOp entry) {
   for (auto symbol : module.getOps<SymbolOpInterface>())
@@ -64,8 +77,11 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
   return runGuarded(fileName, [&]() -> llvm::Expected<Kernel> {
     const std::unique_ptr<MLIRContext> context = createContext();
     DiagnosticCollector diagnostics(*context);
+    context->allowUnregisteredDialects();
     OwningOpRef<ModuleOp> module = parseModule(*context, kernel.text, fileName);
-    func::FuncOp entry = module ? getEntryFunction(*module) : func::FuncOp();
+    if (!module || failed(checkOpsAreKnown(*module)))
+      return diagnostics.takeError();
+    func::FuncOp entry = getEntryFunction(*module);
     if (!entry)
       return diagnostics.takeError();
     FailureOr<Signature> signature = getSignature(entry);

@@ -12,6 +12,7 @@ hilt_add_library(HiltTransforms MLIR
     ConvertCoreToLLVM.cpp
     CoreOps.cpp
     Legalize.cpp
+    LowerGathers.cpp
     PrepareTensors.cpp
     ReportWork.cpp
   LINK

@@ -36,7 +36,9 @@ std::string formatAt(Location loc, const Twine &text) {
 }
 
 static std::string format(const Diagnostic &diagnostic, StringRef prefix = "") {
-  std::string text = diagnostic.str();
+  // What follows this is advice on flags of mlir-opt.
+  std::string text =
+      StringRef(diagnostic.str()).split(". If this is intended").first.str();
   if (text.size() > MaxMessageLength)
     text.replace(MaxMessageLength, std::string::npos, "...");
   return formatAt(diagnostic.getLocation(), prefix + text);

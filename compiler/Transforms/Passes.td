@@ -93,6 +93,15 @@ def CheckCoreTypesPass : Pass<"check-core-types"> {
   let summary = "Refuse types and constants that the core's back end cannot take";
 }
 
+def LowerGathersPass : Pass<"lower-gathers"> {
+  let summary = "Spell tensor.gather and tensor.scatter element by element";
+  let description = [{
+    Upstream can neither bufferize nor lower these two ops.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def LowerDynamicReshapesPass : Pass<"lower-dynamic-reshapes"> {
   let summary = "Spell out the strides of an expand_shape into several open sizes";
   let description = [{

@@ -1,5 +1,6 @@
 #include "harness/reference/NaiveBufferization.h"
 
+#include "compiler/Transforms/Passes.h"
 #include "harness/reference/RunPasses.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -111,6 +112,7 @@ LogicalResult bufferizeNaively(ModuleOp module) {
         // A masked write has no room for the copy that it needs.
         pm.addPass(vector::createLowerVectorMaskPass());
         pm.addPass(createConvertElementwiseToLinalgPass());
+        pm.addPass(createLowerGathersPass());
         pm.addPass(bufferization::createEmptyTensorToAllocTensorPass());
         bufferization::OneShotBufferizePassOptions options;
         options.copyBeforeWrite = true;
