@@ -3,6 +3,8 @@
 #include "compiler/Target/Flit.h"
 #include "compiler/Target/TileStatus.h"
 
+#include "llvm/Support/Endian.h"
+
 #include <bit>
 #include <cstring>
 #include <vector>
@@ -94,7 +96,8 @@ public:
       *ports.stall = stalls.getTileStalls(index, cycle);
       *ports.skipped = cycle - tile.nextCycle;
       tile.instance.tick();
-      tile.instance.clearLinks();
+      if (std::exchange(tile.receives, false))
+        tile.instance.clearLinks();
       tile.nextCycle = cycle + 1;
 
       auto status = std::bit_cast<status::TileStatus>(*ports.status);
@@ -124,11 +127,14 @@ private:
   struct Tile {
     Instance instance;
     uint64_t nextCycle = 0;
+    bool receives = false;
     bool awake = false;
     bool halted = false;
   };
 
+  /// For a tile whose inputs have just been driven.
   void wake(unsigned index) {
+    tiles[index].receives = true;
     if (!std::exchange(tiles[index].awake, true))
       awake.push_back(index);
   }
@@ -146,6 +152,9 @@ private:
   void carryLinks(unsigned index, unsigned network) {
     const Instance &sender = tiles[index].instance;
     const HiltLinks &links = sender.getPorts().networks[network];
+    // Mostly all four sides are quiet.
+    if (llvm::support::endian::read32le(links.controlOut) == 0)
+      return;
     for (unsigned side = 0; side < flit::NumDirections; ++side) {
       uint8_t control = links.controlOut[side];
       if (!control)

@@ -28,7 +28,7 @@ public:
   ModelKind getKind() const { return kind; }
   const HiltModel &getTable() const { return *table; }
 
-  /// The hash of the RTL, the flags and the tool versions.
+  /// The hash of the RTL, the flags, the tool versions and the processor.
   const std::string &getKey() const { return key; }
   /// The hash of the RTL's contents alone.
   const std::string &getRtlHash() const { return rtlHash; }

@@ -11,8 +11,10 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <array>
+#include <set>
 
 using namespace llvm;
 
@@ -35,7 +37,8 @@ constexpr std::array VerilatorFlags{
     // compiler is slow on long functions.
     "--expand-limit", "4", "-fno-dfg", "--inline-mult", "-1", "--output-split",
     "40000", "--output-split-cfuncs", "3000", "-CFLAGS",
-    "-std=c++20 -fPIC -fvisibility=hidden", "-LDFLAGS", "-shared"};
+    "-std=c++20 -march=native -fPIC -fvisibility=hidden", "-LDFLAGS",
+    "-shared"};
 
 constexpr std::array MakeFlags{"OPT_FAST=-O2", "OPT_SLOW=-O0",
                                "OPT_GLOBAL=-O1"};
@@ -83,6 +86,15 @@ Expected<std::string> runTool(ArrayRef<std::string> command, Status onFailure) {
   (*log)->getBuffer().rtrim().split(lines, '\n');
   return fail(onFailure, "{0} could not build the model:\n{1}", command.front(),
               join(ArrayRef(lines).take_front(MaxLogLines), "\n"));
+}
+
+/// Models use all that the processor offers, and machines may share a cache.
+std::string describeProcessor() {
+  std::set<std::string> features;
+  for (const auto &[name, present] : sys::getHostCPUFeatures())
+    if (present)
+      features.insert(name.str());
+  return sys::getHostCPUName().str() + ":" + join(features, ",");
 }
 
 /// Asked once in each process, as a sweep makes a recipe for every trial.
@@ -174,6 +186,7 @@ Expected<Recipe> Recipe::create(const Config &config, ModelKind kind) {
     hasher.add(flag);
   for (StringRef flag : MakeFlags)
     hasher.add(flag);
+  hasher.add(describeProcessor());
   recipe.key = hasher.finish();
   return recipe;
 }

@@ -9,6 +9,14 @@ package common_pkg;
     return a > b ? a : b;
   endfunction
 
+  // $countones as a tree of adders, a form that C++ compilers turn into one instruction.
+  function automatic logic [31:0] count_ones(logic [63:0] bits);
+    logic [63:0] pairs = bits - (bits >> 1 & {32{2'b01}});
+    logic [63:0] nibbles = (pairs & {16{4'h3}}) + (pairs >> 2 & {16{4'h3}});
+    logic [63:0] bytes = (nibbles + (nibbles >> 4)) & {8{8'h0f}};
+    return 32'(bytes * {8{8'h01}} >> 56);
+  endfunction
+
   // The position of the lowest set bit; `bits` must have one.
   function automatic logic [3:0] lowest_set(logic [15:0] bits);
     logic [15:0] one_hot = bits & -bits;

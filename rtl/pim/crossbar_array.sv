@@ -60,7 +60,7 @@ module crossbar_array
         ArrayConvert: begin
           driven = '0;
           for (int unsigned w = 0; w < RowWords; w++) begin
-            if (64 * w < matrix_i.rows) driven += $countones(inputs[row][w]);
+            if (64 * w < matrix_i.rows) driven += common_pkg::count_ones(inputs[row][w]);
           end
 
           for (int unsigned adc = 0; adc < MaxAdcs; adc++) begin
@@ -72,7 +72,7 @@ module crossbar_array
               if (64 * w >= matrix_i.rows) break;
               plane = inputs[row][w];
               for (int b = 0; b < ValueBits; b++) begin
-                currents[b] += $countones(cells[column][w][b] & plane);
+                currents[b] += common_pkg::count_ones(cells[column][w][b] & plane);
               end
             end
 
