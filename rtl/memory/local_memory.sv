@@ -49,10 +49,10 @@ module local_memory
 );
   localparam int unsigned RingBytes = 1 << $clog2(MaxFifoBytes);
 
-  stream_states_t streams;
-  stream_bytes_t  push_bytes, pop_bytes;
+  stream_states_t        streams;
+  stream_bytes_t         push_bytes, pop_bytes;
   logic [NumStreams-1:0] pushed, popped;
-  logic           streams_active;
+  logic                  streams_active;
 
   stream_table #(
     .RingBase (MaxSpmBytes),

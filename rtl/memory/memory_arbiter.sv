@@ -42,8 +42,9 @@ module memory_arbiter
     fault_address_o = '0;
     starved_o       = 1'b0;
     conflict_o      = 1'b0;
-    banks = '0;
-    {address, bytes} = '0;
+    banks           = '0;
+
+    {address, bytes}           = '0;
     {start, stream, in_stream} = '0;
 
     for (int p = 0; p < NumPorts; p++) begin
