@@ -223,4 +223,19 @@ Steps selectSteps(Operation *op) {
   return StepSelector(op, *from, *to).select();
 }
 
+bool canComputePointwise(Operation *op) {
+  auto isScalar = [](Type type) { return type.isSignlessIntOrIndexOrFloat(); };
+  WalkResult walk = op->walk([&](Operation *inner) -> WalkResult {
+    // An op that makes a value of nothing, like an index, reads its context.
+    bool readsContext = inner->getNumOperands() == 0 &&
+                        inner->getNumRegions() == 0 &&
+                        !inner->hasTrait<OpTrait::ConstantLike>() &&
+                        !inner->hasTrait<OpTrait::IsTerminator>();
+    return success(!readsContext &&
+                   llvm::all_of(inner->getOperandTypes(), isScalar) &&
+                   llvm::all_of(inner->getResultTypes(), isScalar));
+  });
+  return !walk.wasInterrupted() && isMemoryEffectFree(op);
+}
+
 } // namespace hilt::device

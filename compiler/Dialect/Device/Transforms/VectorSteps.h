@@ -29,4 +29,9 @@ std::optional<LaneType> getLaneType(mlir::Type type);
 std::optional<llvm::SmallVector<VectorStep, 2>>
 selectSteps(mlir::Operation *op);
 
+/// Whether `op` can be in a body that --device-vectorize is given, be it for
+/// the lanes or for the control core: it computes scalars from scalars, and has
+/// no effects. The same must hold of all ops in its regions.
+bool canComputePointwise(mlir::Operation *op);
+
 } // namespace hilt::device
