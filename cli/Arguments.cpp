@@ -79,7 +79,8 @@ void TargetArguments::addTo(CLI::App &command, const std::string &fallback) {
             [this](llvm::StringRef text) {
               return Setting::parse(text).moveInto(settings.emplace_back());
             })
-      ->take_all();
+      ->take_all()
+      ->trigger_on_parse();
 }
 
 std::string TargetArguments::getTarget(llvm::StringRef fallback) const {
@@ -96,6 +97,13 @@ TargetArguments::createConfig(llvm::StringRef fallback) const {
 
 void KernelArguments::addTo(CLI::App &command) {
   TargetArguments::addTo(command, "stencil for a stencil program, else pim");
+  // Triggered like --set, so that the later of the two wins.
+  command
+      .add_flag_callback(
+          "--strict-fp",
+          [this] { settings.push_back({"sw.strict_fp", "true"}); },
+          "Neither reorder nor contract floats: --set sw.strict_fp=true")
+      ->trigger_on_parse();
   addOption(command, "--in", "I=FILE", "Read argument I from a .npy file",
             [this](llvm::StringRef text) { return parseInput(text, inputs); })
       ->take_all();
@@ -131,6 +139,8 @@ void RunArguments::addTo(CLI::App &command) {
             parseLimit(options.tolerance.noiseFactor));
   addOption(command, "--db", "FILE", "Record in this database",
             parseText(database));
+  command.add_flag("--per-tile", options.perTile,
+                   "Report each tile's counters besides their sums");
   command.add_flag("--json", json, "Print one JSON object");
 }
 

@@ -19,7 +19,8 @@ struct TargetArguments {
   std::vector<Setting> settings;
 };
 
-/// Which machine for a kernel, and which values: adds --in and --seed.
+/// Which machine for a kernel, and which values: adds --strict-fp, --in and
+/// --seed.
 struct KernelArguments : TargetArguments {
   void addTo(CLI::App &command);
 

@@ -2,6 +2,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <array>
 
 namespace hilt {
 namespace {
@@ -12,6 +15,44 @@ bool countsCycles(llvm::StringRef counter) {
 
 void printCount(llvm::StringRef name, uint64_t count, llvm::raw_ostream &os) {
   os << llvm::formatv("  {0,-22}{1,14}\n", name, count);
+}
+
+/// The counters that show how work is spread over a mesh.
+constexpr std::array GridCounters{"vector_fp_ops",      "crossbar_macs",
+                                  "core_fp_ops",        "core_instructions",
+                                  "vector_busy_cycles", "global_bytes"};
+
+/// Each count stands at its tile's place. A grid of zeros is left out.
+void printGrid(const std::string &name, llvm::ArrayRef<TileCounters> tiles,
+               llvm::raw_ostream &os) {
+  auto counts = llvm::map_range(
+      tiles, [&](const TileCounters &tile) { return tile.counters.at(name); });
+  uint64_t largest = *llvm::max_element(counts);
+  if (largest == 0)
+    return;
+  unsigned width = std::to_string(largest).size() + 2;
+  os << name << ", by tile";
+  for (auto [tile, count] : llvm::zip_equal(tiles, counts))
+    os << (tile.x == 0 ? "\n" : "")
+       << llvm::right_justify(std::to_string(count), width);
+  os << "\n";
+}
+
+void printGrids(const RunResult &result, llvm::raw_ostream &os) {
+  if (!result.tiles.empty())
+    for (const char *name : GridCounters)
+      printGrid(name, result.tiles, os);
+}
+
+void printSums(const Counters &counters, llvm::raw_ostream &os) {
+  os << "work, summed over the tiles\n";
+  for (const auto &[name, count] : counters)
+    if (!countsCycles(name))
+      printCount(name, count, os);
+  os << "cycles busy or stalled, summed over the tiles\n";
+  for (const auto &[name, count] : counters)
+    if (countsCycles(name) && count != 0)
+      printCount(name, count, os);
 }
 
 /// XML 1.0 cannot hold most control characters, even escaped.
@@ -66,16 +107,9 @@ void printSummary(const RunResult &result, llvm::raw_ostream &os) {
     os << result.message << "\n";
   printCount("cycles", result.cycles.value_or(0), os);
   printCount("bound_cycles", result.boundCycles.value_or(0), os);
-  if (result.status != Status::Pass)
-    return;
-  os << "work, summed over the tiles\n";
-  for (const auto &[name, count] : result.counters)
-    if (!countsCycles(name))
-      printCount(name, count, os);
-  os << "cycles busy or stalled, summed over the tiles\n";
-  for (const auto &[name, count] : result.counters)
-    if (countsCycles(name) && count != 0)
-      printCount(name, count, os);
+  if (result.status == Status::Pass)
+    printSums(result.counters, os);
+  printGrids(result, os);
 }
 
 void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
@@ -84,11 +118,12 @@ void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
   if (result.status == Status::Pass) {
     os << llvm::formatv(" ({0} cycles, bound {1})\n", result.cycles.value_or(0),
                         result.boundCycles.value_or(0));
-    return;
+  } else {
+    os << "\n";
+    for (llvm::StringRef line : llvm::split(result.message, '\n'))
+      os << "  " << line << "\n";
   }
-  os << "\n";
-  for (llvm::StringRef line : llvm::split(result.message, '\n'))
-    os << "  " << line << "\n";
+  printGrids(result, os);
 }
 
 Status getOverallStatus(llvm::ArrayRef<CaseResult> cases) {

@@ -16,7 +16,7 @@ struct CaseResult {
   RunResult result;
 };
 
-/// One line, and below it the message of a failure.
+/// One line, and below it the message of a failure and any tiles' counters.
 void printCaseLine(const CaseResult &item, llvm::raw_ostream &os);
 
 /// The status of the first case with the highest exit status.

@@ -46,6 +46,25 @@ static bool fromJSON(const json::Value &value, Provenance &provenance,
          object.map("exact", provenance.exact);
 }
 
+static json::Value toJSON(const Counters &counters) {
+  json::Object object;
+  for (const auto &[name, count] : counters)
+    object[name] = count;
+  return object;
+}
+
+static json::Value toJSON(const TileCounters &tile) {
+  return json::Object{
+      {"x", tile.x}, {"y", tile.y}, {"counters", toJSON(tile.counters)}};
+}
+
+static bool fromJSON(const json::Value &value, TileCounters &tile,
+                     json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("x", tile.x) && object.map("y", tile.y) &&
+         object.map("counters", tile.counters);
+}
+
 static bool fromJSON(const json::Value &value, Status &status,
                      json::Path path) {
   std::optional<Status> parsed = parseStatus(value.getAsString().value_or(""));
@@ -73,10 +92,7 @@ bool isDesignFailure(Status status) {
 }
 
 json::Value toJSON(const RunResult &result) {
-  json::Object counters;
-  for (const auto &[name, count] : result.counters)
-    counters[name] = count;
-  return json::Object{
+  json::Object object{
       {"status", toString(result.status)},
       {"message", toUtf8(result.message)},
       {"workload", toUtf8(result.workload)},
@@ -84,12 +100,15 @@ json::Value toJSON(const RunResult &result) {
       {"params", json::Object(result.params)},
       {"cycles", result.cycles},
       {"bound_cycles", result.boundCycles},
-      {"counters", std::move(counters)},
+      {"counters", toJSON(result.counters)},
       {"active_tile_cycles", result.activeTileCycles},
       {"seconds", result.seconds},
       {"model_built", result.modelBuilt},
       {"remarks", json::Array(llvm::map_range(result.remarks, toUtf8))},
       {"provenance", result.provenance}};
+  if (!result.tiles.empty())
+    object["tiles"] = result.tiles;
+  return object;
 }
 
 bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
@@ -109,6 +128,7 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.map("cycles", result.cycles) &&
          object.map("bound_cycles", result.boundCycles) &&
          object.map("counters", result.counters) &&
+         object.mapOptional("tiles", result.tiles) &&
          object.map("active_tile_cycles", result.activeTileCycles) &&
          object.map("seconds", result.seconds) &&
          object.map("model_built", result.modelBuilt) &&

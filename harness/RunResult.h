@@ -3,10 +3,10 @@
 
 #include "compiler/Support/Status.h"
 #include "harness/Version.h"
+#include "harness/sim/Counters.h"
 
 #include "llvm/Support/JSON.h"
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,7 +58,9 @@ struct RunResult {
   /// Known if the kernel compiled.
   std::optional<uint64_t> boundCycles;
   /// Summed over the tiles.
-  std::map<std::string, uint64_t> counters;
+  Counters counters;
+  /// Row by row. Empty unless RunOptions::perTile is set.
+  std::vector<TileCounters> tiles;
   uint64_t activeTileCycles = 0;
 
   RunSeconds seconds;

@@ -180,7 +180,8 @@ llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
   for (const Segment &segment : program.tileSegments)
     segments.push_back({segment.address, segment.bytes});
   SimulationOptions simulationOptions{.maxCycles = maxCycles,
-                                      .stallSeed = options.stallSeed};
+                                      .stallSeed = options.stallSeed,
+                                      .perTile = options.perTile};
   auto simulation = timed(result.seconds.simulate, [&] {
     return simulate(*model, config, segments, *memory, simulationOptions);
   });
@@ -189,6 +190,7 @@ llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
   result.cycles = simulation->cycles;
   result.activeTileCycles = simulation->activeTileCycles;
   result.counters = std::move(simulation->counters);
+  result.tiles = std::move(simulation->tiles);
 
   if (simulation->haltCode)
     return fail(simulation->status, "{0}\n{1}",

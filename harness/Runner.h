@@ -21,6 +21,8 @@ struct RunOptions {
   std::string outputFolder;
   /// Receives the progress of a model build, unless null.
   llvm::raw_ostream *progress = nullptr;
+  /// Keeps each tile's counters besides their sums.
+  bool perTile = false;
 };
 
 /// Serves any number of runs, and computes the reference once for them all.

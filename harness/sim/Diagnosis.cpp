@@ -85,22 +85,29 @@ std::string explain(status::Trap trap, uint64_t pc) {
 
 } // namespace
 
-std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape,
-                                            uint64_t cycles) {
-  std::map<std::string, uint64_t> counters;
-  auto add = [&](StringRef name, status::Counter counter) {
-    uint64_t &sum = counters[convertToSnakeFromCamelCase(name)];
-    for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile) {
-      sum += mesh.probe(unsigned{status::ProbeCounters} + counter, tile);
-      // A tile that sleeps has yet to count how long it has waited.
-      if ((mesh.probe(status::ProbeWaits, tile) >> counter) & 1)
-        sum += mesh.getSkippedCycles(tile, cycles);
-    }
+Counters readCounters(Mesh &mesh, unsigned tile, uint64_t cycles) {
+  Counters counters;
+  uint64_t counting = mesh.probe(status::ProbeWaits, tile);
+  auto read = [&](StringRef name, status::Counter counter) {
+    uint64_t count =
+        mesh.probe(unsigned{status::ProbeCounters} + counter, tile);
+    // A tile that sleeps has yet to count how long it has waited.
+    if ((counting >> counter) & 1)
+      count += mesh.getSkippedCycles(tile, cycles);
+    counters[convertToSnakeFromCamelCase(name)] = count;
   };
-#define ADD_COUNTER(Name) add(#Name, status::Name);
-  HILT_COUNTER_LIST(ADD_COUNTER)
-#undef ADD_COUNTER
+#define READ_COUNTER(Name) read(#Name, status::Name);
+  HILT_COUNTER_LIST(READ_COUNTER)
+#undef READ_COUNTER
   return counters;
+}
+
+Counters sumCounters(Mesh &mesh, MeshShape shape, uint64_t cycles) {
+  Counters sums;
+  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
+    for (const auto &[name, count] : readCounters(mesh, tile, cycles))
+      sums[name] += count;
+  return sums;
 }
 
 void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result) {

@@ -5,9 +5,11 @@
 
 namespace hilt {
 
-/// Every counter under its name in snake case, summed over the tiles.
-std::map<std::string, uint64_t> sumCounters(Mesh &mesh, MeshShape shape,
-                                            uint64_t cycles);
+/// Every counter of one tile, after a run of `cycles`.
+Counters readCounters(Mesh &mesh, unsigned tile, uint64_t cycles);
+
+/// The same, summed over the tiles.
+Counters sumCounters(Mesh &mesh, MeshShape shape, uint64_t cycles);
 
 /// Sets the message and the halt code from the first tile that trapped.
 void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result);

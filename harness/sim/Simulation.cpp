@@ -84,6 +84,12 @@ Expected<SimulationResult> simulate(const Model &model, const Config &config,
   result.status = runToEnd(*mesh, memory, options.maxCycles, result.cycles);
   result.activeTileCycles = mesh->getActiveTileCycles();
   result.counters = sumCounters(*mesh, shape, result.cycles);
+  if (options.perTile)
+    for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
+      result.tiles.push_back(
+          {.x = tile % shape.columns,
+           .y = tile / shape.columns,
+           .counters = readCounters(*mesh, tile, result.cycles)});
 
   if (std::optional<uint32_t> address = memory.getFault())
     result.message = formatv("global memory was asked for the out-of-range "

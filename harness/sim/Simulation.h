@@ -3,13 +3,14 @@
 
 #include "compiler/Support/Status.h"
 #include "compiler/Target/Config.h"
+#include "harness/sim/Counters.h"
 #include "harness/sim/Model.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
-#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace hilt {
 
@@ -25,6 +26,7 @@ struct SimulationOptions {
   /// Injects stalls and randomises the initial state, which is otherwise all
   /// ones: a NaN in either float type.
   std::optional<uint64_t> stallSeed;
+  bool perTile = false;
 };
 
 struct SimulationResult {
@@ -38,7 +40,9 @@ struct SimulationResult {
   /// The cycles in which a tile was awake, summed over the tiles.
   uint64_t activeTileCycles = 0;
   /// Summed over the tiles.
-  std::map<std::string, uint64_t> counters;
+  Counters counters;
+  /// Row by row. Empty unless SimulationOptions::perTile is set.
+  std::vector<TileCounters> tiles;
 };
 
 /// `globalMemory` starts at regmap::GlobalBase; a tile that reaches past its

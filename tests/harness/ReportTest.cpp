@@ -17,6 +17,7 @@ TEST(RunResult, SurvivesJson) {
                        llvm::json::Object{{"hw.mesh", "2x2"}, {"hw.lanes", 4}},
                    .cycles = 12,
                    .counters = {{"core_fp_ops", 3}},
+                   .tiles = {{.x = 1, .counters = {{"core_fp_ops", 3}}}},
                    .activeTileCycles = 40,
                    .seconds = {0.5, 1, 2, 3},
                    .modelBuilt = true,

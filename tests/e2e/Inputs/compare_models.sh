@@ -8,8 +8,8 @@ shift 2
 
 rm -rf "$folder"
 mkdir -p "$folder"
-hilt run "$@" --json --out "$folder/strapped" >"$folder/strapped.json"
-hilt run "$@" --json --out "$folder/exact" --exact >"$folder/exact.json"
+hilt run "$@" --json --per-tile --out "$folder/strapped" >"$folder/strapped.json"
+hilt run "$@" --json --per-tile --out "$folder/exact" --exact >"$folder/exact.json"
 "$python" "$(dirname "$0")/same_run.py" "$folder/strapped.json" "$folder/exact.json"
 [ -n "$(ls "$folder/exact")" ]
 diff -r "$folder/strapped" "$folder/exact"

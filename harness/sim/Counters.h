@@ -1,0 +1,20 @@
+// What the hardware counted in a run.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace hilt {
+
+/// By their names in snake case.
+using Counters = std::map<std::string, uint64_t>;
+
+struct TileCounters {
+  /// The tile's column and row.
+  uint64_t x = 0;
+  uint64_t y = 0;
+  Counters counters;
+};
+
+} // namespace hilt
