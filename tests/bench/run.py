@@ -1,117 +1,87 @@
-"""Measures hilt's compile time, model build time, simulation speed and memory.
-
-Every figure comes from `hilt run --json` at the default parameters. Run this on an idle machine.
-"""
+"""Runs hilt's benchmarks, which docs/benchmarks.md describes. Times need an idle machine."""
 
 import argparse
-import json
 import os
-import statistics
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from kernels import make_matmul, make_star
+from compile_time import measure_against_xdsl, measure_growth
+from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
+from measuring import Bench
+from reporting import MissedGoalError
+from speed import measure_speed
 
 HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
 
-
-@dataclass(frozen=True)
-class Run:
-    result: dict[str, Any]
-    peak_mib: float
-
-    def seconds(self, phase: str) -> float:
-        return float(self.result["seconds"][phase])
-
-    @property
-    def tile_cycles_per_second(self) -> float:
-        return float(self.result["active_tile_cycles"]) / self.seconds("simulate")
+# `speed` comes first, since it times the building of the models that the others use.
+SUITES = {
+    "speed": measure_speed,
+    "efficiency": measure_efficiency,
+    "scaling": measure_scaling,
+    "tiling": measure_tiling,
+    "growth": measure_growth,
+    "xdsl": measure_against_xdsl,
+}
 
 
-@dataclass(frozen=True)
-class Bench:
-    folder: Path
-    cache: Path
-    repeats: int
-
-    def run(self, kernel: str, *options: str) -> Run:
-        """One run of the kernel, which must pass."""
-        path = self.folder / "kernel.mlir"
-        path.write_text(kernel)
-        with tempfile.TemporaryFile() as output:
-            process = subprocess.Popen(
-                [HILT, "run", path, "--json", *options],
-                stdout=output,
-                env=os.environ | {"XDG_CACHE_HOME": str(self.cache)},
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            output.seek(0)
-            result = json.load(output)
-        if process.returncode != 0:
-            sys.exit(f"a benchmark ended as {result['status']}: {result['message']}")
-        return Run(result, usage.ru_maxrss / 1024)
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
-def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
-    print(f"\n## {title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
-        print(f"| {' | '.join(row)} |", flush=True)
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; by default all")
+    add("--only", choices=SUITES, metavar="SUITE", help="the same as naming it")
+    add("--list", action="store_true", help="print the suites that would run")
+    add("--repeats", type=positive, default=5, help="runs behind each median")
+    add("--steps", type=positive, default=10, help="steps of the shorter of two subtracted runs")
+    add("--depth", type=positive, default=64, help="points along a stencil's last axis")
+    add("--stencil", choices=STENCILS, help="the only one for efficiency, scaling and tiling")
+    add("--kernel", type=Path, help="the file that the xdsl suite compiles")
+    add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
+    add("--hilt", type=Path, default=HILT, help="the program to measure")
+    options = parser.parse_intermixed_args()
+
+    named = {*options.suites, options.only} - {None}
+    if unknown := named - SUITES.keys():
+        parser.error(f"no suite is named {min(unknown)}; choose from {', '.join(SUITES)}")
+    if options.kernel and not options.kernel.is_file():
+        parser.error(f"no such file: {options.kernel}")
+    options.suites = [suite for suite in SUITES if suite in named or not named]
+    return options
 
 
-def measure_speed(bench: Bench) -> None:
-    """Rounds go through all the workloads in turn, so that a drifting machine biases none."""
-    star7 = make_star((32, 32, 64), radius=1, steps=20)
-    workloads = {
-        "7-point star, 32x32x64, 20 steps": (star7,),
-        "the same with `--exact`": (star7, "--exact"),
-        "25-point star, 32x32x64, 5 steps": (make_star((32, 32, 64), radius=4, steps=5),),
-        "int8 matmul, 1024x256x256": (make_matmul(1024, 256, 256),),
-    }
-    first = {name: bench.run(*arguments) for name, arguments in workloads.items()}
-    rounds = [
-        {name: bench.run(*arguments) for name, arguments in workloads.items()}
-        for _ in range(bench.repeats)
-    ]
+def main() -> int:
+    options = parse_options()
+    if options.list:
+        print(*options.suites, sep="\n")
+        return 0
 
-    rows = []
-    speeds = []
-    for name, cold in first.items():
-        runs = [each[name] for each in rounds]
-        speeds.append(statistics.median(run.tile_cycles_per_second for run in runs))
-        rows.append(
-            [
-                name,
-                f"{cold.result['cycles']:,}",
-                f"{statistics.median(run.seconds('compile') for run in runs):.2f}",
-                f"{cold.seconds('model_build'):.0f}" if cold.result["model_built"] else "cached",
-                f"{speeds[-1] / 1e6:.2f}",
-                f"{max(run.peak_mib for run in runs):.0f}",
-            ]
-        )
-    header = ["Workload", "Cycles", "Compile, s", "Model build, s"]
-    print_table("Speed", [*header, "Million active tile-cycles/s", "Peak MiB"], rows)
-    print(f"\nThe strapped model runs at {speeds[0] / speeds[1]:.0%} of the flat model's speed.")
-
-
-def main() -> None:
-    suites = {"speed": measure_speed}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=suites, help="run one suite")
-    parser.add_argument("--repeats", type=int, default=5, help="runs behind each median")
-    parser.add_argument("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
-    options = parser.parse_args()
-
+    status = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        bench = Bench(folder, (options.cache or folder).resolve(), options.repeats)
-        for suite in [options.only] if options.only else suites:
-            suites[suite](bench)
+        os.environ["XDG_CACHE_HOME"] = str((options.cache or folder).resolve())
+        bench = Bench(
+            hilt=options.hilt,
+            folder=folder,
+            repeats=options.repeats,
+            steps=options.steps,
+            depth=options.depth,
+            stencil=options.stencil,
+            kernel=options.kernel,
+        )
+        for suite in options.suites:
+            try:
+                SUITES[suite](bench)
+            except MissedGoalError as goal:
+                print(f"\nMissed: {goal}.")
+                status = 1
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -15,6 +15,7 @@ config.test_exec_root = str(Path(config.hilt_build_dir) / "tests" / "e2e")
 
 config.substitutions += [
     ("%{root}", shlex.quote(str(root))),
+    ("%{build}", shlex.quote(config.hilt_build_dir)),
     ("%{kernels}", shlex.quote(str(root / "configs" / "kernels"))),
     ("%{python}", shlex.quote(sys.executable)),
     ("%{exits}", shlex.join(["sh", str(here / "Inputs" / "exits.sh")])),
