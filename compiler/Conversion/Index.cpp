@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
@@ -58,6 +59,15 @@ Value Index::isWithin(Index count) const {
 Index Index::ifEqual(int64_t constant, Index then, Index otherwise) const {
   return {*builder, builder->createOrFold<arith::SelectOp>(
                         equals(constant), then.value, otherwise.value)};
+}
+
+Index enterLoop(ImplicitLocOpBuilder &builder, int64_t count) {
+  std::array bounds{Index(builder, 0), Index(builder, count),
+                    Index(builder, 1)};
+  auto loop = scf::ForOp::create(builder, bounds[0].getValue(),
+                                 bounds[1].getValue(), bounds[2].getValue());
+  builder.setInsertionPointToStart(loop.getBody());
+  return {builder, loop.getInductionVar()};
 }
 
 SmallVector<Value> getValues(ArrayRef<Index> indices) {

@@ -56,6 +56,9 @@ private:
   mlir::Value value;
 };
 
+/// Opens a loop over the numbers below `count`, and moves into it.
+Index enterLoop(mlir::ImplicitLocOpBuilder &builder, int64_t count);
+
 llvm::SmallVector<mlir::Value> getValues(llvm::ArrayRef<Index> indices);
 /// The same, but with attributes for constants.
 llvm::SmallVector<mlir::OpFoldResult> getMixed(llvm::ArrayRef<Index> indices);

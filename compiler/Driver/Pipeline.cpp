@@ -3,6 +3,7 @@
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
+#include "compiler/Dialect/Halo/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Transforms/Passes.h"
 
@@ -30,7 +31,9 @@ static void addCleanUp(OpPassManager &pm) {
 }
 
 /// Carries the arguments' static shapes through the kernel.
-static void buildSpecialize(OpPassManager &pm) {
+static void buildSpecialize(const Config &config, OpPassManager &pm) {
+  if (config.getBoolean("sw.strict_fp"))
+    pm.addPass(createDropFastMathPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
@@ -39,6 +42,21 @@ static void buildSpecialize(OpPassManager &pm) {
   pm.addPass(memref::createResolveShapedTypeResultDimsPass());
   pm.addPass(createLowerAffinePass());
   addCleanUp(pm);
+}
+
+/// How many operations the applies of a program may grow to. One takes about 60
+/// bytes of code, and half of the memory is left for everything else.
+static unsigned getMaxStencilOps(const Config &config) {
+  return static_cast<unsigned>(1024 * config.getInteger("hw.imem_kib") / 2 /
+                               60);
+}
+
+static void buildStencil(const Config &config, OpPassManager &pm) {
+  std::optional<stencil::StencilInlinePassOptions> inlining;
+  // A quarter is kept for the passes without which an apply stays on the core.
+  if (config.getChoice("sw.fusion") == "recompute")
+    inlining = {.maxOps = getMaxStencilOps(config) * 3 / 4};
+  stencil::buildBufferizationPipeline(pm, inlining);
 }
 
 static void buildBufferize(OpPassManager &pm) {
@@ -65,22 +83,58 @@ static int64_t getBufferBytes(const Config &config) {
          device::ReservedScratchpadBytes;
 }
 
-/// Moves linalg ops on memrefs, and applies in buffer form, into launches.
-static void buildOffload(const Config &config, OpPassManager &pm) {
-  auto get = [&](StringRef key) {
-    return static_cast<unsigned>(config.getInteger(key));
-  };
-  const MeshShape mesh = config.getMesh();
-  pm.addPass(halo::createStencilLinearizePass());
-  pm.addPass(halo::createStencilDistributePass(
-      {.columns = mesh.columns,
-       .rows = mesh.rows,
-       .vectorWidth = get("sw.vector_width")}));
-  pm.addPass(
-      halo::createConvertStencilToHaloPass({.chunks = get("sw.chunks")}));
-  pm.addPass(halo::createConvertHaloToDevicePass(
-      {.fifoElements = get("hw.fifo_depth") * get("sw.vector_width")}));
+/// Every parameter's range lies within that of a pass option.
+static unsigned getOption(const Config &config, StringRef key) {
+  return static_cast<unsigned>(config.getInteger(key));
+}
 
+/// The options that the two passes which lay out stencils have in common.
+template <typename Options>
+static Options getLayoutOptions(const Config &config) {
+  return {.columns = config.getMesh().columns,
+          .rows = config.getMesh().rows,
+          .vectorWidth = getOption(config, "sw.vector_width"),
+          .scratchpadBytes = static_cast<unsigned>(getBufferBytes(config)),
+          .linkBytes = getOption(config, "hw.link_bytes"),
+          .block = {getOption(config, "sw.block_x"),
+                    getOption(config, "sw.block_y"),
+                    getOption(config, "sw.block_z")},
+          .fuse = config.getChoice("sw.fusion") != "off",
+          .strictFp = config.getBoolean("sw.strict_fp")};
+}
+
+/// Moves applies in buffer form into launches.
+static void buildStencilOffload(const Config &config, OpPassManager &pm) {
+  const bool strictFp = config.getBoolean("sw.strict_fp");
+  const unsigned chunks = getOption(config, "sw.chunks");
+  stencil::buildStraightLinePipeline(pm, getMaxStencilOps(config));
+  if (!strictFp)
+    pm.addPass(halo::createStencilLinearizePass());
+
+  auto resident = getLayoutOptions<halo::StencilDistributePassOptions>(config);
+  resident.chunks = chunks;
+  resident.ring = config.getChoice("sw.border") == "ring";
+  pm.addPass(halo::createStencilDistributePass(resident));
+  pm.addPass(halo::createConvertStencilToHaloPass(
+      {.chunks = chunks, .strictFp = strictFp}));
+  pm.addPass(halo::createMaterializeStoresPass());
+  pm.addPass(halo::createSkipBorderPass());
+  pm.addPass(halo::createConvertHaloToDevicePass(
+      {.fifoElements = getOption(config, "hw.fifo_depth") *
+                       getOption(config, "sw.vector_width")}));
+
+  auto tiled = getLayoutOptions<halo::StencilTilePassOptions>(config);
+  tiled.globalBytes = getOption(config, "hw.global_bytes");
+  tiled.doubleBuffer = config.getBoolean("sw.double_buffer");
+  pm.addPass(halo::createStencilTilePass(tiled));
+}
+
+/// Moves applies, and linalg ops on memrefs, into launches.
+static void buildOffload(const Config &config, OpPassManager &pm) {
+  buildStencilOffload(config, pm);
+
+  auto get = [&](StringRef key) { return getOption(config, key); };
+  const MeshShape mesh = config.getMesh();
   const auto scratchpadBytes = static_cast<unsigned>(getBufferBytes(config));
   if (config.has("hw.crossbars"))
     pm.addPass(offload::createConvertContractionsToDevicePass(
@@ -112,16 +166,20 @@ static void buildLoops(OpPassManager &pm) {
 
 /// Leaves no op, type or memory space of the device dialect.
 static void buildDevice(const Config &config, OpPassManager &pm) {
-  const int64_t spmBytes = 1024 * config.getInteger("hw.spm_kib");
-  // A temporary of f64 then takes 1/64 of the scratchpad at most.
-  const int64_t temporaryElements =
-      std::clamp<int64_t>(spmBytes / 512, 16, 1024);
+  pm.addPass(device::createLowerPipelinesPass());
+  pm.addPass(device::createSimplifyFloatsPass(
+      {.strictFp = config.getBoolean("sw.strict_fp")}));
+  pm.addPass(device::createExpandOpsPass());
+  // Such as a sine and a cosine, which reduce their argument alike.
+  pm.addPass(createCSEPass());
+  // Long bodies spill, so their temporaries leave the stack some more room.
+  const int64_t bufferBytes = getBufferBytes(config);
   pm.addPass(device::createVectorizePass(
       {.width = static_cast<unsigned>(config.getInteger("sw.vector_width")),
-       .temporaryElements = static_cast<unsigned>(temporaryElements)}));
+       .temporaryElements = 4096,
+       .scratchpadBytes = bufferBytes - bufferBytes / 64}));
   pm.addPass(device::createSplitCopiesPass());
-  pm.addPass(
-      device::createPlaceScratchpadPass({.bytes = getBufferBytes(config)}));
+  pm.addPass(device::createPlaceScratchpadPass({.bytes = bufferBytes}));
   pm.addPass(device::createOutlineLaunchesPass());
   pm.addPass(device::createLowerToRegistersPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
@@ -154,9 +212,9 @@ static void buildLLVMDialect(OpPassManager &pm) {
 void buildStage(Stage stage, const Config &config, OpPassManager &pm) {
   switch (stage) {
   case Stage::Specialize:
-    return buildSpecialize(pm);
+    return buildSpecialize(config, pm);
   case Stage::Stencil:
-    return stencil::buildBufferizationPipeline(pm);
+    return buildStencil(config, pm);
   case Stage::Bufferize:
     return buildBufferize(pm);
   case Stage::Offload:

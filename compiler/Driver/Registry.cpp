@@ -5,6 +5,7 @@
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
+#include "compiler/Dialect/Halo/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Transforms/Passes.h"
@@ -37,6 +38,7 @@ void registerPasses() {
   mlir::registerAllPasses();
   registerTransformsPasses();
   device::registerDevicePasses();
+  halo::registerHaloPasses();
   stencil::registerStencilPasses();
   offload::registerLinalgToDevicePasses();
   halo::registerStencilToDevicePasses();

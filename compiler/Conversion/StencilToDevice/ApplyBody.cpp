@@ -3,7 +3,6 @@
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,11 +17,19 @@ using stencil::ApplyOp;
 // Taps and uniform values
 //===----------------------------------------------------------------------===//
 
+stencil::Point project(ArrayRef<int64_t> point, ArrayRef<int64_t> axes) {
+  return llvm::map_to_vector(axes, [&](int64_t axis) { return point[axis]; });
+}
+
 Tap Tap::of(AccessOp access) {
   auto apply = cast<ApplyOp>(access->getParentOp());
   auto argument = cast<BlockArgument>(Value(access.getGrid()));
-  return {apply.getArgs()[argument.getArgNumber()],
-          stencil::Point(access.getOffset())};
+  Tap tap{.field = apply.getArgs()[argument.getArgNumber()],
+          .axes = access.getAxes(),
+          .offset = stencil::Point(apply.getRank(), 0)};
+  for (auto [axis, distance] : llvm::zip_equal(tap.axes, access.getOffset()))
+    tap.offset[axis] = distance;
+  return tap;
 }
 
 SmallVector<Tap> getTaps(ApplyOp apply) {
@@ -44,6 +51,7 @@ UniformValues::UniformValues(ApplyOp apply) : apply(apply) {
 
 bool UniformValues::computes(Operation &op) const {
   return !isa_and_present<stencil::StencilDialect>(op.getDialect()) &&
+         op.getNumRegions() == 0 &&
          llvm::all_of(op.getOperands(),
                       [&](Value operand) { return contains(operand); });
 }
@@ -77,64 +85,19 @@ std::optional<WeightedSum> WeightedSum::match(ApplyOp apply) {
   if (sum.terms.empty())
     return std::nullopt;
   std::ranges::reverse(sum.terms);
+  auto *update = llvm::find_if(sum.terms, [&](const Term &term) {
+    return term.tap.field == apply.getOuts().front();
+  });
+  if (update != sum.terms.end())
+    std::rotate(sum.terms.begin(), update, update + 1);
   return sum;
 }
 
-//===----------------------------------------------------------------------===//
-// The body as a linalg op
-//===----------------------------------------------------------------------===//
-
-linalg::GenericOp
-buildElementwise(ImplicitLocOpBuilder &builder, ValueRange inputs,
-                 ValueRange outputs,
-                 function_ref<SmallVector<Value>(ValueRange)> buildBody) {
-  unsigned rank = cast<MemRefType>(outputs.front().getType()).getRank();
-  SmallVector<AffineMap> maps(inputs.size() + outputs.size(),
-                              builder.getMultiDimIdentityMap(rank));
-  SmallVector<utils::IteratorType> loops(rank, utils::IteratorType::parallel);
-  return linalg::GenericOp::create(
-      builder, inputs, outputs, maps, loops,
-      [&](OpBuilder &inner, Location, ValueRange elements) {
-        OpBuilder::InsertionGuard guard(builder);
-        builder.setInsertionPointToEnd(inner.getBlock());
-        linalg::YieldOp::create(builder, buildBody(elements));
-      });
-}
-
-linalg::GenericOp buildElementwise(ImplicitLocOpBuilder &builder, ApplyOp apply,
-                                   ValueRange inputs, ValueRange outputs,
-                                   ValueRange corner) {
-  SmallVector<Tap> taps = getTaps(apply);
-  UniformValues uniform(apply);
-  IRMapping mapping = uniform.hoist(builder);
-
-  // Until the body is built, an index stands for its value at the corner.
-  for (auto index : apply.getOps<stencil::IndexOp>()) {
-    int64_t axis = index.getDim();
-    Value offset =
-        arith::ConstantIndexOp::create(builder, index.getOffset()[axis]);
-    mapping.map(index.getResult(),
-                builder.createOrFold<arith::AddIOp>(corner[axis], offset));
-  }
-
-  return buildElementwise(builder, inputs, outputs, [&](ValueRange elements) {
-    for (Operation &op : apply.getBody()->without_terminator()) {
-      if (auto access = dyn_cast<AccessOp>(op)) {
-        const Tap *tap = llvm::find(taps, Tap::of(access));
-        mapping.map(access.getResult(), elements[tap - taps.begin()]);
-      } else if (auto index = dyn_cast<stencil::IndexOp>(op)) {
-        Value distance = linalg::IndexOp::create(builder, index.getDim());
-        Value start = mapping.lookup(index.getResult());
-        mapping.map(index.getResult(),
-                    builder.createOrFold<arith::AddIOp>(distance, start));
-      } else if (!uniform.computes(op)) {
-        builder.clone(op, mapping);
-      }
-    }
-    return llvm::map_to_vector(
-        apply.getReturn().getOperands(),
-        [&](Value result) { return mapping.lookup(result); });
-  });
+void WeightedSum::hoist(OpBuilder &builder, ApplyOp apply) {
+  IRMapping hoisted = UniformValues(apply).hoist(builder);
+  bias = hoisted.lookup(bias);
+  for (Term &term : terms)
+    term.weight = hoisted.lookup(term.weight);
 }
 
 //===----------------------------------------------------------------------===//
@@ -151,24 +114,26 @@ static std::optional<std::string> findObstacle(Value field,
   return std::nullopt;
 }
 
+static bool hasNestedStencilOp(Operation &op) {
+  return llvm::any_of(op.getRegions(), [](Region &region) {
+    return llvm::any_of(region.getOps(), [](Operation &inner) {
+      return stencil::containsStencilOps(&inner);
+    });
+  });
+}
+
 static std::optional<std::string> findObstacle(ApplyOp apply, Operation &op,
                                                const UniformValues &uniform) {
-  if (auto access = dyn_cast<AccessOp>(op)) {
-    if (access.getOffset().size() != apply.getRank())
-      return "it reads a field of lower rank";
+  if (auto access = dyn_cast<AccessOp>(op))
     return findObstacle(access.getGrid(),
-                        apply.getRange()->shift(access.getOffset()));
-  }
+                        apply.getRange()->shift(Tap::of(access).offset));
   if (isa<stencil::IndexOp>(op))
     return std::nullopt;
   if (isa_and_present<stencil::StencilDialect>(op.getDialect()) ||
-      op.getNumRegions() != 0 || op.getNumResults() == 0 ||
-      !isMemoryEffectFree(&op))
+      hasNestedStencilOp(op) || op.getNumResults() == 0 ||
+      !isMemoryEffectFree(&op) ||
+      (!uniform.computes(op) && !device::canComputePointwise(&op)))
     return llvm::formatv("its body has a {0}", op.getName());
-  if (!uniform.computes(op) && !device::selectSteps(&op))
-    return llvm::formatv("the vector unit has no {0} from {1} to {2}",
-                         op.getName(), op.getOperand(0).getType(),
-                         op.getResult(0).getType());
   return std::nullopt;
 }
 

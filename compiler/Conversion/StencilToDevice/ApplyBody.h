@@ -3,7 +3,6 @@
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
 
 #include <optional>
@@ -15,12 +14,19 @@ namespace hilt::halo {
 /// that follows is only for applies without an obstacle.
 std::optional<std::string> findObstacle(stencil::ApplyOp apply);
 
+/// The coordinates of `point` on some of its axes.
+stencil::Point project(llvm::ArrayRef<int64_t> point,
+                       llvm::ArrayRef<int64_t> axes);
+
 /// A read at a fixed offset. The field is the apply's operand, not the
 /// argument of its block.
 struct Tap {
   static Tap of(stencil::AccessOp access);
 
   mlir::Value field;
+  /// The apply's axis for each of the field's.
+  stencil::Point axes;
+  /// On the apply's axes, with 0 for any that the field lacks.
   stencil::Point offset;
 
   bool operator==(const Tap &) const = default;
@@ -53,27 +59,15 @@ struct WeightedSum {
   };
 
   /// Recognises the form that stencil-linearize leaves: a chain of
-  /// math.fma(weight, access, sum) in which no tap occurs twice.
+  /// math.fma(weight, access, sum) in which no tap occurs twice. A term that
+  /// reads the output comes first, so the output can be the accumulator.
   static std::optional<WeightedSum> match(stencil::ApplyOp apply);
+
+  /// Computes the bias and the weights outside `apply`, and refers to those.
+  void hoist(mlir::OpBuilder &builder, stencil::ApplyOp apply);
 
   mlir::Value bias;
   llvm::SmallVector<Term> terms;
 };
-
-/// A linalg.generic that maps the same point of all its views to the yields of
-/// `buildBody`, which gets an element of each input and then of each output.
-mlir::linalg::GenericOp buildElementwise(
-    mlir::ImplicitLocOpBuilder &builder, mlir::ValueRange inputs,
-    mlir::ValueRange outputs,
-    llvm::function_ref<llvm::SmallVector<mlir::Value>(mlir::ValueRange)>
-        buildBody);
-
-/// The body of `apply` as such an op. There is an input for each of its taps,
-/// and the first element of each output is the point `corner`.
-mlir::linalg::GenericOp buildElementwise(mlir::ImplicitLocOpBuilder &builder,
-                                         stencil::ApplyOp apply,
-                                         mlir::ValueRange inputs,
-                                         mlir::ValueRange outputs,
-                                         mlir::ValueRange corner);
 
 } // namespace hilt::halo

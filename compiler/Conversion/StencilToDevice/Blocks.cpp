@@ -28,7 +28,7 @@ Placement Blocks::place(ImplicitLocOpBuilder &builder, Value field,
   BlockOp block = lookup(field);
   casts.push_back(UnrealizedConversionCastOp::create(
       builder, block.getBufferType(), field));
-  TileBox held = cell.unshift(block.getGhostsBelow());
+  TileBox held = cell.grow(block.getGhosts()).project(block.getAxes());
   return {casts.back().getResult(0), held.intersect(block.getWindow()).lower};
 }
 

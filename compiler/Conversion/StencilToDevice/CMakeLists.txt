@@ -5,16 +5,24 @@ hilt_add_tablegen_target(HiltStencilToDeviceIncGen)
 hilt_add_library(HiltStencilToDevice MLIR
   SOURCES
     ApplyBody.cpp
+    ApplyLowering.cpp
     Blocks.cpp
     Distribute.cpp
+    Elementwise.cpp
+    Exchanges.cpp
     Geometry.cpp
+    Groups.cpp
     HaloToDevice.cpp
+    Layout.cpp
     Linearize.cpp
-    Plan.cpp
+    Partitions.cpp
     StencilToHalo.cpp
+    TileApplies.cpp
+    Tiling.cpp
+    Usage.cpp
   LINK
     HiltDeviceTransforms
     HiltDiagnostics
-    HiltHalo
+    HiltHaloTransforms
     HiltIndex
     HiltStencilTransforms)

@@ -1,13 +1,11 @@
 // stencil-distribute: moves time loops and applies into launches, on blocks.
 
-#include "compiler/Conversion/StencilToDevice/ApplyBody.h"
+#include "compiler/Conversion/StencilToDevice/Layout.h"
+#include "compiler/Conversion/StencilToDevice/Partitions.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
-#include "compiler/Conversion/StencilToDevice/Plan.h"
-#include "compiler/Dialect/Stencil/Transforms/FieldAliases.h"
-#include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -20,123 +18,6 @@ namespace hilt::halo {
 namespace {
 
 using stencil::ApplyOp;
-
-//===----------------------------------------------------------------------===//
-// Which loops can stay on the tiles
-//===----------------------------------------------------------------------===//
-
-bool isField(Value value) { return isa<stencil::FieldType>(value.getType()); }
-
-bool isScalar(Type type) { return type.isIntOrIndexOrFloat(); }
-
-/// Whether every tile can run `op` for itself.
-bool isScalarArithmetic(Operation &op) {
-  return op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
-         llvm::all_of(op.getOperandTypes(), isScalar) &&
-         llvm::all_of(op.getResultTypes(), isScalar);
-}
-
-bool permutesItsFields(scf::ForOp loop) {
-  auto fields = llvm::filter_to_vector(loop.getRegionIterArgs(), isField);
-  return llvm::all_of(fields, [&](Value field) {
-    return llvm::count(loop.getYieldedValues(), field) == 1;
-  });
-}
-
-/// Whether an apply touches the field in `argument`, in this step or a later.
-bool isEverTouched(const ApplyGroup &group, BlockArgument argument) {
-  scf::ForOp loop = group.loop;
-  llvm::SetVector<Value> places;
-  for (Value place = argument; places.insert(place);)
-    place = loop.getTiedLoopYieldedValue(cast<BlockArgument>(place))->get();
-  return llvm::any_of(group.applies, [&](ApplyOp apply) {
-    return llvm::any_of(apply.getOuts(),
-                        [&](Value out) { return places.contains(out); }) ||
-           llvm::any_of(getTaps(apply), [&](const Tap &tap) {
-             return places.contains(tap.field);
-           });
-  });
-}
-
-/// Whether a write through one of the loop's names for a field might show
-/// through another, which a block of its own would hide.
-bool hasSharedMemory(const ApplyGroup &group) {
-  scf::ForOp loop = group.loop;
-  llvm::SetVector<Value> captured;
-  for (ApplyOp apply : group.applies)
-    for (Value operand : apply->getOperands())
-      if (isField(operand) && loop.isDefinedOutsideOfLoop(operand))
-        captured.insert(operand);
-  SmallVector<Value> fields(captured.getArrayRef());
-  llvm::append_range(fields,
-                     llvm::make_filter_range(loop.getInitArgs(), isField));
-
-  auto mayBeWritten = [&](Value field) {
-    return llvm::is_contained(loop.getInitArgs(), field) ||
-           llvm::any_of(group.applies, [&](ApplyOp apply) {
-             return llvm::is_contained(apply.getOuts(), field);
-           });
-  };
-  for (auto [position, field] : llvm::enumerate(fields))
-    for (Value earlier : ArrayRef(fields).take_front(position))
-      if ((mayBeWritten(field) || mayBeWritten(earlier)) &&
-          stencil::mayAlias(field, earlier))
-        return true;
-  return false;
-}
-
-/// Why the loop around a group's applies cannot run inside their launch.
-std::optional<std::string> findLoopObstacle(const ApplyGroup &group) {
-  scf::ForOp loop = group.loop;
-  for (Operation &op : loop.getBody()->without_terminator())
-    if (!llvm::is_contained(group.applies, &op) && !isScalarArithmetic(op))
-      return llvm::formatv("it has a {0} that the tiles cannot run together",
-                           op.getName());
-  if (!llvm::all_equal(llvm::map_range(
-          group.applies, [](ApplyOp apply) { return apply.getRank(); })))
-    return "its applies differ in rank";
-  if (!permutesItsFields(loop))
-    return "it does not merely permute them";
-  for (BlockArgument argument : loop.getRegionIterArgs())
-    if (isField(argument) ? !isEverTouched(group, argument)
-                          : !isScalar(argument.getType()))
-      return llvm::formatv("it carries a {0} that no apply uses",
-                           argument.getType());
-  if (hasSharedMemory(group))
-    return "two of them may share memory";
-  return std::nullopt;
-}
-
-/// Sorts the applies outside launches into groups, and declines the others.
-SmallVector<ApplyGroup> findGroups(Operation *root) {
-  llvm::MapVector<Block *, SmallVector<ApplyOp>> accepted;
-  root->walk([&](ApplyOp apply) {
-    if (apply->getParentOfType<device::LaunchOp>())
-      return;
-    if (std::optional<std::string> obstacle = findObstacle(apply))
-      declineOffload(apply, *obstacle);
-    else
-      accepted[apply->getBlock()].push_back(apply);
-  });
-
-  SmallVector<ApplyGroup> groups;
-  for (auto &[block, applies] : accepted) {
-    if (auto loop = dyn_cast<scf::ForOp>(block->getParentOp())) {
-      ApplyGroup group{loop, applies};
-      std::optional<std::string> obstacle = findLoopObstacle(group);
-      if (!obstacle) {
-        groups.push_back(std::move(group));
-        continue;
-      }
-      emitRemark(loop.getLoc())
-          << "this loop's fields go through global memory at every step: "
-          << *obstacle;
-    }
-    for (ApplyOp apply : applies)
-      groups.push_back({.applies = {apply}});
-  }
-  return groups;
-}
 
 //===----------------------------------------------------------------------===//
 // The launch
@@ -164,24 +45,51 @@ Value buildReaches(ImplicitLocOpBuilder &builder, scf::ForOp loop,
 }
 
 void buildStores(ImplicitLocOpBuilder &builder, scf::ForOp loop,
-                 const Residency &plan, Value block) {
-  for (const Residency::Store &store : plan.stores) {
+                 const FieldUsage &field, Value block) {
+  for (const FieldUsage::Store &store : field.stores) {
     OpBuilder::InsertionGuard guard(builder);
     if (loop && !loop.getStaticTripCount()) {
       auto ifWritten =
           scf::IfOp::create(builder, buildReaches(builder, loop, store.step));
       builder.setInsertionPointToStart(ifWritten.thenBlock());
     }
-    StoreOp::create(builder, block, plan.field, store.range);
+    StoreOp::create(builder, block, field.field, store.range);
   }
 }
 
-/// Drops the operands that an apply never reads, which get no blocks.
-void dropUnusedArguments(ApplyOp apply) {
-  for (unsigned i = apply.getArgs().size(); i-- > 0;) {
-    if (!apply.getBody()->getArgument(i).use_empty())
+Value buildBlock(ImplicitLocOpBuilder &builder, PartitionAttr partition,
+                 const FieldUsage &field, const Layout::Block &block) {
+  DenseI64ArrayAttr along;
+  if (field.axes.size() < partition.getRank())
+    along = builder.getDenseI64ArrayAttr(field.axes);
+  return BlockOp::create(
+      builder, field.field.getType(), partition,
+      field.window.project(field.axes), project(block.ghosts.below, field.axes),
+      project(block.ghosts.above, field.axes), block.isReadOnly, along);
+}
+
+/// Gives an apply the block of each field of lower rank in place of that field,
+/// which has one for each way that it is laid along the apply's axes. Arguments
+/// that are never read have no block, and go.
+void bindArguments(ApplyOp apply, const GroupUsage &usage, ValueRange blocks) {
+  Block *body = apply.getBody();
+  DenseMap<unsigned, Value> arguments;
+  for (auto access : apply.getOps<stencil::AccessOp>()) {
+    Tap tap = Tap::of(access);
+    if (tap.axes.size() == usage.getRank())
       continue;
-    apply.getBody()->eraseArgument(i);
+    unsigned field = usage.find(tap.field, tap.axes);
+    Value &argument = arguments[field];
+    if (!argument) {
+      apply.getArgsMutable().append(blocks[field]);
+      argument = body->addArgument(tap.field.getType(), apply.getLoc());
+    }
+    access.getGridMutable().assign(argument);
+  }
+  for (unsigned i = apply.getArgs().size(); i-- > 0;) {
+    if (!body->getArgument(i).use_empty())
+      continue;
+    body->eraseArgument(i);
     apply.getArgsMutable().erase(i);
   }
 }
@@ -196,33 +104,33 @@ void dropUnusedArguments(ApplyOp apply) {
 ///             halo.store %a_block to %a ...
 ///             halo.store %b_block to %b ...
 ///           }
-void distribute(const ApplyGroup &group, const MeshResources &mesh) {
-  llvm::for_each(group.applies, dropUnusedArguments);
-  PartitionAttr partition = choosePartition(group, mesh);
-  std::vector<Residency> plans = planResidency(group, partition);
-
+void buildLaunch(const ApplyGroup &group, const Layout &layout) {
   Operation *root = group.getRoot();
+  const GroupUsage &usage = *layout.usage;
   ImplicitLocOpBuilder builder(root->getLoc(), root);
-  auto launch = device::LaunchOp::create(builder, partition.getTiles()[0],
-                                         partition.getTiles()[1]);
+  auto launch = device::LaunchOp::create(
+      builder, layout.partition.getTiles()[0], layout.partition.getTiles()[1]);
   builder.setInsertionPointToStart(launch.getBody());
 
-  IRMapping blocks;
-  unsigned rank = partition.getRank();
-  for (const Residency &plan : plans) {
-    auto block =
-        BlockOp::create(builder, plan.field.getType(), partition, plan.window,
-                        ArrayRef(plan.ghosts.below).take_front(rank),
-                        ArrayRef(plan.ghosts.above).take_front(rank));
-    blocks.map(plan.field, block.getField());
+  SmallVector<Value> blocks;
+  IRMapping mapping;
+  for (auto [field, block] : llvm::zip_equal(usage.fields, layout.blocks)) {
+    blocks.push_back(buildBlock(builder, layout.partition, field, block));
+    if (field.axes.size() == usage.getRank())
+      mapping.map(field.field, blocks.back());
   }
-  for (const Residency &plan : plans)
-    if (plan.load)
-      LoadOp::create(builder, plan.field, blocks.lookup(plan.field),
-                     *plan.load);
-  builder.clone(*root, blocks);
-  for (const Residency &plan : plans)
-    buildStores(builder, group.loop, plan, blocks.lookup(plan.field));
+  for (auto [field, block] : llvm::zip_equal(usage.fields, blocks))
+    if (field.load)
+      LoadOp::create(builder, field.field, block,
+                     field.load->project(field.axes));
+  if (group.loop)
+    builder.clone(*root, mapping);
+  else
+    for (ApplyOp apply : group.applies)
+      builder.clone(*apply, mapping);
+  launch.walk([&](ApplyOp apply) { bindArguments(apply, usage, blocks); });
+  for (auto [field, block] : llvm::zip_equal(usage.fields, blocks))
+    buildStores(builder, group.loop, field, block);
 
   // What is left of a loop works out which field each of its results names.
   for (ApplyOp apply : group.applies)
@@ -230,6 +138,13 @@ void distribute(const ApplyGroup &group, const MeshResources &mesh) {
   if (group.loop && root->use_empty())
     root->erase();
 }
+
+//===----------------------------------------------------------------------===//
+// The pass
+//===----------------------------------------------------------------------===//
+
+/// Beyond this, a halo is better read from global memory.
+constexpr int64_t MaxHops = 64;
 
 struct StencilDistribute final
     : impl::StencilDistributePassBase<StencilDistribute> {
@@ -241,8 +156,67 @@ struct StencilDistribute final
           << "columns, rows and vector-width must be at least 1";
       return signalPassFailure();
     }
-    for (const ApplyGroup &group : findGroups(getOperation()))
-      distribute(group, {columns, rows, vectorWidth});
+    if (chunks == 0 || linkBytes == 0) {
+      emitError(getOperation()->getLoc())
+          << "chunks and link-bytes must be at least 1";
+      return signalPassFailure();
+    }
+
+    llvm::MapVector<scf::ForOp, SmallVector<ApplyOp>> loops;
+    for (const ApplyGroup &run : findRuns(getOperation(), /*fuse=*/false))
+      if (auto loop = dyn_cast<scf::ForOp>(run.getRoot()->getParentOp()))
+        llvm::append_range(loops[loop], run.applies);
+    DenseSet<Operation *> oversized;
+    for (auto &[loop, applies] : loops) {
+      std::optional<std::string> obstacle = findLoopObstacle(loop);
+      if (!obstacle && (obstacle = distribute({loop, applies})))
+        oversized.insert_range(applies);
+      if (obstacle)
+        emitRemark(loop.getLoc())
+            << "this loop's fields go through global memory at every step: "
+            << *obstacle;
+    }
+    // Tiling serves a loop that is too large better than a launch for each run.
+    for (const ApplyGroup &run : findRuns(getOperation(), fuse))
+      if (!oversized.contains(run.getRoot()))
+        distribute(run);
+  }
+
+  /// Returns why the group's fields cannot stay on the tiles, if they cannot.
+  std::optional<std::string> distribute(const ApplyGroup &group) {
+    Resources resources{.columns = columns,
+                        .rows = rows,
+                        .vectorWidth = vectorWidth,
+                        .scratchpadBytes = scratchpadBytes,
+                        .linkBytes = linkBytes,
+                        .block = block};
+    GroupUsage usage(group, strictFp);
+    SmallVector<Layout> layouts;
+    for (PartitionAttr partition : listPartitions(usage, resources, ring))
+      if (Layout layout(usage, partition); layout.countHops() <= MaxHops)
+        layouts.push_back(std::move(layout));
+    if (layouts.empty())
+      return "the mesh has no tile for each block of that shape";
+
+    int64_t room = resources.getRoom(usage);
+    int64_t leastBytes = std::numeric_limits<int64_t>::max();
+    llvm::erase_if(layouts, [&](const Layout &layout) {
+      int64_t bytes = layout.getBytes(chunks);
+      leastBytes = std::min(leastBytes, bytes);
+      return bytes > room;
+    });
+    if (layouts.empty())
+      return llvm::formatv(
+          "each tile would need {0} bytes for them, but has {1}", leastBytes,
+          room);
+
+    // A ring that is asked for has as many sides as it can.
+    auto ranks = llvm::map_to_vector(layouts, [&](const Layout &layout) {
+      return std::pair(-llvm::count(layout.partition.getRing(), 1),
+                       layout.estimateCycles(resources));
+    });
+    buildLaunch(group, layouts[llvm::min_element(ranks) - ranks.begin()]);
+    return std::nullopt;
   }
 };
 

@@ -1,5 +1,6 @@
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -15,6 +16,33 @@ TileBox TileBox::unshift(ArrayRef<int64_t> offset) const {
   for (auto [axis, distance] : llvm::enumerate(offset)) {
     result.lower.push_back(lower[axis] - distance);
     result.upper.push_back(upper[axis] - distance);
+  }
+  return result;
+}
+
+TileBox TileBox::grow(const stencil::Box &reach) const {
+  TileBox result;
+  for (unsigned axis = 0; axis < reach.getRank(); ++axis) {
+    result.lower.push_back(lower[axis] + reach.lower[axis]);
+    result.upper.push_back(upper[axis] + (reach.upper[axis] - 1));
+  }
+  return result;
+}
+
+TileBox TileBox::grow(const Ghosts &ghosts) const {
+  TileBox result;
+  for (unsigned axis = 0; axis < lower.size(); ++axis) {
+    result.lower.push_back(lower[axis] - ghosts.below[axis]);
+    result.upper.push_back(upper[axis] + ghosts.above[axis]);
+  }
+  return result;
+}
+
+TileBox TileBox::project(ArrayRef<int64_t> axes) const {
+  TileBox result;
+  for (int64_t axis : axes) {
+    result.lower.push_back(lower[axis]);
+    result.upper.push_back(upper[axis]);
   }
   return result;
 }
@@ -35,6 +63,16 @@ Indices TileBox::getSizes() const {
   return sizes;
 }
 
+Placement Placement::ofField(ImplicitLocOpBuilder &builder, Value field) {
+  auto type = cast<stencil::FieldType>(field.getType());
+  Placement whole{.memory = UnrealizedConversionCastOp::create(
+                                builder, type.getMemRefType(), field)
+                                .getResult(0)};
+  for (int64_t first : type.getBoundsAttr().getLower())
+    whole.origin.emplace_back(builder, first);
+  return whole;
+}
+
 Value Placement::view(ImplicitLocOpBuilder &builder, const TileBox &box,
                       ArrayRef<int64_t> offset) const {
   Indices offsets;
@@ -50,9 +88,6 @@ Value Placement::view(ImplicitLocOpBuilder &builder, const TileBox &box,
 //===----------------------------------------------------------------------===//
 // Tile
 //===----------------------------------------------------------------------===//
-
-/// No offset between two addressable points moves this into a field.
-constexpr int64_t OpenEnd = 4 * MaxCoordinate;
 
 static Tile::Position getPosition(ImplicitLocOpBuilder &builder) {
   auto launch =
@@ -80,30 +115,41 @@ Index Tile::getCellNumber(unsigned axis) const {
 }
 
 TileBox Tile::getCell() const {
-  stencil::Box domain = partition.getDomain().getBox();
-  TileBox cell{Indices(domain.getRank(), Index(builder, -OpenEnd)),
-               Indices(domain.getRank(), Index(builder, OpenEnd))};
-  for (unsigned axis = 0; axis < domain.getRank(); ++axis) {
+  TileBox cell{Indices(partition.getRank(), Index(builder, -OpenEnd)),
+               Indices(partition.getRank(), Index(builder, OpenEnd))};
+  for (unsigned axis = 0; axis < partition.getRank(); ++axis) {
     if (!partition.cuts(axis))
       continue;
-    int64_t cells = partition.getNumCells(axis);
-    auto getCut = [&](Index number) {
-      return getPartBegin(number, domain.getSize(axis), cells) +
-             domain.lower[axis];
-    };
+    AxisCuts cuts = partition.getCuts(axis);
     Index number = getCellNumber(axis);
-    cell.lower[axis] = number.ifEqual(0, cell.lower[axis], getCut(number));
-    cell.upper[axis] =
-        number.ifEqual(cells - 1, cell.upper[axis], getCut(number + 1));
+    cell.lower[axis] = number.ifEqual(0, cell.lower[axis], cuts.getCut(number));
+    cell.upper[axis] = number.ifEqual(cuts.cells - 1, cell.upper[axis],
+                                      cuts.getCut(number + 1));
   }
   return cell;
+}
+
+Value Tile::isBorder() const {
+  Value isBorder = arith::ConstantIntOp::create(builder, 0, /*width=*/1);
+  auto include = [&](unsigned axis, int64_t cell) {
+    isBorder = builder.createOrFold<arith::OrIOp>(
+        getCellNumber(axis).equals(cell), isBorder);
+  };
+  for (unsigned axis = 0; axis < partition.getRank(); ++axis) {
+    AxisCuts cuts = partition.getCuts(axis);
+    if (cuts.ringBelow != 0)
+      include(axis, 0);
+    if (cuts.ringAbove != 0)
+      include(axis, cuts.cells - 1);
+  }
+  return isBorder;
 }
 
 Tile::Position Tile::getNeighbour(unsigned axis, Side side) const {
   Index number = getCellNumber(axis);
   Index next = side == Side::Low
                    ? max(number - 1, 0)
-                   : min(number + 1, partition.getNumCells(axis) - 1);
+                   : min(number + 1, partition.getCuts(axis).cells - 1);
   if (isWinding()) {
     int64_t rows = partition.getTiles()[1];
     Index column = next / rows;

@@ -13,7 +13,12 @@ using Indices = llvm::SmallVector<Index, stencil::MaxRank>;
 struct TileBox {
   /// The points that `offset` moves into this box.
   TileBox unshift(llvm::ArrayRef<int64_t> offset) const;
+  /// All that the points of this box read at the offsets of `reach`.
+  TileBox grow(const stencil::Box &reach) const;
+  TileBox grow(const Ghosts &ghosts) const;
   TileBox intersect(const stencil::Box &other) const;
+  /// The box of lower rank that keeps only `axes`.
+  TileBox project(llvm::ArrayRef<int64_t> axes) const;
   Indices getSizes() const;
 
   Indices lower;
@@ -22,6 +27,10 @@ struct TileBox {
 
 /// A memref whose first element stands for the point `origin`.
 struct Placement {
+  /// All of a field in global memory.
+  static Placement ofField(mlir::ImplicitLocOpBuilder &builder,
+                           mlir::Value field);
+
   /// The subview that holds `box`, moved by `offset` if one is given.
   mlir::Value view(mlir::ImplicitLocOpBuilder &builder, const TileBox &box,
                    llvm::ArrayRef<int64_t> offset = {}) const;
@@ -29,6 +38,9 @@ struct Placement {
   mlir::Value memory;
   Indices origin;
 };
+
+/// No offset between two addressable points moves this into a field.
+constexpr int64_t OpenEnd = 4 * MaxCoordinate;
 
 /// The place in a partition of the tile that runs the builder's code, which
 /// must be inside a launch.
@@ -44,6 +56,8 @@ public:
   TileBox getCell() const;
   /// The owner of the next cell on `side`, or this tile if there is none.
   Position getNeighbour(unsigned axis, Side side) const;
+  /// An i1: whether the tile is on the partition's ring.
+  mlir::Value isBorder() const;
 
 private:
   /// The number of the tile's cell along a cut axis.

@@ -7,8 +7,10 @@
 
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Dialect/Halo/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
@@ -254,14 +256,9 @@ void ExchangeLowering::run() {
   if (exchange.getCommutes())
     takeEarlyWork();
 
-  std::array bounds{Index(builder, 0), Index(builder, numChunks),
-                    Index(builder, 1)};
-  auto loop = scf::ForOp::create(builder, bounds[0].getValue(),
-                                 bounds[1].getValue(), bounds[2].getValue());
-  builder.setInsertionPointToStart(loop.getBody());
-  buildChunk({builder, loop.getInductionVar()});
+  buildChunk(enterLoop(builder, numChunks));
 
-  builder.setInsertionPointAfter(loop);
+  builder.setInsertionPoint(exchange);
   inlineHere(exchange.getLocalBlock());
   // What follows may overwrite the faces.
   fence(&Link::getSendChannel);
@@ -280,8 +277,14 @@ struct ConvertHaloToDevice final
   using Base::Base;
 
   void runOnOperation() override {
+    materializeStores(getOperation());
     getOperation()->walk([&](ExchangeOp exchange) {
       ExchangeLowering(exchange, fifoElements).run();
+    });
+    getOperation()->walk([](IsBorderOp op) {
+      ImplicitLocOpBuilder builder(op.getLoc(), op);
+      op.replaceAllUsesWith(Tile(builder, op.getPartition()).isBorder());
+      op.erase();
     });
   }
 };

@@ -17,23 +17,71 @@ def StencilLinearizePass : Pass<"stencil-linearize"> {
                            "::mlir::math::MathDialect"];
 }
 
+defvar StrictFpOption = Option<"strictFp", "strict-fp", "bool", "false",
+    "Keep the order of each sum's terms">;
+
+defvar LayoutOptions = [
+  Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
+  Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
+  Option<"vectorWidth", "vector-width", "unsigned", "1",
+         "Elements that a vector unit is issued each cycle">,
+  Option<"scratchpadBytes", "scratchpad-bytes", "unsigned", "1U << 31",
+         "The space for buffers on each tile">,
+  Option<"linkBytes", "link-bytes", "unsigned", "16",
+         "Bytes that a link carries each cycle">,
+  ListOption<"block", "block", "unsigned",
+             "The most points of a block on each axis, or 0 for no limit">,
+  Option<"fuse", "fuse", "bool", "true",
+         "Let consecutive applies share a launch">,
+  StrictFpOption,
+];
+
 def StencilDistributePass : Pass<"stencil-distribute"> {
   let summary = "Move time loops and applies into launches, on blocks";
   let description = [{
     Takes each `scf.for` that holds only applies and scalar arithmetic, and at
-    most permutes its fields, and then each remaining apply. It chooses a
-    partition and builds a `device.launch` that loads what is read into
-    `halo.block`s, runs the same loop or apply on those, and stores what was
-    written. An apply that it leaves is marked with the reason.
+    most permutes its fields, and then each remaining run of applies. It chooses
+    a partition and builds a `device.launch` that loads what is read into
+    `halo.block`s, runs the same loop or applies on those, and stores what was
+    written.
+
+    An apply that the mesh cannot compute is marked with the reason. Those whose
+    blocks do not fit the mesh or the scratchpads are left to `stencil-tile`.
   }];
-  let options = [
-    Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
-    Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
-    Option<"vectorWidth", "vector-width", "unsigned", "1",
-           "Elements that a vector unit is issued each cycle">,
+  let options = LayoutOptions # [
+    Option<"chunks", "chunks", "unsigned", "1",
+           "Pieces in which a face will be exchanged">,
+    Option<"ring", "ring", "bool", "false",
+           "Give the boundary to border tiles, which compute nothing">,
   ];
   let dependentDialects = ["::hilt::halo::HaloDialect",
                            "::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def StencilTilePass : Pass<"stencil-tile"> {
+  let summary = "Run applies block by block, out of global memory";
+  let description = [{
+    Takes the applies outside launches, and deals the blocks of their domain out
+    to the tiles. In a `device.pipeline`, each tile loads a block with its halo,
+    computes it and stores it. Tiles exchange nothing.
+
+    Consecutive applies share a launch where that is quicker, and where no block
+    would load what another stores. A producer then also computes the halo that
+    its consumers read. If not even one point fits the scratchpad, or a block of
+    the given shape, the program is infeasible.
+  }];
+  let options = LayoutOptions # [
+    Option<"globalBytes", "global-bytes", "unsigned", "64",
+           "Bytes that global memory moves each cycle">,
+    Option<"doubleBuffer", "double-buffer", "bool", "true",
+           "Load and store other blocks while one is computed">,
+  ];
+  let dependentDialects = ["::hilt::device::DeviceDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];
 }
 
@@ -41,22 +89,25 @@ def ConvertStencilToHaloPass : Pass<"convert-stencil-to-halo"> {
   let summary = "Turn applies on blocks into exchanges and the work of one tile";
   let description = [{
     A block becomes a scratchpad buffer, and its loads and stores become
-    `device.copy`s of the tile's share. An apply becomes a `halo.exchange` for
-    each field that it reads across a cut, and `linalg.generic`s that write
-    straight into the view of its destination that the range gives.
+    `device.copy`s of the tile's share. An apply becomes `linalg.generic`s, and
+    `halo.exchange`s for the fields that it reads across a cut. The last of these
+    yields the results, for the views of the destinations that the range gives.
 
-    A sum of weighted taps folds each chunk into that view. Any other body
-    copies the chunks into ghost cells, and is computed after the last.
+    Chunks are copied into the ghost cells of their block, once for all applies
+    up to its next write. If the block has none, the apply must be a sum of
+    weighted taps, and folds each chunk into its result.
   }];
   let options = [
     Option<"chunks", "chunks", "unsigned", "1",
            "Pieces in which a face is exchanged">,
+    StrictFpOption,
   ];
   let dependentDialects = ["::hilt::halo::HaloDialect",
                            "::mlir::arith::ArithDialect",
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::math::MathDialect",
-                           "::mlir::memref::MemRefDialect"];
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
 }
 
 def ConvertHaloToDevicePass : Pass<"convert-halo-to-device"> {
@@ -64,7 +115,8 @@ def ConvertHaloToDevicePass : Pass<"convert-halo-to-device"> {
   let description = [{
     Each face gets a stream, a DMA channel at either end and a receive buffer
     of one chunk. The ops of a second region that commutes are dealt out between
-    the sends, so that the vector unit works while the core issues runs.
+    the sends, so that the vector unit works while the core issues runs. Any
+    yields that are left are materialised first.
   }];
   let options = [
     Option<"fifoElements", "fifo-elements", "unsigned", "1",
@@ -72,6 +124,7 @@ def ConvertHaloToDevicePass : Pass<"convert-halo-to-device"> {
   ];
   let dependentDialects = ["::hilt::device::DeviceDialect",
                            "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];
 }

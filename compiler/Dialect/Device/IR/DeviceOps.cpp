@@ -100,6 +100,41 @@ LogicalResult DmaOp::verify() {
   return verifyTransfer(*this);
 }
 
+void PipelineOp::build(OpBuilder &builder, OperationState &state, Value count,
+                       unsigned slices, bool overlapped, TypeRange buffers) {
+  state.addOperands(count);
+  auto &properties = state.getOrAddProperties<Properties>();
+  properties.slices = builder.getI32IntegerAttr(static_cast<int>(slices));
+  if (overlapped)
+    properties.overlapped = builder.getUnitAttr();
+
+  SmallVector<Type> types(2, builder.getIndexType());
+  llvm::append_range(types, buffers);
+  SmallVector<Location> locations(types.size(), state.location);
+  for (unsigned stage = 0; stage < 3; ++stage)
+    state.addRegion()->emplaceBlock().addArguments(types, locations);
+}
+
+PipelineOp::Stage::Stage(Region &region)
+    : item(region.getArgument(0)), slice(region.getArgument(1)),
+      buffers(region.getArguments().drop_front(2)) {}
+
+LogicalResult PipelineOp::verify() {
+  SmallVector<Type> types(getLoad().getArgumentTypes());
+  auto isBuffer = [](Type type) {
+    return isScratchpad(type) && cast<MemRefType>(type).hasStaticShape() &&
+           cast<MemRefType>(type).getLayout().isIdentity();
+  };
+  if (types.size() < 2 || !types[0].isIndex() || !types[1].isIndex() ||
+      !llvm::all_of(llvm::drop_begin(types, 2), isBuffer))
+    return emitOpError("expects its regions to take an item, a slice, and "
+                       "scratchpad buffers of static shape");
+  for (Region &region : getOperation()->getRegions())
+    if (!llvm::equal(region.getArgumentTypes(), types))
+      return emitOpError("expects all its regions to take (") << types << ")";
+  return success();
+}
+
 //===----------------------------------------------------------------------===//
 // Fences
 //===----------------------------------------------------------------------===//
@@ -209,7 +244,12 @@ LogicalResult VectorOp::verify() {
       getSources(), [](Value source) { return getValueType(source); });
   auto actual =
       FunctionType::get(getContext(), sources, getValueType(getTarget()));
-  if (actual != expected)
+  // A move only copies bits, so it also casts between i32 and f32.
+  bool isBitcast = getKind() == VectorKind::Move && sources.size() == 1 &&
+                   actual.getResults() == expected.getResults() &&
+                   sources.front().getIntOrFloatBitWidth() ==
+                       expected.getInput(0).getIntOrFloatBitWidth();
+  if (actual != expected && !isBitcast)
     return emitOpError("expects values of ") << expected << ", got " << actual;
   if (getRelation().has_value() != (getKind() == VectorKind::Compare))
     return emitOpError("expects a relation if and only if it compares");

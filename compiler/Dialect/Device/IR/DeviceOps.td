@@ -207,6 +207,58 @@ def Device_SignalOp : Device_Op<"signal", [Device_UsesUnits]> {
   let assemblyFormat = "$event `,` $count `on` $peers `channel` $channel attr-dict";
 }
 
+def Device_PipelineOp : Device_Op<"pipeline", [NoTerminator, SingleBlock,
+    RecursiveMemoryEffects]> {
+  let summary = "Loads, computes and stores a number of independent items";
+  let description = [{
+    Each region runs `slices` times for each of `count` items. It takes the
+    item's number, the slice's, and the item's scratchpad buffers, which the op
+    allocates. The regions only queue copies and vector work: all that one has
+    queued for an item is done before the next begins on that item.
+
+    If the op is `overlapped`, the regions take turns slice by slice, each on
+    another item. The queues are short, so it takes such turns to keep them all
+    filled. A buffer then exists once for each region from the first that uses
+    it to the last.
+
+    ```mlir
+    device.pipeline %blocks slices 8 overlapped load {
+    ^bb0(%item: index, %slice: index, %in: !block, %out: !block):
+      ...
+    } compute {
+      ...
+    } store {
+      ...
+    }
+    ```
+  }];
+  let arguments = (ins Index:$count,
+                       ConfinedAttr<I32Attr, [IntPositive]>:$slices,
+                       UnitAttr:$overlapped);
+  let regions = (region SizedRegion<1>:$load, SizedRegion<1>:$compute,
+                        SizedRegion<1>:$store);
+  let assemblyFormat = [{
+    $count `slices` $slices (`overlapped` $overlapped^)? attr-dict-with-keyword
+    `load` $load `compute` $compute `store` $store
+  }];
+  let skipDefaultBuilders = 1;
+  let builders = [
+    // The blocks have their arguments and no ops.
+    OpBuilder<(ins "::mlir::Value":$count, "unsigned":$slices,
+                   "bool":$overlapped, "::mlir::TypeRange":$buffers)>
+  ];
+  let extraClassDeclaration = [{
+    /// A region's arguments.
+    struct Stage {
+      explicit Stage(::mlir::Region &region);
+
+      ::mlir::Value item, slice;
+      ::mlir::ValueRange buffers;
+    };
+  }];
+  let hasVerifier = 1;
+}
+
 //===----------------------------------------------------------------------===//
 // Waiting
 //===----------------------------------------------------------------------===//

@@ -4,12 +4,19 @@ hilt_add_tablegen_target(HiltDeviceTransformsIncGen)
 
 hilt_add_library(HiltDeviceTransforms MLIR
   SOURCES
+    Approximations.cpp
+    BodySchedule.cpp
+    ExpandOps.cpp
+    Formula.cpp
+    IntegerExpansions.cpp
     LoopNest.cpp
+    LowerPipelines.cpp
     LowerToCore.cpp
     LowerToRegisters.cpp
     OutlineLaunches.cpp
     PlaceScratchpad.cpp
     ReuseRegisters.cpp
+    SimplifyFloats.cpp
     SplitCopies.cpp
     StridedView.cpp
     VectorSteps.cpp

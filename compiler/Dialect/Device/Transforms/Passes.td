@@ -5,17 +5,68 @@
 
 include "mlir/Pass/PassBase.td"
 
+def LowerPipelinesPass : Pass<"device-lower-pipelines"> {
+  let summary = "Turn each pipeline into loops, buffers and fences";
+  let description = [{
+    An overlapped pipeline makes two more turns than it has items. In each, the
+    three regions work on three consecutive items, and one fence ends it. The
+    loop carries the copies of each buffer, and hands them from stage to stage.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def SimplifyFloatsPass : Pass<"device-simplify-floats"> {
+  let summary = "Fuse products into sums, and spare divisions, in launches";
+  let description = [{
+    In the body of each `linalg.generic`, a product whose only use is a sum or a
+    difference joins it in a `math.fma`, and a division by a value that is the
+    same at all points becomes a multiplication. Arithmetic that leads to a
+    comparison or is rounded to a whole number keeps its roundings, since there
+    the last bit can change the result by any amount.
+  }];
+  let options = [
+    Option<"strictFp", "strict-fp", "bool", "false",
+           "Make only those changes that keep every bit of every result">,
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect"];
+}
+
+def ExpandOpsPass : Pass<"device-expand-ops"> {
+  let summary = "Spell the ops that the vector unit lacks in those that it has";
+  let description = [{
+    Works on the bodies of the linalg ops of launches. Transcendental functions
+    of f32 are approximated within a few units in the last place, for all
+    arguments; every other expansion is exact. Ops whose result is the same at
+    all points move out of the body as they are.
+  }];
+  let options = [
+    Option<"maxOps", "max-ops", "unsigned", "0",
+           "Expand nothing more once all bodies together have this many ops; "
+           # "0 for no limit">,
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect"];
+}
+
 def VectorizePass : Pass<"device-vectorize"> {
   let summary = "Turn the elementwise linalg ops of launches into descriptors";
   let description = [{
-    Each op of a body becomes one or two descriptors; what is the same at all
-    points stays on the core. A body with intermediate values is run piece by
-    piece, through temporaries that all ops of the launch share.
+    Each op of a body becomes up to three descriptors; what is the same at all
+    points is computed once, on the core. An op that the lanes lack runs in a
+    loop on the core, with a remark. A body with intermediate values is run
+    piece by piece, through temporaries in a buffer that all ops of the launch
+    share.
   }];
   let options = [
     Option<"width", "width", "unsigned", "1", "Elements issued each cycle">,
     Option<"temporaryElements", "temporary-elements", "unsigned", "512",
            "The most elements that a temporary holds">,
+    Option<"scratchpadBytes", "scratchpad-bytes", "int64_t", "0",
+           "The space for all buffers of a launch, which pieces shrink to fit; "
+           # "0 for no limit">,
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",

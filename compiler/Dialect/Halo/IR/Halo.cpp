@@ -1,6 +1,7 @@
 #include "compiler/Dialect/Halo/IR/Halo.h"
 
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -53,75 +54,94 @@ void Ghosts::include(ArrayRef<int64_t> offset) {
 // PartitionAttr
 //===----------------------------------------------------------------------===//
 
+int64_t AxisCuts::getLargestShare(int64_t begin, int64_t end, int64_t below,
+                                  int64_t above) const {
+  int64_t largest = 0;
+  for (int64_t cell = 0; cell < cells; ++cell) {
+    int64_t first = cell == 0 ? begin : std::max(begin, getCut(cell) - below);
+    int64_t last =
+        cell + 1 == cells ? end : std::min(end, getCut(cell + 1) + above);
+    largest = std::max(largest, last - first);
+  }
+  return largest;
+}
+
+static AxisCuts getCuts(const Box &domain, ArrayRef<int64_t> axes,
+                        ArrayRef<int64_t> tiles, ArrayRef<int64_t> ring,
+                        size_t axis) {
+  AxisCuts cuts{.lower = domain.lower[axis], .size = domain.getSize(axis)};
+  for (auto [cut, count] : llvm::zip_equal(axes, tiles))
+    if (std::cmp_equal(cut, axis))
+      cuts.cells = std::min(cuts.cells * count, 4 * MaxCoordinate);
+  if (!ring.empty()) {
+    cuts.ringBelow = ring[2 * axis];
+    cuts.ringAbove = ring[2 * axis + 1];
+  }
+  return cuts;
+}
+
 LogicalResult
 PartitionAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                       stencil::BoundsAttr domain, ArrayRef<int64_t> axes,
-                      ArrayRef<int64_t> tiles) {
-  if (axes.size() != 2 || tiles.size() != 2)
+                      ArrayRef<int64_t> tiles, ArrayRef<int64_t> ring) {
+  auto isCount = [](int64_t n) { return n >= 1 && n <= MaxCoordinate; };
+  if (axes.size() != 2 || tiles.size() != 2 || !llvm::all_of(tiles, isCount))
     return emitError() << "expected an axis and a count for the mesh's columns "
                           "and for its rows";
   Box box = domain.getBox();
   if (!isAddressable(box))
     return emitError() << "the domain has a coordinate beyond "
                        << MaxCoordinate;
-
-  Point room = box.getShape();
-  for (auto [axis, count] : llvm::zip_equal(axes, tiles)) {
+  if (!ring.empty() && (ring.size() != size_t{2} * box.getRank() ||
+                        !llvm::all_of(ring, llvm::isUInt<1>)))
+    return emitError() << "expected a ring of two flags for each axis";
+  for (int64_t axis : axes)
     if (axis < 0 || axis >= box.getRank())
       return emitError() << "the domain has no axis " << axis;
-    if (count < 1 || count > room[axis])
-      return emitError() << "expected from 1 to " << box.getSize(axis)
-                         << " cells on axis " << axis;
-    room[axis] /= count;
+
+  for (unsigned axis = 0; axis < box.getRank(); ++axis) {
+    AxisCuts cuts = halo::getCuts(box, axes, tiles, ring, axis);
+    int64_t border = cuts.ringBelow + cuts.ringAbove;
+    if (cuts.getNumParts() < 1 || cuts.getNumParts() > cuts.size)
+      return emitError() << "expected from " << border + 1 << " to "
+                         << border + cuts.size << " cells on axis " << axis;
   }
   return success();
 }
 
-int64_t PartitionAttr::getNumCells(unsigned axis) const {
-  int64_t cells = 1;
-  for (auto [cut, count] : llvm::zip_equal(getAxes(), getTiles()))
-    if (cut == axis)
-      cells *= count;
-  return cells;
+AxisCuts PartitionAttr::getCuts(unsigned axis) const {
+  return halo::getCuts(getDomain().getBox(), getAxes(), getTiles(), getRing(),
+                       axis);
 }
 
 Point PartitionAttr::getCrossing(ArrayRef<int64_t> offset) const {
   Point crossing(offset.size(), 0);
-  for (int64_t axis : getAxes())
-    if (cuts(axis))
+  for (auto [axis, count] : llvm::zip_equal(getAxes(), getTiles()))
+    if (count > 1)
       crossing[axis] = offset[axis];
   return crossing;
 }
 
+unsigned PartitionAttr::countCrossedAxes(ArrayRef<int64_t> offset) const {
+  return offset.size() - llvm::count(getCrossing(offset), 0);
+}
+
 bool PartitionAttr::keepsAdjacent(ArrayRef<int64_t> offset) const {
-  Box domain = getDomain().getBox();
   Point crossing = getCrossing(offset);
   for (auto [axis, distance] : llvm::enumerate(crossing))
-    if (std::abs(distance) > domain.getSize(axis) / getNumCells(axis))
+    if (int64_t depth = std::abs(distance);
+        depth != 0 && getCuts(axis).getHop(depth) < depth)
       return false;
-  return llvm::count_if(crossing, [](int64_t d) { return d != 0; }) <= 1;
+  return countCrossedAxes(offset) <= 1;
 }
 
 Point PartitionAttr::getLargestShare(const Box &box,
                                      const Ghosts &ghosts) const {
-  Box domain = getDomain().getBox();
-  Point largest(getRank(), 0);
-  for (unsigned axis = 0; axis < getRank(); ++axis) {
-    int64_t cells = getNumCells(axis);
-    auto getCut = [&](int64_t cell) {
-      return domain.lower[axis] +
-             getPartBegin(cell, domain.getSize(axis), cells);
-    };
-    for (int64_t cell = 0; cell < cells; ++cell) {
-      int64_t lower = box.lower[axis];
-      int64_t upper = box.upper[axis];
-      if (cell > 0)
-        lower = std::max(lower, getCut(cell) - ghosts.below[axis]);
-      if (cell + 1 < cells)
-        upper = std::min(upper, getCut(cell + 1) + ghosts.above[axis]);
-      largest[axis] = std::max(largest[axis], upper - lower);
-    }
-  }
+  Point largest;
+  for (unsigned axis = 0; axis < getRank(); ++axis)
+    largest.push_back(
+        getCuts(axis).getLargestShare(box.lower[axis], box.upper[axis],
+                                      ghosts.below[axis], ghosts.above[axis]));
   return largest;
 }
 
@@ -151,11 +171,18 @@ static LogicalResult verifyWithin(Operation *op, const Box &box,
 
 LogicalResult BlockOp::verify() {
   stencil::FieldType type = getField().getType();
-  unsigned rank = getPartition().getRank();
+  Point axes = getAxes();
+  if (axes.empty() || axes.front() < 0 ||
+      axes.back() >= getPartition().getRank() ||
+      llvm::adjacent_find(axes, std::greater_equal<>()) != axes.end())
+    return emitOpError() << "must lie along rising axes of the partition";
+  if (axes.size() < getPartition().getRank() && !getReadOnly())
+    return emitOpError() << "must be read-only, as it is of lower rank";
+  size_t rank = axes.size();
   if (type.getRank() != rank || getGhostsBelow().size() != rank ||
       getGhostsAbove().size() != rank)
-    return emitOpError() << "expects a field and ghosts of the partition's "
-                            "rank, "
+    return emitOpError() << "expects a field and ghosts of "
+                         << (getAlong() ? "rank " : "the partition's rank, ")
                          << rank;
   if (!type.getElementType().isIntOrFloat())
     return emitOpError() << "cannot hold " << type.getElementType();
@@ -166,17 +193,31 @@ LogicalResult BlockOp::verify() {
   return verifyLaunch(*this, getPartition());
 }
 
+Point BlockOp::getAxes() {
+  if (std::optional<ArrayRef<int64_t>> along = getAlong())
+    return Point(*along);
+  return llvm::to_vector_of<int64_t>(llvm::seq(getPartition().getRank()));
+}
+
 Ghosts BlockOp::getGhosts() {
   Ghosts ghosts;
-  llvm::copy(getGhostsBelow(), ghosts.below.begin());
-  llvm::copy(getGhostsAbove(), ghosts.above.begin());
+  for (auto [axis, below, above] :
+       llvm::zip_equal(getAxes(), getGhostsBelow(), getGhostsAbove())) {
+    ghosts.below[axis] = below;
+    ghosts.above[axis] = above;
+  }
   return ghosts;
 }
 
 MemRefType BlockOp::getBufferType() {
-  return device::getScratchpadType(
-      getPartition().getLargestShare(getWindow(), getGhosts()),
-      getField().getType().getElementType());
+  Box window = getWindow();
+  Point shape;
+  for (auto [own, axis] : llvm::enumerate(getAxes()))
+    shape.push_back(getPartition().getCuts(axis).getLargestShare(
+        window.lower[own], window.upper[own], getGhostsBelow()[own],
+        getGhostsAbove()[own]));
+  return device::getScratchpadType(shape,
+                                   getField().getType().getElementType());
 }
 
 LogicalResult LoadOp::verify() {
@@ -204,8 +245,7 @@ LogicalResult FaceOp::verify() {
 }
 
 unsigned FaceOp::getChunkAxis() {
-  unsigned last = getBound().size() - 1;
-  return getAxis() == last && last > 0 ? last - 1 : last;
+  return halo::getChunkAxis(getBound().size(), getAxis());
 }
 
 MemRefType FaceOp::getChunkType() {
@@ -229,6 +269,7 @@ void ExchangeOp::build(OpBuilder &builder, OperationState &state,
   for (FaceOp face : faces)
     state.addOperands(face.getResult());
   auto &properties = state.getOrAddProperties<Properties>();
+  properties.operandSegmentSizes = {static_cast<int32_t>(faces.size()), 0};
   properties.partition = partition;
   properties.chunks = builder.getIntegerAttr(builder.getI32Type(), chunks);
   if (commutes)
@@ -240,9 +281,29 @@ void ExchangeOp::build(OpBuilder &builder, OperationState &state,
   state.addRegion()->emplaceBlock();
 }
 
+static LogicalResult verifyResults(ExchangeOp exchange) {
+  YieldOp yield = exchange.getYield();
+  TypeRange results = yield ? TypeRange(yield.getResults()) : TypeRange();
+  if (results.size() != exchange.getOuts().size() ||
+      !exchange.getChunkBlock()->getOps<YieldOp>().empty())
+    return exchange.emitOpError()
+           << "expects its second region alone to yield, a result for each of "
+           << exchange.getOuts().size() << " outs";
+  for (auto [result, out] :
+       llvm::zip_equal(results, exchange.getOuts().getTypes()))
+    if (!device::isScratchpad(result) || !device::isScratchpad(out) ||
+        getElementTypeOrSelf(result) != getElementTypeOrSelf(out) ||
+        failed(verifyCompatibleShape(result, out)))
+      return exchange.emitOpError() << "cannot store " << result << " into "
+                                    << out << " within the scratchpad";
+  return success();
+}
+
 LogicalResult ExchangeOp::verify() {
-  if (getFaces().empty())
-    return emitOpError() << "expects a face";
+  if (getFaces().empty() && getOuts().empty())
+    return emitOpError() << "expects a face or a result";
+  if (failed(verifyResults(*this)))
+    return failure();
   SmallVector<FaceOp> faces;
   for (Value operand : getFaces()) {
     auto face = operand.getDefiningOp<FaceOp>();
@@ -279,6 +340,15 @@ ExchangeOp::Chunk ExchangeOp::getChunk(unsigned face) {
 
 FaceOp ExchangeOp::getFace(unsigned face) {
   return getFaces()[face].getDefiningOp<FaceOp>();
+}
+
+YieldOp ExchangeOp::getYield() {
+  Block *block = getLocalBlock();
+  return block->empty() ? nullptr : dyn_cast<YieldOp>(block->back());
+}
+
+LogicalResult IsBorderOp::verify() {
+  return verifyLaunch(*this, getPartition());
 }
 
 } // namespace hilt::halo

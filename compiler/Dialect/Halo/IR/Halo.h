@@ -35,6 +35,38 @@ Number getPartBegin(Number number, int64_t length, int64_t parts) {
   return shorter + min(number, length % parts);
 }
 
+/// The axis that chunks divide in a face across `axis`: the last one that lies
+/// in the face, or the only one.
+constexpr unsigned getChunkAxis(unsigned rank, unsigned axis) {
+  return axis == rank - 1 && rank > 1 ? rank - 2 : rank - 1;
+}
+
+/// How a partition cuts one axis.
+struct AxisCuts {
+  /// The cells that divide the domain.
+  int64_t getNumParts() const { return cells - ringBelow - ringAbove; }
+  /// Where `cell` begins. The first has no beginning.
+  template <typename Number>
+  Number getCut(Number cell) const {
+    return getPartBegin(cell - ringBelow, size, getNumParts()) + lower;
+  }
+  /// How many of the `depth` points beyond a cut the next cell surely holds.
+  int64_t getHop(int64_t depth) const {
+    return cells <= 2 ? depth : std::min(depth, size / getNumParts());
+  }
+  /// The most points from `begin` to `end` that one cell has, once it is grown.
+  int64_t getLargestShare(int64_t begin, int64_t end, int64_t below,
+                          int64_t above) const;
+
+  /// The domain.
+  int64_t lower;
+  int64_t size;
+  /// All cells, and those of them that belong to border tiles.
+  int64_t cells = 1;
+  int64_t ringBelow = 0;
+  int64_t ringAbove = 0;
+};
+
 } // namespace hilt::halo
 
 #include "compiler/Dialect/Halo/IR/HaloDialect.h.inc"

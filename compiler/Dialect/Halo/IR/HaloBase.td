@@ -42,24 +42,33 @@ def Halo_PartitionAttr : AttrDef<Halo_Dialect, "Partition"> {
     The cuts divide `domain` as evenly as they can, larger parts first. The
     first and the last cell of an axis go on without end.
 
+    `ring` has two flags for each axis of the domain. They give the first and
+    the last cell to a border tile, which holds only what lies outside the
+    domain. The cells between them then divide it.
+
     ```mlir
     #halo.partition<domain = <[0, 0], [12, 10]>, axes = [0, 1], tiles = [3, 2]>
+    #halo.partition<domain = <[0, 0], [12, 10]>, axes = [0, 1], tiles = [4, 3],
+                    ring = [1, 1, 0, 1]>
     ```
   }];
   let parameters = (ins "::hilt::stencil::BoundsAttr":$domain,
                         ArrayRefParameter<"int64_t">:$axes,
-                        ArrayRefParameter<"int64_t">:$tiles);
+                        ArrayRefParameter<"int64_t">:$tiles,
+                        OptionalArrayRefParameter<"int64_t">:$ring);
   let assemblyFormat = [{
     `<` `domain` `=` $domain `,` `axes` `=` `[` $axes `]` `,`
-    `tiles` `=` `[` $tiles `]` `>`
+    `tiles` `=` `[` $tiles `]` (`,` `ring` `=` `[` $ring^ `]`)? `>`
   }];
   let extraClassDeclaration = [{
     unsigned getRank() const { return getDomain().getLower().size(); }
-    /// The cells along `axis`, which is 1 if the axis is not cut.
-    int64_t getNumCells(unsigned axis) const;
-    bool cuts(unsigned axis) const { return getNumCells(axis) > 1; }
+    AxisCuts getCuts(unsigned axis) const;
+    bool cuts(unsigned axis) const { return getCuts(axis).cells > 1; }
+    bool hasRing() const { return ::llvm::is_contained(getRing(), 1); }
     /// `offset` with zeros on the axes that are not cut.
     ::hilt::stencil::Point getCrossing(::llvm::ArrayRef<int64_t> offset) const;
+    /// How many axes `offset` crosses cuts on.
+    unsigned countCrossedAxes(::llvm::ArrayRef<int64_t> offset) const;
     /// Whether each point, moved by `offset`, stays in its cell or lands in one
     /// that shares a face with it.
     bool keepsAdjacent(::llvm::ArrayRef<int64_t> offset) const;

@@ -25,8 +25,14 @@ def Halo_BlockOp : Halo_Op<"block"> {
     cell on each axis. A `stencil.apply` on such fields is the work of all
     tiles: each computes the points of its cell.
 
+    No apply writes a `read_only` block. A load fills its ghosts too, so it takes
+    part in no exchange. Only such a block may be of lower rank than the
+    partition; `along` then names the partition's axis for each of its own.
+
     ```mlir
     %u = halo.block #partition window <[-1], [9]> ghosts [1] [0]
+        : !stencil.field<[-4,12]xf32>
+    %c = halo.block #plane window <[0], [9]> ghosts [0] [1] read_only along [1]
         : !stencil.field<[-4,12]xf32>
     ```
   }];
@@ -35,13 +41,18 @@ def Halo_BlockOp : Halo_Op<"block"> {
       ConfinedAttr<DenseI64ArrayAttr,
                    [DenseArrayNonNegative<DenseI64ArrayAttr>]>:$ghostsBelow,
       ConfinedAttr<DenseI64ArrayAttr,
-                   [DenseArrayNonNegative<DenseI64ArrayAttr>]>:$ghostsAbove);
+                   [DenseArrayNonNegative<DenseI64ArrayAttr>]>:$ghostsAbove,
+      UnitAttr:$readOnly, OptionalAttr<DenseI64ArrayAttr>:$along);
   let results = (outs Res<Stencil_FieldType, "", [MemAlloc]>:$field);
   let assemblyFormat = [{
-    $partition `window` $window `ghosts` $ghostsBelow $ghostsAbove attr-dict
+    $partition `window` $window `ghosts` $ghostsBelow $ghostsAbove
+    (`read_only` $readOnly^)? (`along` $along^)? attr-dict
     `:` qualified(type($field))
   }];
   let extraClassDeclaration = [{
+    /// `along`, or all axes without it.
+    ::hilt::stencil::Point getAxes();
+    /// On the axes of the partition.
     Ghosts getGhosts();
     /// The buffer that is large enough for the block of any tile.
     ::mlir::MemRefType getBufferType();
@@ -95,15 +106,14 @@ def Halo_FaceOp : Halo_Op<"face", [Pure]> {
     attr-dict `:` type($outgoing)
   }];
   let extraClassDeclaration = [{
-    /// The axis that chunks divide: the last one that lies in the face, or the
-    /// only one.
     unsigned getChunkAxis();
     /// What a chunk is to the first region of an exchange.
     ::mlir::MemRefType getChunkType();
   }];
 }
 
-def Halo_ExchangeOp : Halo_Op<"exchange", [NoTerminator, SingleBlock]> {
+def Halo_ExchangeOp : Halo_Op<"exchange",
+    [AttrSizedOperandSegments, NoTerminator, SingleBlock]> {
   let summary = "Swaps faces with the neighbours in chunks, and uses them";
   let description = [{
     Each face is divided into `chunks` nearly equal parts, of which some may be
@@ -115,16 +125,22 @@ def Halo_ExchangeOp : Halo_Op<"exchange", [NoTerminator, SingleBlock]> {
     `commutes` promises that each op of the second region may just as well run
     before or between the chunks, as when both regions add to one accumulator.
 
+    With `outs`, the second region ends in a `halo.yield`, and there need be no
+    face. What it yields is stored into those views once all else is done.
+
     ```mlir
-    halo.exchange %west over #partition chunks 2 commutes {
+    halo.exchange %west over #partition chunks 2 commutes
+        outs(%interior : memref<?x8x64xf32, ..., #device.scratchpad>) {
     ^bb0(%part: memref<?x?x?xf32, #device.scratchpad>, %begin: index, %end: index):
       // sum[0, :, begin:end] += weight * part
     } then {
       // sum[1:, :, :] += weight * block[:-1, :, :]
+      halo.yield %sum : memref<?x8x64xf32, ..., #device.scratchpad>
     }
     ```
   }];
   let arguments = (ins Variadic<Halo_FaceType>:$faces,
+                       Variadic<AnyStridedMemRef>:$outs,
                        Halo_PartitionAttr:$partition,
                        ConfinedAttr<I32Attr, [IntPositive]>:$chunks,
                        UnitAttr:$commutes);
@@ -132,6 +148,7 @@ def Halo_ExchangeOp : Halo_Op<"exchange", [NoTerminator, SingleBlock]> {
                         SizedRegion<1>:$localRegion);
   let assemblyFormat = [{
     $faces `over` $partition `chunks` $chunks (`commutes` $commutes^)?
+    (`outs` `(` $outs^ `:` type($outs) `)`)?
     attr-dict-with-keyword $chunkRegion `then` $localRegion
   }];
   let skipDefaultBuilders = 1;
@@ -149,7 +166,31 @@ def Halo_ExchangeOp : Halo_Op<"exchange", [NoTerminator, SingleBlock]> {
     FaceOp getFace(unsigned face);
     ::mlir::Block *getChunkBlock() { return &getChunkRegion().front(); }
     ::mlir::Block *getLocalBlock() { return &getLocalRegion().front(); }
+    /// Null without `outs`.
+    YieldOp getYield();
   }];
+}
+
+def Halo_YieldOp : Op<Halo_Dialect, "yield",
+    [Pure, Terminator, HasParent<"ExchangeOp">]> {
+  let summary = "Gives a result for each of the `outs` of an exchange";
+  let description = [{
+    A result has the shape of its destination. It is a view of a scratchpad
+    buffer, which nothing uses afterwards.
+  }];
+  let arguments = (ins Variadic<AnyStridedMemRef>:$results);
+  let assemblyFormat = "$results attr-dict `:` type($results)";
+}
+
+//===----------------------------------------------------------------------===//
+// Border tiles
+//===----------------------------------------------------------------------===//
+
+def Halo_IsBorderOp : Halo_Op<"is_border", [Pure]> {
+  let summary = "Whether this tile is on the ring of a partition";
+  let arguments = (ins Halo_PartitionAttr:$partition);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$partition attr-dict";
 }
 
 #endif // HILT_HALO_OPS_TD

@@ -1,0 +1,31 @@
+// How a group of applies stays in the scratchpads: who owns which points, and
+// what else each tile has room for.
+#pragma once
+
+#include "compiler/Conversion/StencilToDevice/Resources.h"
+#include "compiler/Dialect/Halo/IR/Halo.h"
+
+namespace hilt::halo {
+
+struct Layout {
+  struct Block {
+    Ghosts ghosts;
+    bool isReadOnly;
+  };
+
+  Layout(const GroupUsage &usage, PartitionAttr partition);
+
+  /// The bytes of the blocks and of the largest exchange's receive buffers.
+  int64_t getBytes(int64_t chunks) const;
+  /// A rough count of the cycles that the busiest tile takes.
+  double estimateCycles(const Resources &resources) const;
+  /// The most times that a halo is passed on from tile to tile.
+  int64_t countHops() const;
+
+  const GroupUsage *usage;
+  PartitionAttr partition;
+  /// For each field.
+  llvm::SmallVector<Block> blocks;
+};
+
+} // namespace hilt::halo

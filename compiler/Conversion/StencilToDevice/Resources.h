@@ -1,0 +1,46 @@
+// The hardware that stencils are laid out on, and rough costs for choosing how.
+#pragma once
+
+#include "compiler/Conversion/StencilToDevice/Usage.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace hilt::halo {
+
+struct Resources {
+  /// The bytes for a group's buffers. Any body but a weighted sum takes a share
+  /// of the scratchpad for the vector unit's temporaries.
+  int64_t getRoom(const GroupUsage &usage) const {
+    if (llvm::all_of(usage.applies, std::mem_fn(&ApplyUsage::isSum)))
+      return scratchpadBytes;
+    return scratchpadBytes - scratchpadBytes / 16;
+  }
+  /// The most points that the user allows a block on `axis`, or 0.
+  int64_t getBlockLimit(unsigned axis) const {
+    return axis < block.size() ? block[axis] : 0;
+  }
+
+  /// The cycles that the vector unit takes for one descriptor over `shape`.
+  double estimatePass(llvm::ArrayRef<int64_t> shape) const {
+    constexpr double CyclesBetweenDescriptors = 7;
+    auto vectors = llvm::divideCeilSigned(shape.back(), vectorWidth);
+    return countRows(shape) * static_cast<double>(vectors) +
+           CyclesBetweenDescriptors;
+  }
+  static double countRows(llvm::ArrayRef<int64_t> shape) {
+    return static_cast<double>(llvm::product_of(shape.drop_back()));
+  }
+
+  /// What the core spends on issuing work.
+  static constexpr double CyclesPerDescriptor = 30;
+  static constexpr double CyclesPerRun = 8;
+
+  int64_t columns;
+  int64_t rows;
+  int64_t vectorWidth;
+  int64_t scratchpadBytes;
+  int64_t linkBytes;
+  llvm::ArrayRef<unsigned> block;
+};
+
+} // namespace hilt::halo

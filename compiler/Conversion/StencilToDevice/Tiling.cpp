@@ -1,0 +1,190 @@
+#include "compiler/Conversion/StencilToDevice/Tiling.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+
+namespace hilt::halo {
+
+using stencil::Box;
+using stencil::Point;
+
+//===----------------------------------------------------------------------===//
+// Reaches
+//===----------------------------------------------------------------------===//
+
+Box Reaches::getOwnPoint(unsigned rank) {
+  return {Point(rank, 0), Point(rank, 1)};
+}
+
+Reaches::Reaches(const GroupUsage &usage) {
+  unsigned rank = usage.getRank();
+  const Box none{Point(rank, 0), Point(rank, 0)};
+  domain = none;
+  for (const FieldUsage &field : usage.fields) {
+    fields.push_back(field.stores.empty() ? none : getOwnPoint(rank));
+    for (const FieldUsage::Store &store : field.stores)
+      domain = domain.hull(store.range);
+  }
+  if (domain.isEmpty())
+    domain = usage.domain;
+
+  // Needs flow from the stores back to the loads.
+  applies.resize(usage.applies.size(), none);
+  for (auto [apply, reach] :
+       llvm::zip_equal(llvm::reverse(usage.applies), llvm::reverse(applies))) {
+    for (unsigned field : apply.writes)
+      reach = reach.hull(fields[field]);
+    if (reach.isEmpty())
+      reach = getOwnPoint(rank);
+    for (unsigned field : apply.writes)
+      fields[field] = reach;
+    for (const ApplyUsage::Read &read : apply.reads)
+      fields[read.field] = fields[read.field].hull(reach.shift(read.offset));
+  }
+}
+
+bool Reaches::hasRace(const GroupUsage &usage) const {
+  for (auto [number, apply] : llvm::enumerate(usage.applies)) {
+    for (const ApplyUsage::Read &read : apply.reads) {
+      if (!read.isLoaded ||
+          applies[number].shift(read.offset) == getOwnPoint(usage.getRank()))
+        continue;
+      // What an earlier apply writes, each block computes for itself.
+      Box points = apply.range.shift(read.offset);
+      for (const ApplyUsage &writer : llvm::drop_begin(usage.applies, number))
+        if (llvm::is_contained(writer.writes, read.field) &&
+            writer.range.overlaps(points))
+          return true;
+    }
+  }
+  return false;
+}
+
+//===----------------------------------------------------------------------===//
+// Sizes and costs
+//===----------------------------------------------------------------------===//
+
+Point Tiling::getShape(const Box &reach, const Box &box) const {
+  Point shape;
+  for (auto [axis, count] : llvm::enumerate(counts))
+    shape.push_back(
+        std::min(box.getSize(axis),
+                 llvm::divideCeilSigned(reaches.domain.getSize(axis), count) +
+                     reach.getSize(axis) - 1));
+  return shape;
+}
+
+int64_t Tiling::getBytes() const {
+  int64_t bytes = 0;
+  for (auto [field, reach] : llvm::zip_equal(usage->fields, reaches.fields)) {
+    int64_t copies = 1;
+    if (resources->doubleBuffer)
+      copies += (field.load ? 1 : 0) + (field.stores.empty() ? 0 : 1);
+    bytes += copies * field.getBytes(getShape(reach, field.window));
+  }
+  return bytes;
+}
+
+int64_t Tiling::getRoom() const { return resources->getRoom(*usage); }
+
+double Tiling::estimateApply(unsigned number) const {
+  const ApplyUsage &apply = usage->applies[number];
+  Point shape = getShape(reaches.applies[number], apply.range);
+  return static_cast<double>(apply.passes) *
+         std::max(resources->estimatePass(shape),
+                  Resources::CyclesPerDescriptor);
+}
+
+double Tiling::estimateCycles() const {
+  // The fence after a block, and working out where the next one lies.
+  constexpr double CyclesPerBlock = 400;
+  double computing = CyclesPerBlock;
+  for (unsigned number = 0; number < usage->applies.size(); ++number)
+    computing += estimateApply(number);
+
+  // A run takes whole flits, on a link that the tiles of a row share.
+  double runs = 0, loadedFlits = 0, storedFlits = 0, bytes = 0;
+  auto move = [&](const FieldUsage &field, const Point &shape, double &flits) {
+    Point own = project(shape, field.axes);
+    double rows = Resources::countRows(own);
+    int64_t length = own.back() * field.getElementBytes();
+    runs += rows;
+    bytes += rows * static_cast<double>(length);
+    flits += rows * static_cast<double>(
+                        llvm::divideCeilSigned(length, resources->linkBytes));
+  };
+  for (auto [field, reach] : llvm::zip_equal(usage->fields, reaches.fields)) {
+    if (field.load)
+      move(field, getShape(reach, *field.load), loadedFlits);
+    for (const FieldUsage::Store &store : field.stores)
+      move(field, getShape(Reaches::getOwnPoint(counts.size()), store.range),
+           storedFlits);
+  }
+  int64_t tiles =
+      std::min(getNumBlocks(), resources->columns * resources->rows);
+  auto sharing = llvm::divideCeilSigned(tiles, resources->rows);
+  double moving = std::max(
+      {Resources::CyclesPerRun * runs,
+       static_cast<double>(sharing) * std::max(loadedFlits, storedFlits),
+       bytes * static_cast<double>(tiles) /
+           static_cast<double>(resources->globalBytes)});
+
+  auto turns =
+      static_cast<double>(llvm::divideCeilSigned(getNumBlocks(), tiles));
+  if (!resources->doubleBuffer)
+    return turns * (computing + moving);
+  // Nothing hides the first load and the last store.
+  return turns * std::max(computing, moving) + std::min(computing, moving);
+}
+
+//===----------------------------------------------------------------------===//
+// The choice
+//===----------------------------------------------------------------------===//
+
+/// The user's, or else 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, ... and the axis's
+/// size.
+SmallVector<int64_t> Tiling::listCounts(unsigned axis) const {
+  int64_t size = reaches.domain.getSize(axis);
+  if (int64_t limit = resources->getBlockLimit(axis))
+    return {llvm::divideCeilSigned(size, limit)};
+  SmallVector<int64_t> list;
+  for (int64_t power = 1; power < size; power *= 2)
+    for (int64_t count : {power, power + power / 4, power + power / 2})
+      if (count < size && (list.empty() || count > list.back()))
+        list.push_back(count);
+  list.push_back(size);
+  return list;
+}
+
+Tiling Tiling::choose(const GroupUsage &usage,
+                      const TilingResources &resources) {
+  Tiling tiling(usage, resources);
+  SmallVector<SmallVector<int64_t>, stencil::MaxRank> lists;
+  Point sizes;
+  for (unsigned axis = 0; axis < usage.getRank(); ++axis) {
+    lists.push_back(tiling.listCounts(axis));
+    tiling.counts.push_back(lists.back().back());
+    sizes.push_back(static_cast<int64_t>(lists.back().size()));
+  }
+  if (!tiling.fits())
+    return tiling;
+
+  Point best = tiling.counts;
+  double fewestCycles = tiling.estimateCycles();
+  Point strides = computeSuffixProduct(sizes);
+  for (int64_t number = 0; number < llvm::product_of(sizes); ++number) {
+    for (auto [axis, list] : llvm::enumerate(lists))
+      tiling.counts[axis] = list[number / strides[axis] % sizes[axis]];
+    if (!tiling.fits())
+      continue;
+    if (double cycles = tiling.estimateCycles(); cycles < fewestCycles) {
+      best = tiling.counts;
+      fewestCycles = cycles;
+    }
+  }
+  tiling.counts = best;
+  return tiling;
+}
+
+} // namespace hilt::halo

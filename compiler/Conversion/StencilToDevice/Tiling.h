@@ -1,0 +1,68 @@
+// How a run of applies is cut into blocks that the tiles take one after
+// another.
+#pragma once
+
+#include "compiler/Conversion/StencilToDevice/Resources.h"
+
+namespace hilt::halo {
+
+/// What it takes to compute the stored points of a block. A reach is a box of
+/// offsets: those at which points are needed, seen from a point of the block.
+struct Reaches {
+  explicit Reaches(const GroupUsage &usage);
+
+  /// The reach that leaves a block as it is.
+  static stencil::Box getOwnPoint(unsigned rank);
+
+  /// Whether one block might load what another has already stored.
+  bool hasRace(const GroupUsage &usage) const;
+
+  /// The hull of all that is stored, which the blocks divide.
+  stencil::Box domain;
+  /// What each apply computes, and what each field's buffer holds.
+  llvm::SmallVector<stencil::Box> applies;
+  llvm::SmallVector<stencil::Box> fields;
+};
+
+struct TilingResources : Resources {
+  int64_t globalBytes;
+  bool doubleBuffer;
+};
+
+class Tiling {
+public:
+  /// The quickest one that fits the scratchpad or, if none does, the smallest.
+  static Tiling choose(const GroupUsage &usage,
+                       const TilingResources &resources);
+
+  const GroupUsage &getUsage() const { return *usage; }
+  const Reaches &getReaches() const { return reaches; }
+  /// Into how many nearly equal parts each axis of the domain is cut.
+  const stencil::Point &getCounts() const { return counts; }
+  int64_t getNumBlocks() const { return llvm::product_of(counts); }
+
+  /// The shape of the largest block, once grown by `reach` and cut to `box`.
+  stencil::Point getShape(const stencil::Box &reach,
+                          const stencil::Box &box) const;
+  /// The scratchpad that a tile needs, and whether it has that.
+  int64_t getBytes() const;
+  int64_t getRoom() const;
+  bool fits() const { return getBytes() <= getRoom(); }
+
+  /// Rough counts of the cycles for one apply on one block, and for everything.
+  double estimateApply(unsigned apply) const;
+  double estimateCycles() const;
+
+private:
+  Tiling(const GroupUsage &usage, const TilingResources &resources)
+      : usage(&usage), resources(&resources), reaches(usage) {}
+
+  llvm::SmallVector<int64_t> listCounts(unsigned axis) const;
+
+  const GroupUsage *usage;
+  const TilingResources *resources;
+  Reaches reaches;
+  stencil::Point counts;
+};
+
+} // namespace hilt::halo
