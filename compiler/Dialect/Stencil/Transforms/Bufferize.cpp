@@ -3,6 +3,7 @@
 // copies one at a time, each under a local condition.
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Dialect/Stencil/Transforms/Bodies.h"
 #include "compiler/Dialect/Stencil/Transforms/Copies.h"
 #include "compiler/Dialect/Stencil/Transforms/Needs.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
@@ -144,11 +145,5 @@ struct Bufferize final : impl::StencilBufferizePassBase<Bufferize> {
   }
 };
 } // namespace
-
-void buildBufferizationPipeline(OpPassManager &pm) {
-  pm.addPass(createStencilInferShapesPass());
-  pm.addPass(createStencilNormalizePass());
-  pm.addPass(createStencilBufferizePass());
-}
 
 } // namespace hilt::stencil

@@ -4,12 +4,21 @@ hilt_add_tablegen_target(HiltStencilPassesIncGen)
 
 hilt_add_library(HiltStencilTransforms MLIR
   SOURCES
+    Bodies.cpp
     Bufferize.cpp
+    CodeBudget.cpp
+    ControlFlow.cpp
     ConvertToLoops.cpp
     Copies.cpp
+    ExpandDynAccess.cpp
     FieldAliases.cpp
     InferShapes.cpp
+    Inline.cpp
     Needs.cpp
     Normalize.cpp
+    Pipelines.cpp
+    Predicate.cpp
+    Reach.cpp
+    SplitTiles.cpp
   LINK
     HiltStencil)

@@ -1,40 +1,15 @@
 #include "compiler/Dialect/Stencil/Transforms/Copies.h"
 
+#include "compiler/Dialect/Stencil/Transforms/Bodies.h"
 #include "compiler/Dialect/Stencil/Transforms/FieldAliases.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 
 namespace hilt::stencil {
-
-void setArg(RewriterBase &rewriter, ApplyOp apply, unsigned i, Value grid) {
-  rewriter.modifyOpInPlace(apply, [&] {
-    apply.getArgsMutable()[i].set(grid);
-    apply.getBody()->getArgument(i).setType(grid.getType());
-  });
-}
-
-void pruneApply(RewriterBase &rewriter, ApplyOp apply) {
-  // Its result only says whether anything was dead.
-  (void)runRegionDCE(rewriter, apply.getRegion());
-  Block *body = apply.getBody();
-  for (unsigned i : llvm::reverse(llvm::seq(body->getNumArguments()))) {
-    OperandRange args = apply.getArgs();
-    unsigned first = llvm::find(args, args[i]) - args.begin();
-    if (first != i)
-      rewriter.replaceAllUsesWith(body->getArgument(i),
-                                  body->getArgument(first));
-    if (body->getArgument(i).use_empty())
-      rewriter.modifyOpInPlace(apply, [&] {
-        apply.getArgsMutable().erase(i);
-        body->eraseArgument(i);
-      });
-  }
-}
 
 //===----------------------------------------------------------------------===//
 // The users of an intermediate, all of which are applies
@@ -228,15 +203,18 @@ bool Copies::writeTargetDirectly(ApplyOp copy) {
   return true;
 }
 
+/// A mask has the narrowest elements that the mesh takes.
+constexpr unsigned MaskWidth = 32;
+
 /// Creates an apply that sets `mask` wherever `writer` writes `field`. It is a
-/// clone whose wrapped elements are all `true`.
+/// clone whose wrapped elements are all 1.
 static void createMaskWriter(RewriterBase &rewriter, ApplyOp writer,
                              Value field, Value mask) {
   Location loc = writer.getLoc();
   rewriter.setInsertionPoint(writer);
   auto clone = cast<ApplyOp>(rewriter.clone(*writer));
   rewriter.setInsertionPointToStart(clone.getBody());
-  Value present = arith::ConstantIntOp::create(rewriter, loc, 1, /*width=*/1);
+  Value present = arith::ConstantIntOp::create(rewriter, loc, 1, MaskWidth);
 
   auto wrapped = ResultType::get(rewriter.getContext(), present.getType());
   auto retype = [&](ValueRange values) {
@@ -274,21 +252,24 @@ void Copies::skipAbsentPoints(ApplyOp copy) {
     return rewriter.eraseOp(copy);
 
   rewriter.setInsertionPoint(writers.front());
-  Value mask = createIntermediate(loc, bounds, rewriter.getI1Type());
+  Value mask =
+      createIntermediate(loc, bounds, rewriter.getIntegerType(MaskWidth));
   auto clear = ApplyOp::create(rewriter, loc, ValueRange(), mask, bounds);
   rewriter.setInsertionPointToStart(clear.getBody());
-  Value absent = arith::ConstantIntOp::create(rewriter, loc, 0, /*width=*/1);
+  Value absent = arith::ConstantIntOp::create(rewriter, loc, 0, MaskWidth);
   ReturnOp::create(rewriter, loc, absent);
   for (ApplyOp writer : writers)
     createMaskWriter(rewriter, writer, source, mask);
 
   rewriter.modifyOpInPlace(copy, [&] {
-    copy.getArgsMutable().append(mask);
     ReturnOp terminator = copy.getReturn();
     rewriter.setInsertionPoint(terminator);
-    Value present = AccessOp::create(
-        rewriter, loc, copy.getBody()->addArgument(mask.getType(), loc),
-        Point(bounds.getRank()));
+    Value flag =
+        AccessOp::create(rewriter, loc, getOrAddArg(rewriter, copy, mask),
+                         Point(bounds.getRank()));
+    Value present = arith::CmpIOp::create(
+        rewriter, loc, arith::CmpIPredicate::ne, flag,
+        arith::ConstantIntOp::create(rewriter, loc, 0, MaskWidth));
     Value value = terminator.getOperand(0);
     auto type = ResultType::get(rewriter.getContext(), value.getType());
     Value some = StoreResultOp::create(rewriter, loc, type, value);

@@ -41,11 +41,4 @@ private:
   llvm::SmallVector<ApplyOp> copies;
 };
 
-/// Replaces an argument of an apply by a grid of another type.
-void setArg(mlir::RewriterBase &rewriter, ApplyOp apply, unsigned i,
-            mlir::Value grid);
-
-/// Removes dead operations from an apply, then unused and repeated arguments.
-void pruneApply(mlir::RewriterBase &rewriter, ApplyOp apply);
-
 } // namespace hilt::stencil

@@ -5,6 +5,10 @@
 
 include "mlir/Pass/PassBase.td"
 
+// See CodeBudget.h for how operations are counted.
+def Stencil_MaxOpsOption : Option<"maxOps", "max-ops", "unsigned", "1024",
+    "Operations in all applies together, beyond which no change may add any">;
+
 def StencilInferShapesPass : Pass<"stencil-infer-shapes"> {
   let summary = "Give every temp the bounds that its users need";
   let description = [{
@@ -26,6 +30,22 @@ def StencilNormalizePass : Pass<"stencil-normalize"> {
   }];
 }
 
+def StencilInlinePass : Pass<"stencil-inline"> {
+  let summary = "Recompute an apply in the applies that read it";
+  let description = [{
+    Takes what `stencil-normalize` leaves. A producer's block is copied into a
+    consumer once for each distinct offset, and common subexpressions are
+    shared. The producer goes when it has no other user. No range changes, so
+    every store writes what it did before.
+
+    A result stays stored if it passes through a `stencil.buffer` or a
+    `stencil.combine`, may be absent, or is read by a `stencil.dyn_access`. So
+    do those of a producer that is in another block, is unrolled, or holds a
+    loop, a `stencil.dyn_access` or an operation with effects.
+  }];
+  let options = [Stencil_MaxOpsOption];
+}
+
 def StencilBufferizePass : Pass<"stencil-bufferize"> {
   let summary = "Turn the value form into the buffer form";
   let description = [{
@@ -39,6 +59,61 @@ def StencilBufferizePass : Pass<"stencil-bufferize"> {
     shares memory with an argument only if it is that very value and is read
     pointwise. So the points of an apply can be computed in any order.
   }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+// The next three passes take what `stencil-bufferize` leaves, and keep both its
+// contract and every bit of the results. They leave an apply untouched unless
+// its operands are scalars and fields of f32, f64 or i32, as on the mesh.
+
+def StencilSplitTilesPass : Pass<"stencil-split-tiles"> {
+  let summary = "Turn an unrolled apply into rolled ones";
+  let description = [{
+    Each function that the points of a tile compute gets an apply. Its range is
+    the bounding box of the points that have this function, and its results are
+    absent at the others. An apply with effects in its block stays.
+  }];
+  let options = [
+    Option<"maxPoints", "max-points", "unsigned", "64",
+           "The most points in a tile">,
+    Stencil_MaxOpsOption
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def StencilExpandDynAccessPass : Pass<"stencil-expand-dyn-access"> {
+  let summary = "Turn dynamic accesses into selects among static ones";
+  let description = [{
+    On each axis the candidates are the offsets that the access promises, or,
+    if its coordinate follows from the point's own, those that it really has.
+    Loops are unrolled first. Where a candidate would leave the field, the range
+    is cut into boxes, each with an apply of its own. An apply stays if it is
+    unrolled, or if `stencil-predicate` could not finish the work.
+  }];
+  let options = [
+    Option<"maxPoints", "max-points", "unsigned", "125",
+           "The most candidates of an access">,
+    Option<"maxBoxes", "max-boxes", "unsigned", "27",
+           "The most boxes that a range is cut into">,
+    Stencil_MaxOpsOption
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def StencilPredicatePass : Pass<"stencil-predicate"> {
+  let summary = "Turn the block of an apply into straight-line code";
+  let description = [{
+    - An `scf.for` with constant bounds is unrolled.
+    - An `scf.if` or `scf.index_switch` becomes selects. A divisor is 1 where
+      its branch is not taken.
+    - An absent element becomes the destination's old value, and an output that
+      is always absent goes.
+
+    An apply stays untouched if that would leave anything but static accesses,
+    indices and scalar operations without regions or effects.
+  }];
+  let options = [Stencil_MaxOpsOption];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 

@@ -136,7 +136,7 @@ func.func private @nor_do_the_arguments_of_a_helper(%f: !F, %g: !F) {
 }
 
 // CHECK-LABEL: @absent_points_cross_an_intermediate_by_a_mask(
-// CHECK: %[[MASK:.+]] = stencil.alloc : !stencil.field<[0,8]xi1>
+// CHECK: %[[MASK:.+]] = stencil.alloc : !stencil.field<[0,8]xi32>
 // CHECK: %[[R:.+]] = stencil.alloc : !stencil.field<[0,8]xf32>
 // CHECK: stencil.apply() outs (%[[MASK]] :
 // CHECK: stencil.apply({{.+}}) outs (%[[MASK]] :

@@ -75,3 +75,20 @@ func.func @a_tile_of_different_functions_stays(%f: !F, %g: !F) {
   } to <[0], [8]>
   return
 }
+
+// In the second apply, the first point's promise says nothing of the second's.
+// CHECK-LABEL: @promises_must_move_with_the_points
+// CHECK: stencil.return %{{[^,]+}} : f32
+// CHECK: unroll <[2]>
+func.func @promises_must_move_with_the_points(%f: !F, %g: !F, %position: index) {
+  stencil.apply(%a = %f : !F, %i = %position : index) outs (%g : !F) {
+    %x = stencil.dyn_access %a[%i] in <[-1]> : <[1]> : !F
+    %y = stencil.dyn_access %a[%i] in <[0]> : <[2]> : !F
+    stencil.return %x, %y unroll <[2]> : f32, f32
+  } to <[0], [8]>
+  stencil.apply(%a = %f : !F, %i = %position : index) outs (%g : !F) {
+    %x = stencil.dyn_access %a[%i] in <[-1]> : <[1]> : !F
+    stencil.return %x, %x unroll <[2]> : f32, f32
+  } to <[0], [8]>
+  return
+}
