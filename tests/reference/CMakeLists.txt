@@ -1,3 +1,4 @@
 hilt_add_test(reference-test
-  SOURCES NoiseTest.cpp RandomStencil.cpp ReferenceTest.cpp StencilLoweringTest.cpp
+  SOURCES NoiseTest.cpp RandomElement.cpp RandomStencil.cpp ReferenceTest.cpp
+    StencilLoweringTest.cpp
   LINK HiltHarnessData HiltReference)

@@ -1,6 +1,7 @@
 // Holds the compiler's stencil lowering and the reference's together, and both
 // to values worked out by hand.
 
+#include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Driver/Registry.h"
 #include "tests/reference/Kernels.h"
@@ -16,21 +17,38 @@ namespace {
 
 using testing::ElementsAre;
 
+struct Route {
+  std::optional<stencil::StencilInlinePassOptions> inlining;
+  /// The limit for straight-line code, if blocks are to become that.
+  std::optional<unsigned> maxOps;
+  /// Sees each apply just before it becomes loops.
+  std::function<void(stencil::ApplyOp)> inspect = [](stencil::ApplyOp) {};
+};
+
 /// Gives a kernel without stencils, which the reference only has to execute.
-std::string lowerAsForDevice(llvm::StringRef text) {
+std::string lowerAsForDevice(llvm::StringRef text, const Route &route = {}) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   auto module = mlir::parseSourceString<mlir::ModuleOp>(text, context.get());
-  mlir::PassManager pm(context.get());
-  stencil::buildBufferizationPipeline(pm);
-  pm.addPass(stencil::createConvertStencilToLoopsPass());
-  if (!module || failed(pm.run(*module)))
+  mlir::PassManager toBuffers(context.get());
+  stencil::buildBufferizationPipeline(toBuffers, route.inlining);
+  if (route.maxOps)
+    stencil::buildStraightLinePipeline(toBuffers, *route.maxOps);
+  if (!module || failed(toBuffers.run(*module)))
+    throw std::runtime_error("the kernel cannot be bufferized");
+  module->walk(route.inspect);
+
+  mlir::PassManager toLoops(context.get());
+  toLoops.addPass(stencil::createConvertStencilToLoopsPass());
+  if (failed(toLoops.run(*module)))
     throw std::runtime_error("the kernel cannot be lowered");
   std::string lowered;
   llvm::raw_string_ostream(lowered) << *module;
   return lowered;
 }
 
-/// The final values of the last argument, on which both lowerings must agree.
+constexpr unsigned AmpleOps = 100000;
+
+/// The final values of the last argument, on which all lowerings must agree.
 /// F in `text` is a field on [-1,5], and T a temp.
 std::vector<int32_t> runBoth(llvm::StringRef text,
                              const std::vector<Tensor> &inputs) {
@@ -38,8 +56,10 @@ std::vector<int32_t> runBoth(llvm::StringRef text,
                        "!T = !stencil.temp<?xi32>\n" +
                        text.str();
   KernelOutputs outputs = unwrap(run(kernel, inputs)).outputs;
-  EXPECT_EQ(unwrap(run(lowerAsForDevice(kernel), inputs)).outputs.arguments,
-            outputs.arguments);
+  for (const Route &route : {Route{}, Route{.maxOps = AmpleOps}})
+    EXPECT_EQ(
+        unwrap(run(lowerAsForDevice(kernel, route), inputs)).outputs.arguments,
+        outputs.arguments);
   return getInts(outputs.arguments.back());
 }
 
@@ -134,17 +154,61 @@ TEST(StencilLowering, WritesAFieldBackToOtherMemory) {
               ElementsAre(10, 20, 30, 40, 50, 60));
 }
 
-TEST(StencilLowering, AgreesWithTheReferenceOnRandomPrograms) {
-  // --gtest_repeat goes on to further programs.
+/// Checks `count` programs bit for bit. Each call, and so --gtest_repeat, goes
+/// on to further ones.
+void checkRandomPrograms(uint64_t count, const Route &route) {
   static uint64_t seed = 0;
-  for (uint64_t end = seed + 100; seed < end; ++seed) {
+  for (uint64_t end = seed + count; seed < end; ++seed) {
     std::string kernel = generateStencilProgram(seed);
     SCOPED_TRACE("seed " + std::to_string(seed) + ":\n" + kernel);
     llvm::Expected<Reference> want = run(kernel);
     ASSERT_EQ(getOutcome(want.takeError()), "pass");
-    ASSERT_TRUE(unwrap(run(lowerAsForDevice(kernel))).outputs.arguments ==
-                want->outputs.arguments);
+    ASSERT_TRUE(
+        unwrap(run(lowerAsForDevice(kernel, route))).outputs.arguments ==
+        want->outputs.arguments);
   }
+}
+
+void expectIndependentPoints(stencil::ApplyOp apply) {
+  for (auto [i, arg] : llvm::enumerate(apply.getArgs()))
+    if (llvm::is_contained(apply.getOuts(), arg))
+      EXPECT_TRUE(apply.readsPointwise(i));
+}
+
+bool isStraightLine(stencil::ApplyOp apply) {
+  return !apply.getReturn().getUnroll() &&
+         llvm::none_of(*apply.getBody(), [](mlir::Operation &op) {
+           return op.getNumRegions() != 0 ||
+                  llvm::isa<stencil::DynAccessOp, stencil::StoreResultOp>(op);
+         });
+}
+
+TEST(StencilLowering, AgreesWithTheReferenceOnRandomPrograms) {
+  checkRandomPrograms(40, {.inspect = expectIndependentPoints});
+}
+
+TEST(StencilLowering, KeepsEveryBitInStraightLineCode) {
+  unsigned applies = 0;
+  unsigned straight = 0;
+  auto inspect = [&](stencil::ApplyOp apply) {
+    expectIndependentPoints(apply);
+    ++applies;
+    straight += isStraightLine(apply) ? 1 : 0;
+  };
+  checkRandomPrograms(30, {.maxOps = AmpleOps, .inspect = inspect});
+  // Accesses that each reach past another face can need too many boxes.
+  EXPECT_GE(straight, 0.98 * applies);
+}
+
+TEST(StencilLowering, KeepsEveryBitWhenRecomputing) {
+  checkRandomPrograms(30, {.inlining = {{.maxOps = AmpleOps}},
+                           .inspect = expectIndependentPoints});
+}
+
+TEST(StencilLowering, KeepsEveryBitWhenTheLimitStopsSomeChanges) {
+  checkRandomPrograms(20, {.inlining = {{.maxOps = 400}},
+                           .maxOps = 600,
+                           .inspect = expectIndependentPoints});
 }
 
 } // namespace
