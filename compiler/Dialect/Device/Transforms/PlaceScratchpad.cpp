@@ -1,4 +1,5 @@
-#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
+
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Transforms/Diagnostics.h"
@@ -20,9 +21,7 @@ namespace {
 class Arena {
 public:
   int64_t allocate(int64_t bytes) {
-    constexpr int64_t WordBytes = 8;
-    bytes = llvm::divideCeilSigned(std::max<int64_t>(bytes, 1), WordBytes) *
-            WordBytes;
+    bytes = llvm::alignTo(std::max<int64_t>(bytes, 1), BufferAlignment);
     int64_t offset = 0;
     for (auto [begin, end] : taken) {
       if (begin - offset >= bytes)
@@ -41,7 +40,13 @@ private:
   int64_t peak = 0;
 };
 
-LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
+struct Layout {
+  llvm::MapVector<Value, int64_t> offsets;
+  SmallVector<memref::DeallocOp> deallocs;
+  int64_t bytes;
+};
+
+FailureOr<Layout> layOutBuffers(LaunchOp launch) {
   Arena arena;
   llvm::MapVector<Value, int64_t> offsets;
   SmallVector<memref::DeallocOp> deallocs;
@@ -65,16 +70,23 @@ LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
   });
   if (result.wasInterrupted())
     return failure();
-  if (arena.getPeak() > available)
+  return Layout{std::move(offsets), std::move(deallocs), arena.getPeak()};
+}
+
+LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
+  FailureOr<Layout> layout = layOutBuffers(launch);
+  if (failed(layout))
+    return failure();
+  if (layout->bytes > available)
     return emitInfeasible(launch.getLoc())
-           << "each tile needs " << arena.getPeak()
+           << "each tile needs " << layout->bytes
            << " bytes of scratchpad for its buffers, but hw.spm_kib leaves "
            << available;
 
   IRRewriter rewriter(launch);
-  for (memref::DeallocOp dealloc : deallocs)
+  for (memref::DeallocOp dealloc : layout->deallocs)
     rewriter.eraseOp(dealloc);
-  for (auto [buffer, offset] : offsets) {
+  for (auto [buffer, offset] : layout->offsets) {
     rewriter.setInsertionPoint(buffer.getDefiningOp());
     rewriter.replaceOpWithNewOp<BufferOp>(buffer.getDefiningOp(),
                                           buffer.getType(), offset);
@@ -95,4 +107,12 @@ struct PlaceScratchpadPass final
 };
 
 } // namespace
+
+FailureOr<int64_t> measureBuffers(LaunchOp launch) {
+  FailureOr<Layout> layout = layOutBuffers(launch);
+  if (failed(layout))
+    return failure();
+  return layout->bytes;
+}
+
 } // namespace hilt::device

@@ -12,7 +12,15 @@ namespace {
 using Steps = std::optional<SmallVector<VectorStep, 2>>;
 using enum VectorKind;
 
-bool isWord(Type type) { return type.isInteger(32) || type.isIndex(); }
+constexpr unsigned WordBits = 32;
+
+unsigned getBits(Type type) {
+  return type.isIndex() ? WordBits : type.getIntOrFloatBitWidth();
+}
+
+bool isWord(Type type) {
+  return type.isIntOrIndex() && getBits(type) == WordBits;
+}
 
 Relation getRelation(arith::CmpFPredicate predicate) {
   using enum Relation;
@@ -63,7 +71,10 @@ public:
   Steps select() {
     if (isa<FloatType>(result) || isa<FloatType>(input.getType()))
       return selectFloat();
-    return isa<CastOpInterface>(op) ? selectIntegerCast() : selectInteger();
+    if (isa<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp, arith::IndexCastOp,
+            arith::IndexCastUIOp>(op))
+      return selectIntegerCast();
+    return selectInteger();
   }
 
 private:
@@ -104,6 +115,7 @@ private:
         .Case<arith::MinimumFOp>(plain(Minimum))
         .Case<arith::MaximumFOp>(plain(Maximum))
         .Case<arith::ExtFOp>(plain(Convert))
+        .Case<arith::BitcastOp>(plain(Move))
         .Case<math::FmaOp>(plain(Fma))
         .Case<math::SqrtOp>(plain(Sqrt))
         .Case([&](arith::SelectOp) { return choose(); })
@@ -116,6 +128,16 @@ private:
         .Case([&](math::AbsFOp) {
           return withConstant(And,
                               getFloatBits(APInt::getSignedMaxValue(bits)));
+        })
+        .Case([&](math::CopySignOp) {
+          // Flips the sign where the two differ in it.
+          TypedAttr sign = getFloatBits(APInt::getSignMask(bits));
+          Steps steps = single(Xor, to);
+          steps->push_back(
+              {And, to, {VectorStep::Previous(), sign}, std::nullopt});
+          steps->push_back(
+              {Xor, to, {VectorStep::Previous(), input}, std::nullopt});
+          return steps;
         })
         .Case([&](math::RsqrtOp) {
           Steps steps = single(Sqrt, to);
@@ -140,20 +162,24 @@ private:
   }
 
   Steps selectIntegerCast() {
-    if (isWord(input.getType()) && isWord(result))
-      return Steps(std::in_place);
-    if (isa<arith::ExtUIOp>(op))
-      return Steps(std::in_place);
-    if (isa<arith::TruncIOp>(op))
-      return withConstant(And, builder.getI32IntegerAttr(
-                                   (1 << result.getIntOrFloatBitWidth()) - 1));
-    if (!isa<arith::ExtSIOp>(op) || !isWord(result))
-      return std::nullopt;
-    TypedAttr distance = builder.getI32IntegerAttr(
-        32 - static_cast<int>(input.getType().getIntOrFloatBitWidth()));
-    return {
-        {{ShiftLeft, to, {input, distance}, std::nullopt},
-         {ShiftRight, to, {VectorStep::Previous(), distance}, std::nullopt}}};
+    unsigned fromBits = getBits(input.getType());
+    unsigned toBits = getBits(result);
+    Steps steps(std::in_place);
+    VectorStep::Source source = input;
+    auto append = [&](VectorKind kind, uint32_t constant) {
+      TypedAttr attr = builder.getI32IntegerAttr(static_cast<int>(constant));
+      steps->push_back({kind, to, {source, attr}, std::nullopt});
+      source = VectorStep::Previous();
+    };
+    bool extendsSign =
+        fromBits < toBits && isa<arith::ExtSIOp, arith::IndexCastOp>(op);
+    if (extendsSign) {
+      append(ShiftLeft, WordBits - fromBits);
+      append(ShiftRight, WordBits - fromBits);
+    }
+    if (toBits < WordBits && (extendsSign || toBits < fromBits))
+      append(And, llvm::maskTrailingOnes<uint32_t>(toBits));
+    return steps;
   }
 
   Steps selectInteger() {
@@ -207,7 +233,7 @@ std::optional<LaneType> getLaneType(Type type) {
     return LaneType::F32;
   if (type.isF64())
     return LaneType::F64;
-  if (isWord(type) || type.isInteger(1) || type.isInteger(8))
+  if (type.isIntOrIndex() && getBits(type) > 0 && getBits(type) <= WordBits)
     return LaneType::I32;
   return std::nullopt;
 }

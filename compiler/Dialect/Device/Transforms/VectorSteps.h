@@ -20,8 +20,8 @@ struct VectorStep {
   std::optional<Relation> relation;
 };
 
-/// The type in which a lane holds a value of `type`, if it can. An index, a
-/// truth value and a byte are all held as an i32, the last two zero-extended.
+/// The type in which a lane holds a value of `type`, if it can. An index is
+/// held as an i32, and so is a narrower integer, extended with zeros.
 std::optional<LaneType> getLaneType(mlir::Type type);
 
 /// The steps that compute `op`, if the unit can. With none, a lane holds the

@@ -26,7 +26,7 @@ func.func @ops_outside_launches_stay(%a: !grid) {
 #row = affine_map<(i, j) -> (j)>
 
 // CHECK-LABEL: func.func @a_chain_reuses_one_temporary_piece_by_piece(
-// CHECK:         %[[BUFFER:.+]] = memref.alloc() : memref<32xf32, #device.scratchpad>
+// CHECK:         %[[BUFFER:.+]] = memref.alloc() : memref<128xi8, #device.scratchpad>
 // CHECK-NOT:     memref.alloc
 // CHECK:         %[[SQUARE:.+]] = arith.mulf
 // CHECK:         scf.for
@@ -106,19 +106,6 @@ func.func @a_side_effect(%a: memref<8xf32, #device.scratchpad>, %log: memref<f32
       memref.store %v, %log[] : memref<f32>
       linalg.yield %old : f32
     }
-  }
-  return
-}
-
-// -----
-
-!row = memref<8xf32, #device.scratchpad>
-
-func.func @an_op_that_the_unit_lacks(%a: !row) {
-  device.launch 1 by 1 {
-  ^bb0(%x: index, %y: index):
-    // expected-error @below {{needs 'math.exp', which the vector unit lacks}}
-    linalg.exp ins(%a : !row) outs(%a : !row)
   }
   return
 }

@@ -1,0 +1,25 @@
+// A body for pointwise.py: every function that the lanes approximate.
+%f32_exp = math.exp %x : f32
+%f32_exp2 = math.exp2 %x : f32
+%f32_expm1 = math.expm1 %x : f32
+%f32_log = math.log %x : f32
+%f32_log2 = math.log2 %x : f32
+%f32_log10 = math.log10 %x : f32
+%f32_log1p = math.log1p %x : f32
+%f32_sin = math.sin %x : f32
+%f32_cos = math.cos %x : f32
+%f32_tan = math.tan %x : f32
+%f32_asin = math.asin %x : f32
+%f32_acos = math.acos %x : f32
+%f32_atan = math.atan %x : f32
+%f32_sinh = math.sinh %x : f32
+%f32_cosh = math.cosh %x : f32
+%f32_tanh = math.tanh %x : f32
+%f32_asinh = math.asinh %x : f32
+%f32_acosh = math.acosh %x : f32
+%f32_atanh = math.atanh %x : f32
+%f32_erf = math.erf %x : f32
+%f32_erfc = math.erfc %x : f32
+%f32_cbrt = math.cbrt %x : f32
+%f32_powf = math.powf %x, %y : f32
+%f32_atan2 = math.atan2 %x, %y : f32
