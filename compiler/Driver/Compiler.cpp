@@ -23,8 +23,9 @@ namespace {
 class Compilation {
 public:
   Compilation(const Kernel &kernel, ArrayRef<TensorType> argumentTypes,
-              const Config &config)
-      : kernel(kernel), argumentTypes(argumentTypes), config(config) {}
+              Config config)
+      : kernel(kernel), argumentTypes(argumentTypes),
+        config(std::move(config)) {}
 
   llvm::Expected<Listing> getListing(Stage last);
   llvm::Expected<Program> getProgram();
@@ -34,12 +35,14 @@ private:
   llvm::Error runPasses(Stage stage);
   llvm::Error translate();
   llvm::Error describeKernel();
+  std::vector<std::string> takeRemarks();
   /// Errors from below MLIR know no place in the source.
   llvm::Error addFileName(llvm::Error error) const;
 
   const Kernel &kernel;
   ArrayRef<TensorType> argumentTypes;
-  const Config &config;
+  Config config;
+  std::vector<std::string> remarks;
 
   std::unique_ptr<MLIRContext> context = createContext();
   DiagnosticCollector diagnostics{*context};
@@ -99,6 +102,8 @@ llvm::Error Compilation::translate() {
 }
 
 llvm::Error Compilation::runUntil(Stage last) {
+  if (llvm::Error error = config.forCompiler(&remarks).moveInto(config))
+    return error;
   if (llvm::Error error =
           kernel.specialize(*context, argumentTypes).moveInto(module))
     return error;
@@ -114,6 +119,11 @@ llvm::Error Compilation::runUntil(Stage last) {
   return last >= Stage::LLVMIR ? translate() : llvm::Error::success();
 }
 
+std::vector<std::string> Compilation::takeRemarks() {
+  llvm::append_range(remarks, diagnostics.takeRemarks());
+  return std::move(remarks);
+}
+
 llvm::Error Compilation::addFileName(llvm::Error error) const {
   const Failure failure = Failure::from(std::move(error));
   return fail(failure.status, "{0}: {1}", kernel.getFileName(), failure.text);
@@ -122,7 +132,7 @@ llvm::Error Compilation::addFileName(llvm::Error error) const {
 llvm::Expected<Listing> Compilation::getListing(Stage last) {
   if (llvm::Error error = runUntil(last))
     return error;
-  Listing listing{.remarks = diagnostics.takeRemarks()};
+  Listing listing{.remarks = takeRemarks()};
   llvm::raw_string_ostream os(listing.text);
   if (last < Stage::LLVMIR)
     module->print(os);
@@ -146,7 +156,7 @@ llvm::Expected<Program> Compilation::getProgram() {
                          << 10};
   if (llvm::Error error = link(*object, sizes, program))
     return addFileName(std::move(error));
-  program.remarks = diagnostics.takeRemarks();
+  program.remarks = takeRemarks();
   return std::move(program);
 }
 

@@ -89,6 +89,38 @@ llvm::Error Config::checkFeasible() const {
   return llvm::Error::success();
 }
 
+/// An integer above the range is known: a target may lift a built-in limit.
+static bool isKnown(const ParameterValue &value, const Parameter &builtIn) {
+  if (value.index() != static_cast<size_t>(builtIn.type))
+    return false;
+  if (const auto *choice = std::get_if<std::string>(&value))
+    return llvm::is_contained(builtIn.choices, *choice);
+  const auto *integer = std::get_if<int64_t>(&value);
+  return !integer || *integer >= builtIn.min;
+}
+
+llvm::Expected<Config>
+Config::forCompiler(std::vector<std::string> *remarks) const {
+  Config known = *this;
+  if (!target->base)
+    return known;
+  for (const Parameter &builtIn : target->base->parameters) {
+    const ParameterValue &value = getValue(builtIn.name);
+    if (!builtIn.steersCompiler() || isKnown(value, builtIn))
+      continue;
+    known.values.erase(builtIn.name);
+    if (llvm::Error error = known.applyDefault(builtIn))
+      return error;
+    if (remarks)
+      remarks->push_back(llvm::formatv(
+          "target '{0}' lets {1} be '{2}', but the compiler takes {3}; it "
+          "uses '{4}'",
+          target->name, builtIn.name, toString(value), builtIn.describeValues(),
+          toString(known.getValue(builtIn.name))));
+  }
+  return known;
+}
+
 bool Config::has(llvm::StringRef key) const { return values.contains(key); }
 
 const ParameterValue &Config::getValue(llvm::StringRef key) const {
@@ -124,8 +156,8 @@ Expression::Value Config::lookup(llvm::StringRef name) const {
     MeshShape mesh = std::get<MeshShape>(value);
     return int64_t{name.ends_with(".rows") ? mesh.rows : mesh.columns};
   }
-  if (parameter.type == ParameterType::Choice ||
-      parameter.type == ParameterType::Mesh)
+  if (std::holds_alternative<std::string>(value) ||
+      std::holds_alternative<MeshShape>(value))
     return toString(value);
   return getInteger(name);
 }

@@ -31,6 +31,13 @@ public:
                   llvm::ArrayRef<Setting> settings);
   llvm::Error checkFeasible() const;
 
+  /// A target file may give the name of a compiler parameter another type, more
+  /// choices or lower values, for ends of its own. In this copy each value that
+  /// the compiler does not know is the built-in default, and `remarks`, unless
+  /// null, gains a line on it.
+  llvm::Expected<Config>
+  forCompiler(std::vector<std::string> *remarks = nullptr) const;
+
   const Target &getTarget() const { return *target; }
 
   /// Whether the target declares the parameter. The getters require that, and

@@ -51,6 +51,9 @@ struct Parameter {
   std::string describeValues() const;
   std::string describeDefault() const;
 
+  /// Whether its name is sw.*.
+  bool steersCompiler() const { return name.starts_with("sw."); }
+
   std::string name;
   std::string help;
   RtlBinding rtl;

@@ -173,6 +173,16 @@ llvm::Error readParameter(const toml::table &table, bool inherited,
   return readBinding(table, parameter);
 }
 
+bool declaresOtherType(const toml::table &table, ParameterType type) {
+  if (!table.contains("help") || !table.contains("default"))
+    return false;
+  if (std::optional<std::string> name = table["type"].value<std::string>())
+    return *name != toString(type);
+  // An integer need not name its type.
+  return table.contains("range") &&
+         (type == ParameterType::Boolean || type == ParameterType::Choice);
+}
+
 bool isIdentifier(llvm::StringRef name) {
   return !name.empty() && !llvm::isDigit(name.front()) &&
          llvm::all_of(name,

@@ -15,4 +15,8 @@ llvm::Error readParameter(const toml::table &table, bool inherited,
 /// Whether `name` can be that of a Verilog module or parameter.
 bool isIdentifier(llvm::StringRef name);
 
+/// Whether `table` is a whole declaration of a parameter whose type is not
+/// `type`, rather than changes to one that is.
+bool declaresOtherType(const toml::table &table, ParameterType type);
+
 } // namespace hilt

@@ -53,6 +53,9 @@ struct Target {
   std::vector<Parameter> parameters;
   std::vector<Constraint> constraints;
   RtlSources rtl;
+  /// The built-in `tile`, which declares what the compiler knows. Null if this
+  /// target is built in too.
+  std::shared_ptr<const Target> base;
 };
 
 } // namespace hilt

@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -146,9 +147,16 @@ llvm::Error declareParameter(const TomlEntry &entry, Target &target) {
   const toml::table *table = nullptr;
   if (llvm::Error error = readValue(*entry.value, entry.name, table))
     return error;
-  for (Parameter &parameter : target.parameters)
-    if (parameter.name == entry.name)
-      return readParameter(*table, /*inherited=*/true, parameter);
+  for (Parameter &parameter : target.parameters) {
+    if (parameter.name != entry.name)
+      continue;
+    // The file may have had this name before the compiler did.
+    bool inherited = !parameter.steersCompiler() ||
+                     !declaresOtherType(*table, parameter.type);
+    if (!inherited)
+      parameter = {.name = entry.name};
+    return readParameter(*table, inherited, parameter);
+  }
   if (target.parameters.size() == MaxParameters)
     return failAt(*table, "more than {0} parameters", MaxParameters);
   target.parameters.push_back({.name = entry.name});
@@ -189,6 +197,22 @@ llvm::Error readConstraint(const toml::table &table, Target &target) {
   return llvm::Error::success();
 }
 
+/// Adds the compiler parameters that `target` lacks, and their constraints, so
+/// that a file keeps working when the compiler gains one.
+void adoptCompilerParameters(const Target &base, Target &target) {
+  llvm::StringSet<> adopted;
+  for (const Parameter &parameter : base.parameters)
+    if (parameter.steersCompiler() && !target.findParameter(parameter.name)) {
+      target.parameters.push_back(parameter);
+      adopted.insert(parameter.name);
+    }
+  for (const Constraint &constraint : base.constraints)
+    if (llvm::any_of(
+            constraint.condition.getNames(),
+            [&](llvm::StringRef name) { return adopted.contains(name); }))
+      target.constraints.push_back(constraint);
+}
+
 /// Applies the sections of one file over what `target` has inherited.
 llvm::Error readSections(const toml::table &file, Target &target) {
   const toml::table *rtl = nullptr;
@@ -204,6 +228,8 @@ llvm::Error readSections(const toml::table &file, Target &target) {
   if (parameters)
     if (llvm::Error error = readParameters(*parameters, target))
       return error;
+  if (target.base)
+    adoptCompilerParameters(*target.base, target);
 
   std::vector<const toml::table *> constraints;
   if (llvm::Error error = readKey(file, "constraint", constraints))
@@ -250,12 +276,9 @@ llvm::Error readTargetFile(llvm::StringRef path, unsigned depth,
 }
 
 llvm::Error checkBaseParameters(const Target &target, llvm::StringRef path) {
-  auto base = Target::load(BaseTarget);
-  if (!base)
-    return base.takeError();
-  for (const Parameter &needed : (*base)->parameters) {
+  for (const Parameter &needed : target.base->parameters) {
     const Parameter *found = target.findParameter(needed.name);
-    if (!found || found->type != needed.type)
+    if (!needed.steersCompiler() && (!found || found->type != needed.type))
       return fail(Status::Invalid,
                   "{0}: a target needs the {1} parameter {2}; declare it, or "
                   "extend a built-in target",
@@ -273,14 +296,15 @@ bool Target::isPath(llvm::StringRef nameOrPath) {
 llvm::Expected<std::shared_ptr<const Target>>
 Target::load(llvm::StringRef nameOrPath) {
   std::string path = nameOrPath.str();
-  if (!isPath(nameOrPath))
-    if (llvm::Error error = findBuiltIn(nameOrPath).moveInto(path))
-      return error;
   auto target = std::make_shared<Target>();
+  if (llvm::Error error = isPath(nameOrPath)
+                              ? load(BaseTarget).moveInto(target->base)
+                              : findBuiltIn(nameOrPath).moveInto(path))
+    return error;
   target->name = llvm::sys::path::stem(path);
   if (llvm::Error error = readTargetFile(path, 0, *target))
     return error;
-  if (isPath(nameOrPath))
+  if (target->base)
     if (llvm::Error error = checkBaseParameters(*target, path))
       return error;
   return target;

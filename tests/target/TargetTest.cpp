@@ -118,6 +118,69 @@ TEST_F(TargetFile, OverridesAndAdds) {
               StartsWith("infeasible: hw.twice cannot be '22'"));
 }
 
+TEST_F(TargetFile, MayHaveACompilerParametersNameForItsOwn) {
+  std::string path = write(R"(
+    [parameters.sw]
+    border = { help = "", range = [0, 8], default = 2, strap = 20 }
+    double_buffer = { help = "", type = "mesh", range = [1, 2], default = "1x2" }
+    vector_width = { help = "", range = [0, 8], default = 0 }
+    [[constraint]]
+    condition = "sw.border <= hw.lanes"
+    message = "too wide")");
+  Config config = unwrap(configure(path));
+  EXPECT_EQ(config.getInteger("sw.border"), 2);
+  EXPECT_THAT(getOutcome(configure(path, {{"sw.border", "5"}})),
+              StartsWith("infeasible: too wide"));
+
+  std::vector<std::string> remarks;
+  Config known = unwrap(config.forCompiler(&remarks));
+  EXPECT_EQ(known.getChoice("sw.border"), "edge");
+  EXPECT_TRUE(known.getBoolean("sw.double_buffer"));
+  EXPECT_EQ(known.getInteger("sw.vector_width"), 4);
+  EXPECT_EQ(remarks.size(), 3U);
+}
+
+TEST_F(TargetFile, MayNarrowOrWidenACompilerParameter) {
+  std::string path = write(R"(
+    [parameters.sw]
+    border = { help = "Rings only", choices = ["ring"], default = "ring" }
+    fusion.choices = ["store", "recompute", "loops"]
+    chunks = { range = [1, 5000], default = 5000 })");
+  auto getKnown = [&](const char *fusion) {
+    return unwrap(
+        unwrap(configure(path, {{"sw.fusion", fusion}})).forCompiler());
+  };
+  Config known = getKnown("recompute");
+  EXPECT_EQ(known.getChoice("sw.border"), "ring");
+  EXPECT_EQ(known.getChoice("sw.fusion"), "recompute");
+  EXPECT_EQ(known.getInteger("sw.chunks"), 5000);
+  EXPECT_EQ(getKnown("loops").getChoice("sw.fusion"), "store");
+}
+
+TEST_F(TargetFile, GetsTheCompilerParametersThatItLacks) {
+  folder.write("files.f", "tile.sv");
+  std::string text = "rtl = { dir = '.', tile_top = 'a', mesh_top = 'b' }\n"
+                     "[parameters]\n"
+                     "hw.mesh = { help = '', type = 'mesh', range = [1, 4], "
+                     "default = '1x1' }\n";
+  auto tile = unwrap(Target::load("tile"));
+  for (const Parameter &parameter : tile->parameters)
+    if (!parameter.steersCompiler() && parameter.name != "hw.mesh")
+      text +=
+          parameter.name + " = { help = '', range = [1, 99], default = 8 }\n";
+  folder.write("whole.toml", text);
+  std::string path = folder.write(
+      "own.toml",
+      "extends = 'whole.toml'\nparameters.sw.fusion.default = 'off'");
+
+  Config config = unwrap(configure(path));
+  EXPECT_EQ(config.getTarget().parameters.size(), tile->parameters.size());
+  EXPECT_EQ(config.getChoice("sw.fusion"), "off");
+  EXPECT_EQ(config.getInteger("sw.vector_width"), 8);
+  EXPECT_THAT(getOutcome(configure(path, {{"sw.vector_width", "9"}})),
+              StartsWith("infeasible: a vector cannot be wider"));
+}
+
 TEST_F(TargetFile, FindsRtlBesideTheFileThatNamesIt) {
   folder.write("base/my rtl/files.f",
                "// Packages\r\na.sv // one\r\n\r\nb/c.sv");
@@ -153,6 +216,8 @@ TEST_F(TargetFile, ErrorsGiveTheLineAndTheCause) {
       {"parameters.hw.lanes.strap = 'StrapTileX'", "can take straps 3.."},
       {"parameters.hw.lanes.strap = 'StrapSpmKib'", "same RTL input as hw.spm"},
       {"parameters.hw.lanes.shared_maximum = 99", "hw.lanes cannot be '99'"},
+      {"parameters.sw.border.type = 'mesh'", "inherited with type 'choice'"},
+      {"parameters.sw.border.choices = ['ring']", "sw.border cannot be 'edge'"},
       {"parameters.sw.chunks.shared_maximum = 4", "needs 'strap'"},
       {"constraint = [{ condition = '1' }]", "missing key 'message'"},
       {"constraint = [{ condition = 'x', message = '' }]", "no parameter 'x'"}};
