@@ -62,7 +62,9 @@ llvm::Error writeProgram(const Arguments &arguments, const Workload &workload,
 }
 
 llvm::Expected<Status> compileKernel(const Arguments &arguments) {
-  auto workload = Workload::load(arguments.getWorkload(arguments.path));
+  WorkloadOptions options = arguments.getWorkload(arguments.path);
+  options.typesOnly = true;
+  auto workload = Workload::load(options);
   if (!workload)
     return workload.takeError();
   if (llvm::sys::fs::equivalent(arguments.output,

@@ -107,6 +107,17 @@ std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
   return compareElements(got, want, passes, getAllowance);
 }
 
+std::optional<std::string> compareBitsOrNaN(const Tensor &got,
+                                            const Tensor &want) {
+  if (!isFloat(want.type.element))
+    return compareBits(got, want);
+  return compareElements(got, want, [&](int64_t i) {
+    return std::isnan(getFloat(want, i))
+               ? std::isnan(getFloat(got, i)) && !isUnwritten(got, want, i)
+               : getBits(got, i) == getBits(want, i);
+  });
+}
+
 std::optional<std::string> compareBits(const Tensor &got, const Tensor &want) {
   return compareElements(got, want, [&](int64_t i) {
     return getBits(got, i) == getBits(want, i);

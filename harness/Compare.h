@@ -21,7 +21,11 @@ std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
                                          llvm::ArrayRef<double> noise,
                                          const Tolerance &tolerance);
 
-/// Likewise, but every bit must be equal.
+/// Likewise, but every bit must be equal, unless both elements are NaN.
+std::optional<std::string> compareBitsOrNaN(const Tensor &got,
+                                            const Tensor &want);
+
+/// Likewise, but every bit must be equal, and poison is a value like any other.
 std::optional<std::string> compareBits(const Tensor &got, const Tensor &want);
 
 } // namespace hilt

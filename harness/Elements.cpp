@@ -31,11 +31,25 @@ Tensor createZeros(const TensorType &type) {
   return {type, std::vector<uint8_t>(type.getByteSize())};
 }
 
+/// A copy of a fixed size is one load, which matters over millions of elements.
+template <typename T>
+static T getElement(const Tensor &tensor, int64_t index) {
+  T element{};
+  std::memcpy(&element, &tensor.bytes[index * sizeof(T)], sizeof(T));
+  return element;
+}
+
 uint64_t getBits(const Tensor &tensor, int64_t index) {
-  unsigned size = getByteSize(tensor.type.element);
-  uint64_t bits = 0;
-  std::memcpy(&bits, &tensor.bytes[index * size], size);
-  return bits;
+  switch (getByteSize(tensor.type.element)) {
+  case 1:
+    return getElement<uint8_t>(tensor, index);
+  case 2:
+    return getElement<uint16_t>(tensor, index);
+  case 4:
+    return getElement<uint32_t>(tensor, index);
+  default:
+    return getElement<uint64_t>(tensor, index);
+  }
 }
 
 void setBits(Tensor &tensor, int64_t index, uint64_t bits) {
@@ -44,10 +58,9 @@ void setBits(Tensor &tensor, int64_t index, uint64_t bits) {
 }
 
 double getFloat(const Tensor &tensor, int64_t index) {
-  uint64_t bits = getBits(tensor, index);
-  if (tensor.type.element == ElementType::F32)
-    return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  return std::bit_cast<double>(bits);
+  return tensor.type.element == ElementType::F32
+             ? getElement<float>(tensor, index)
+             : getElement<double>(tensor, index);
 }
 
 void setFloat(Tensor &tensor, int64_t index, double value) {

@@ -13,8 +13,9 @@ bool countsCycles(llvm::StringRef counter) {
   return counter.ends_with("_cycles") || counter.ends_with("_stalls");
 }
 
-void printCount(llvm::StringRef name, uint64_t count, llvm::raw_ostream &os) {
-  os << llvm::formatv("  {0,-22}{1,14}\n", name, count);
+template <typename T>
+void printRow(llvm::StringRef name, T value, llvm::raw_ostream &os) {
+  os << llvm::formatv("  {0,-22}{1,14}\n", name, value);
 }
 
 /// The counters that show how work is spread over a mesh.
@@ -48,11 +49,11 @@ void printSums(const Counters &counters, llvm::raw_ostream &os) {
   os << "work, summed over the tiles\n";
   for (const auto &[name, count] : counters)
     if (!countsCycles(name))
-      printCount(name, count, os);
+      printRow(name, count, os);
   os << "cycles busy or stalled, summed over the tiles\n";
   for (const auto &[name, count] : counters)
     if (countsCycles(name) && count != 0)
-      printCount(name, count, os);
+      printRow(name, count, os);
 }
 
 /// XML 1.0 cannot hold most control characters, even escaped.
@@ -105,8 +106,10 @@ void printSummary(const RunResult &result, llvm::raw_ostream &os) {
                       result.params.getString("hw.mesh").value_or(""));
   if (!result.message.empty())
     os << result.message << "\n";
-  printCount("cycles", result.cycles.value_or(0), os);
-  printCount("bound_cycles", result.boundCycles.value_or(0), os);
+  printRow("cycles", result.cycles.value_or(0), os);
+  printRow("bound_cycles", result.boundCycles.value_or(0), os);
+  if (result.bitExact)
+    printRow("comparison", *result.bitExact ? "bit-exact" : "tolerance", os);
   if (result.status == Status::Pass)
     printSums(result.counters, os);
   printGrids(result, os);
@@ -116,8 +119,10 @@ void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
   const RunResult &result = item.result;
   os << llvm::formatv("{0,-10} {1}", toString(result.status), item.path);
   if (result.status == Status::Pass) {
-    os << llvm::formatv(" ({0} cycles, bound {1})\n", result.cycles.value_or(0),
-                        result.boundCycles.value_or(0));
+    os << llvm::formatv(" ({0} cycles, bound {1}{2})\n",
+                        result.cycles.value_or(0),
+                        result.boundCycles.value_or(0),
+                        result.bitExact.value_or(false) ? ", bit-exact" : "");
   } else {
     os << "\n";
     for (llvm::StringRef line : llvm::split(result.message, '\n'))

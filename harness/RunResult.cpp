@@ -102,6 +102,7 @@ json::Value toJSON(const RunResult &result) {
       {"bound_cycles", result.boundCycles},
       {"counters", toJSON(result.counters)},
       {"active_tile_cycles", result.activeTileCycles},
+      {"bit_exact", result.bitExact},
       {"seconds", result.seconds},
       {"model_built", result.modelBuilt},
       {"remarks", json::Array(llvm::map_range(result.remarks, toUtf8))},
@@ -130,6 +131,7 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.map("counters", result.counters) &&
          object.mapOptional("tiles", result.tiles) &&
          object.map("active_tile_cycles", result.activeTileCycles) &&
+         object.mapOptional("bit_exact", result.bitExact) &&
          object.map("seconds", result.seconds) &&
          object.map("model_built", result.modelBuilt) &&
          object.map("remarks", result.remarks) &&

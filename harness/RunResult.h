@@ -62,6 +62,9 @@ struct RunResult {
   /// Row by row. Empty unless RunOptions::perTile is set.
   std::vector<TileCounters> tiles;
   uint64_t activeTileCycles = 0;
+  /// Whether the outputs were held to the reference bit for bit. Known if they
+  /// were judged.
+  std::optional<bool> bitExact;
 
   RunSeconds seconds;
   bool modelBuilt = false;

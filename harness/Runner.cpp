@@ -3,7 +3,7 @@
 #include "compiler/Driver/Compiler.h"
 #include "compiler/Support/Files.h"
 #include "harness/Npy.h"
-#include "harness/Verdict.h"
+#include "harness/reference/Transcendentals.h"
 #include "harness/sim/Simulation.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -42,6 +42,15 @@ uint64_t getWorstCycles(const Reference &reference, const Program &program,
   // The reference need not copy the words that the program has to.
   uint64_t words = program.globalMemoryBytes / sizeof(uint32_t);
   return llvm::SaturatingMultiply(reference.work + words, step);
+}
+
+/// A kernel with large arguments may take long and still end.
+std::chrono::milliseconds getReferenceTimeLimit(const Workload &workload) {
+  constexpr std::chrono::seconds TimePerMiB(2);
+  int64_t bytes = 0;
+  for (const Tensor &input : workload.inputs)
+    bytes += input.type.getByteSize();
+  return ReferenceOptions().timeLimit + (bytes >> 20) * TimePerMiB;
 }
 
 /// Such a failure says nothing of the kernel, and may not happen again.
@@ -128,6 +137,10 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
   result.boundCycles = program->boundCycles;
   llvm::append_range(result.remarks, program->remarks);
 
+  llvm::Expected<Comparison> comparison = chooseComparison(config, result);
+  if (!comparison)
+    return comparison.takeError();
+
   const std::string &folder = options.outputFolder;
   if (!folder.empty())
     if (llvm::Error error = createOutputFolder(folder, workload))
@@ -137,7 +150,7 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
   // goes first only if the cycle limit depends on it.
   uint64_t maxCycles = options.maxCycles.value_or(LeastCycleLimit);
   if (!options.maxCycles) {
-    const ReferenceOutcome &outcome = getReference(result.seconds);
+    const ReferenceOutcome &outcome = getReference(*comparison, result.seconds);
     if (const auto *known = std::get_if<Reference>(&outcome))
       maxCycles = std::max(maxCycles, getWorstCycles(*known, *program, config));
     else if (isEnvironmentFault(outcome))
@@ -147,14 +160,34 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
       execute(*program, config, options, maxCycles, result);
   if (!outputs)
     return addReferenceFailure(outputs.takeError());
-  const auto *wanted = std::get_if<Reference>(&getReference(result.seconds));
+  const auto *wanted =
+      std::get_if<Reference>(&getReference(*comparison, result.seconds));
   if (!wanted)
     return llvm::make_error<Failure>(std::get<Failure>(*reference));
   if (!folder.empty())
     if (llvm::Error error = writeOutputs(folder, *outputs, workload, *wanted))
       return error;
   llvm::append_range(result.remarks, findWeakChecks(*wanted, workload));
-  return judge(*outputs, workload, *wanted, options.tolerance);
+  result.bitExact = *comparison == Comparison::BitExact;
+  return judge(*outputs, workload, *wanted, options.tolerance, *comparison);
+}
+
+llvm::Expected<Comparison> Runner::chooseComparison(const Config &config,
+                                                    RunResult &result) const {
+  llvm::Expected<Config> compiled = config.forCompiler();
+  if (!compiled)
+    return compiled.takeError();
+  if (!compiled->getBoolean("sw.strict_fp"))
+    return Comparison::WithinTolerance;
+  auto op = findTranscendentalOp(workload.kernel, workload.getInputTypes());
+  if (!op)
+    return op.takeError();
+  if (!*op)
+    return Comparison::BitExact;
+  result.remarks.push_back(**op + " rounds as its math library does, so the "
+                                  "outputs keep their tolerance in spite of "
+                                  "sw.strict_fp");
+  return Comparison::WithinTolerance;
 }
 
 llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
@@ -201,11 +234,18 @@ llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
   return program.readOutputs(*memory);
 }
 
-const Runner::ReferenceOutcome &Runner::getReference(RunSeconds &seconds) {
-  if (!reference || isEnvironmentFault(*reference)) {
+const Runner::ReferenceOutcome &Runner::getReference(Comparison comparison,
+                                                     RunSeconds &seconds) {
+  bool needsNoise =
+      comparison == Comparison::WithinTolerance || workload.hasExpectedFiles();
+  if (!reference || isEnvironmentFault(*reference) ||
+      (needsNoise && referenceLacksNoise)) {
     llvm::Expected<Reference> computed = timed(seconds.reference, [&] {
-      return computeReference(workload.kernel, workload.inputs);
+      return computeReference(workload.kernel, workload.inputs,
+                              {.timeLimit = getReferenceTimeLimit(workload),
+                               .withNoise = needsNoise});
     });
+    referenceLacksNoise = computed && !needsNoise;
     if (computed)
       reference = std::move(*computed);
     else

@@ -5,6 +5,7 @@
 #include "compiler/Target/Config.h"
 #include "harness/RunResult.h"
 #include "harness/Tolerance.h"
+#include "harness/Verdict.h"
 #include "harness/Workload.h"
 #include "harness/reference/Reference.h"
 
@@ -50,12 +51,17 @@ private:
                                         const Config &config,
                                         const RunOptions &options,
                                         uint64_t maxCycles, RunResult &result);
-  const ReferenceOutcome &getReference(RunSeconds &seconds);
+  /// Leaves a remark if a strict run cannot be bit-exact.
+  llvm::Expected<Comparison> chooseComparison(const Config &config,
+                                              RunResult &result) const;
+  const ReferenceOutcome &getReference(Comparison comparison,
+                                       RunSeconds &seconds);
   /// Tells the user when a trap or a timeout is the kernel's own fault.
   llvm::Error addReferenceFailure(llvm::Error error) const;
 
   Workload workload;
   std::optional<ReferenceOutcome> reference;
+  bool referenceLacksNoise = false;
 };
 
 } // namespace hilt

@@ -19,6 +19,7 @@ struct Output {
   const Tensor &reference;
   const Noise &noise;
   const ExpectedFile *expected;
+  Comparison comparison;
 };
 
 const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
@@ -29,9 +30,15 @@ const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
 
 std::optional<std::string> checkValues(const Output &output,
                                        const Tolerance &tolerance) {
-  if (auto difference =
-          compareValues(output.got, output.reference, output.noise, tolerance))
+  if (output.comparison == Comparison::BitExact) {
+    if (auto difference = compareBitsOrNaN(output.got, output.reference))
+      return "differs from the reference, which sw.strict_fp holds it to bit "
+             "for bit: " +
+             *difference;
+  } else if (auto difference = compareValues(output.got, output.reference,
+                                             output.noise, tolerance)) {
     return "differs from the reference: " + *difference;
+  }
   if (output.expected)
     if (auto difference = compareValues(output.got, output.expected->tensor,
                                         output.noise, tolerance))
@@ -44,9 +51,7 @@ std::optional<std::string> checkArgument(const Output &output, unsigned index,
                                          const Workload &workload,
                                          const Tolerance &tolerance) {
   const Tensor &input = workload.inputs[index];
-  bool hasFiles =
-      !workload.expectedArguments.empty() || !workload.expectedResults.empty();
-  if (hasFiles && !output.expected) {
+  if (workload.hasExpectedFiles() && !output.expected) {
     if (auto difference = compareBits(output.got, input))
       return llvm::formatv(
           "has no out_{0}.npy, so it must come back unchanged: {1}", index,
@@ -62,20 +67,25 @@ std::optional<std::string> checkArgument(const Output &output, unsigned index,
 
 void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
                     const Noise &noise, std::vector<std::string> &remarks) {
-  auto count = llvm::count_if(llvm::seq(std::ssize(noise)), [&](int64_t i) {
-    return std::isinf(noise[i]) || std::isnan(getFloat(wanted, i));
+  if (!isFloat(wanted.type.element))
+    return;
+  int64_t total = wanted.type.getNumElements();
+  auto count = llvm::count_if(llvm::seq(total), [&](int64_t i) {
+    return (!noise.empty() && std::isinf(noise[i])) ||
+           std::isnan(getFloat(wanted, i));
   });
   if (count != 0)
     remarks.push_back(llvm::formatv(
         "{0} is hardly checked in {1} of {2} elements, which are NaN or may "
         "not be finite; try other inputs",
-        name.str(), count, noise.size()));
+        name.str(), count, total));
 }
 
 } // namespace
 
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
-                  const Reference &reference, const Tolerance &tolerance) {
+                  const Reference &reference, const Tolerance &tolerance,
+                  Comparison comparison) {
   if (outputs.arguments.size() != reference.outputs.arguments.size() ||
       outputs.results.size() != reference.outputs.results.size())
     return fail(Status::Error,
@@ -84,14 +94,14 @@ llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
   for (unsigned i = 0; i < outputs.arguments.size(); ++i) {
     Output output{outputs.arguments[i], reference.outputs.arguments[i],
                   reference.argumentNoise[i],
-                  findFile(workload.expectedArguments, i)};
+                  findFile(workload.expectedArguments, i), comparison};
     if (auto failure = checkArgument(output, i, workload, tolerance))
       failures.push_back(llvm::formatv("argument {0} {1}", i, *failure));
   }
   for (unsigned i = 0; i < outputs.results.size(); ++i) {
     Output output{outputs.results[i], reference.outputs.results[i],
                   reference.resultNoise[i],
-                  findFile(workload.expectedResults, i)};
+                  findFile(workload.expectedResults, i), comparison};
     if (auto failure = checkValues(output, tolerance))
       failures.push_back(llvm::formatv("result {0} {1}", i, *failure));
   }

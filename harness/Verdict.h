@@ -7,12 +7,17 @@
 
 namespace hilt {
 
+/// How floats are held against the reference. An expected file comes from
+/// other arithmetic, so it always has the tolerance.
+enum class Comparison { WithinTolerance, BitExact };
+
 /// Holds every output against the reference and against its expected file. An
 /// argument must come back unchanged if the reference leaves it so, or if the
 /// case has expected files but none for it. The error is Status::Mismatch, and
 /// describes each output that fails.
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
-                  const Reference &reference, const Tolerance &tolerance);
+                  const Reference &reference, const Tolerance &tolerance,
+                  Comparison comparison = Comparison::WithinTolerance);
 
 /// A remark for each output with elements that a wrong computation would pass
 /// too: those that are NaN, and those whose noise is infinite.

@@ -50,7 +50,7 @@ llvm::Error checkIndices(const TensorFiles &files, size_t count,
 }
 
 llvm::Expected<Tensor> generateArgument(const Workload &workload,
-                                        unsigned index) {
+                                        unsigned index, bool typesOnly) {
   const TensorType &type = workload.kernel.getArgumentTypes()[index];
   if (!type.isStatic())
     return fail(Status::Invalid,
@@ -62,10 +62,12 @@ llvm::Expected<Tensor> generateArgument(const Workload &workload,
                 "{0}: argument {1}, {2}, is over the limit of {3} bytes",
                 workload.kernel.getFileName(), index, toString(type),
                 MaxTensorBytes);
-  return generateInput(type, workload.seed, index);
+  return typesOnly ? Tensor{.type = type}
+                   : generateInput(type, workload.seed, index);
 }
 
-llvm::Error loadInputs(const TensorFiles &files, Workload &workload) {
+llvm::Error loadInputs(const TensorFiles &files, bool typesOnly,
+                       Workload &workload) {
   llvm::ArrayRef<TensorType> types = workload.kernel.getArgumentTypes();
   if (llvm::Error error = checkIndices(files, types.size(), "argument"))
     return error;
@@ -75,9 +77,9 @@ llvm::Error loadInputs(const TensorFiles &files, Workload &workload) {
     auto file = files.find(index);
     if (file == files.end())
       generated.push_back(index);
-    llvm::Expected<Tensor> input = file == files.end()
-                                       ? generateArgument(workload, index)
-                                       : readNpy(file->second, types[index]);
+    llvm::Expected<Tensor> input =
+        file == files.end() ? generateArgument(workload, index, typesOnly)
+                            : readNpy(file->second, types[index]);
     if (!input)
       return input.takeError();
     bytes += input->type.getByteSize();
@@ -140,7 +142,7 @@ llvm::Expected<Workload> Workload::load(const WorkloadOptions &options) {
 
   TensorFiles inputs = options.inputs;
   inputs.insert(files->inputs.begin(), files->inputs.end());
-  if (llvm::Error error = loadInputs(inputs, workload))
+  if (llvm::Error error = loadInputs(inputs, options.typesOnly, workload))
     return error;
 
   if ((!files->outputs.empty() || !files->results.empty()) &&
@@ -156,7 +158,8 @@ llvm::Expected<Workload> Workload::load(const WorkloadOptions &options) {
   if (llvm::Error error = loadExpected(files->results, kernel->getResultTypes(),
                                        "result", workload.expectedResults))
     return error;
-  workload.inputsHash = hashTensors(workload);
+  if (!options.typesOnly)
+    workload.inputsHash = hashTensors(workload);
   return workload;
 }
 

@@ -20,6 +20,9 @@ struct WorkloadOptions {
   TensorFiles inputs;
   /// Of the inputs that no file gives.
   uint64_t seed = 0;
+  /// For a workload that is compiled but never run: an input that no file gives
+  /// gets no bytes, and the inputs no hash.
+  bool typesOnly = false;
 };
 
 struct ExpectedFile {
@@ -32,6 +35,9 @@ struct Workload {
   static llvm::Expected<Workload> load(const WorkloadOptions &options);
 
   std::vector<TensorType> getInputTypes() const;
+  bool hasExpectedFiles() const {
+    return !expectedArguments.empty() || !expectedResults.empty();
+  }
 
   /// As getCaseName() gives it.
   std::string name;

@@ -8,7 +8,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -76,6 +79,23 @@ static void prepareSymbols(Module &module) {
     function.setDoesNotThrow();
 }
 
+/// The back end never fuses an fmuladd, but the constant folder would.
+static void splitMultiplyAdds(Function &function) {
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || call->getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    IRBuilder<> builder(call);
+    builder.setFastMathFlags(call->getFastMathFlags());
+    Value *product =
+        builder.CreateFMul(call->getArgOperand(0), call->getArgOperand(1));
+    call->replaceAllUsesWith(
+        builder.CreateFAdd(product, call->getArgOperand(2)));
+    call->eraseFromParent();
+  }
+}
+
 Error optimizeForCore(Module &module) {
   Expected<std::unique_ptr<TargetMachine>> machine = createTargetMachine();
   if (!machine)
@@ -83,6 +103,7 @@ Error optimizeForCore(Module &module) {
   module.setTargetTriple((*machine)->getTargetTriple());
   module.setDataLayout((*machine)->createDataLayout());
   prepareSymbols(module);
+  for_each(module, splitMultiplyAdds);
 
   // Instruction memory is small, and the core has no SIMD.
   PipelineTuningOptions tuning;

@@ -11,6 +11,7 @@ hilt_add_library(HiltTransforms MLIR
     Buffers.cpp
     ConvertCoreToLLVM.cpp
     CoreOps.cpp
+    DropFastMath.cpp
     Legalize.cpp
     LowerGathers.cpp
     PrepareTensors.cpp

@@ -5,6 +5,14 @@
 
 include "mlir/Pass/PassBase.td"
 
+def DropFastMathPass : Pass<"drop-fast-math"> {
+  let summary = "Clear every fast-math flag";
+  let description = [{
+    Folders, conversions and LLVM then keep to IEEE arithmetic in the order of
+    the source. It must run before anything is folded.
+  }];
+}
+
 def ReportWorkPass : Pass<"report-work", "::mlir::ModuleOp"> {
   let summary = "Remark on the work from which bound_cycles follows";
   let description = [{
@@ -107,6 +115,14 @@ def LowerDynamicReshapesPass : Pass<"lower-dynamic-reshapes"> {
   let description = [{
     Upstream's `expand-strided-metadata` crashes if one dimension expands into
     more than one of dynamic size. Such an op becomes a `memref.reinterpret_cast`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def LowerFloatClassesPass : Pass<"lower-float-classes"> {
+  let summary = "Spell math.isinf and math.isnormal as comparisons";
+  let description = [{
+    Upstream converts only `math.isnan` and `math.isfinite` to LLVM.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }

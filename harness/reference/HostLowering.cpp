@@ -42,6 +42,12 @@ static LogicalResult checkNoExternalCalls(ModuleOp module) {
   return success();
 }
 
+/// Even the plainest route folds and expands by these flags.
+static LogicalResult dropFastMath(ModuleOp module) {
+  return runPasses(
+      module, [](PassManager &pm) { pm.addPass(createDropFastMathPass()); });
+}
+
 static LogicalResult lowerStencils(ModuleOp module) {
   if (!module.getContext()->getLoadedDialect<stencil::StencilDialect>())
     return success();
@@ -148,6 +154,7 @@ static void buildLoweringToLoops(PassManager &pm) {
 static void buildLoweringToLLVM(PassManager &pm) {
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(math::createMathExpandOpsPass({.opMnemonics = {"clampf"}}));
+  pm.addPass(createLowerFloatClassesPass());
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(createConvertMathToLLVMPass({.approximateLog1p = false}));
   pm.addPass(createConvertMathToLibmPass());
@@ -181,7 +188,8 @@ FailureOr<std::vector<Site>> lowerForHost(ModuleOp module) {
                     memref::MemRefDialect>();
   func::FuncOp entry = getEntryFunction(module);
   if (!entry || failed(checkNoExternalCalls(module)) ||
-      failed(lowerStencils(module)) || failed(bufferizeNaively(module)) ||
+      failed(dropFastMath(module)) || failed(lowerStencils(module)) ||
+      failed(bufferizeNaively(module)) ||
       failed(runPasses(module, buildExpansions)))
     return failure();
   insertAssertions(module);

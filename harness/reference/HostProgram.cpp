@@ -8,8 +8,10 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -24,6 +26,32 @@ namespace hilt::reference {
 // Compiling
 //===----------------------------------------------------------------------===//
 
+/// What maxnum and minnum give for zeros of both signs depends on the host.
+/// IEEE 754's maximumNumber and minimumNumber put -0 below +0, as RISC-V does.
+static void orderZeros(llvm::IntrinsicInst &call) {
+  using namespace llvm::Intrinsic;
+  ID id = call.getIntrinsicID();
+  bool reduces = id == vector_reduce_fmax || id == vector_reduce_fmin;
+  if (!reduces && id != maxnum && id != minnum)
+    return;
+  llvm::IRBuilder<> builder(&call);
+  llvm::SmallVector<llvm::Value *> operands(call.args());
+  if (reduces) {
+    llvm::Value *vector = operands.pop_back_val();
+    for (unsigned lane :
+         llvm::seq(llvm::cast<llvm::FixedVectorType>(vector->getType())
+                       ->getNumElements()))
+      operands.push_back(builder.CreateExtractElement(vector, lane));
+  }
+  ID ordered =
+      id == maxnum || id == vector_reduce_fmax ? maximumnum : minimumnum;
+  llvm::Value *result = operands.front();
+  for (llvm::Value *operand : llvm::drop_begin(operands))
+    result = builder.CreateBinaryIntrinsic(ordered, result, operand);
+  call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
 /// Holds the code to IEEE arithmetic whatever flags the kernel has, and keeps
 /// an allocation on the stack from piling up in a loop.
 static void makePlain(llvm::Function &function) {
@@ -35,6 +63,8 @@ static void makePlain(llvm::Function &function) {
     if (alloca && llvm::isa<llvm::Constant>(alloca->getArraySize()) &&
         !alloca->isStaticAlloca())
       alloca->moveBefore(function.getEntryBlock().begin());
+    if (auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
+      orderZeros(*call);
   }
 }
 
@@ -81,7 +111,7 @@ HostProgram::compile(mlir::ModuleOp module,
     llvm::for_each(*code, makePlain);
     if (arithmetic == Arithmetic::Saturating)
       saturateArithmetic(*code);
-    else
+    else if (arithmetic == Arithmetic::Perturbed)
       program.perturbed = perturbArithmetic(*code);
     return llvm::Error::success();
   };

@@ -13,8 +13,8 @@ class ExecutionEngine;
 
 namespace hilt::reference {
 
-/// Which of the rewrites in Perturbation.h the code gets.
-enum class Arithmetic { Perturbed, Saturating };
+/// Which of the rewrites in Perturbation.h the code gets, if any.
+enum class Arithmetic { Perturbed, Saturating, Plain };
 
 class HostProgram {
 public:

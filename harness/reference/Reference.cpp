@@ -46,7 +46,7 @@ static void widen(llvm::MutableArrayRef<Noise> noises,
                   Measure measure) {
   for (auto [noise, exact, other] : llvm::zip_equal(noises, exacts, others)) {
     // Even the shape of a result may depend on floats.
-    if (exact.type != other.type)
+    if (exact.type != other.type || exact.bytes == other.bytes)
       continue;
     for (int64_t i = 0; i < std::ssize(noise); ++i)
       noise[i] =
@@ -131,8 +131,9 @@ llvm::Expected<Reference> computeReference(const Kernel &kernel,
                                            llvm::ArrayRef<Tensor> inputs,
                                            const ReferenceOptions &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  auto program =
-      compileForHost(*context, kernel, inputs, Arithmetic::Perturbed);
+  auto program = compileForHost(*context, kernel, inputs,
+                                options.withNoise ? Arithmetic::Perturbed
+                                                  : Arithmetic::Plain);
   if (!program)
     return program.takeError();
   auto exact = program->run(inputs, {.limits = options});
@@ -141,6 +142,11 @@ llvm::Expected<Reference> computeReference(const Kernel &kernel,
 
   Reference reference{.outputs = std::move(exact->outputs),
                       .work = exact->work};
+  if (!options.withNoise) {
+    reference.argumentNoise.resize(reference.outputs.arguments.size());
+    reference.resultNoise.resize(reference.outputs.results.size());
+    return reference;
+  }
   reference.argumentNoise = createZeroNoise(reference.outputs.arguments);
   reference.resultNoise = createZeroNoise(reference.outputs.results);
   if (!program->hasFloatArithmetic())

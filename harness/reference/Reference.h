@@ -24,7 +24,8 @@ class Kernel;
 /// is not covered, so allow an absolute error of the smallest normal number
 /// besides.
 ///
-/// The vector is empty for a tensor of integers.
+/// The vector is empty for a tensor of integers, and if noise was not asked
+/// for.
 using Noise = std::vector<double>;
 
 /// A right result, however its sums are ordered and its products fused, stays
@@ -41,11 +42,13 @@ struct Reference {
   uint64_t work = 0;
 };
 
-/// A kernel that exceeds either limit counts as never ending.
 struct ReferenceOptions {
+  /// A kernel that exceeds either limit counts as never ending.
   uint64_t maxWork = std::numeric_limits<uint64_t>::max();
   /// Of processor time, for one run.
   std::chrono::milliseconds timeLimit = std::chrono::seconds(20);
+  /// The noise takes all runs but one.
+  bool withNoise = true;
 };
 
 /// Runs `kernel` on `inputs`, one for each argument. The result is the same

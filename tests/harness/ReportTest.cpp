@@ -19,6 +19,7 @@ TEST(RunResult, SurvivesJson) {
                    .counters = {{"core_fp_ops", 3}},
                    .tiles = {{.x = 1, .counters = {{"core_fp_ops", 3}}}},
                    .activeTileCycles = 40,
+                   .bitExact = true,
                    .seconds = {0.5, 1, 2, 3},
                    .modelBuilt = true,
                    .remarks = {"slow"},

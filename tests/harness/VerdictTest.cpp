@@ -87,6 +87,20 @@ TEST(Compare, PoisonNeverPasses) {
               Optional(HasSubstr("got nan (never written)")));
 }
 
+TEST(Compare, OnlyNaNsMayDifferInTheirBits) {
+  auto isSame = [](float got, float want) {
+    return !compareBitsOrNaN(makeFloats({got}), makeFloats({want}));
+  };
+  EXPECT_TRUE(isSame(1, 1));
+  EXPECT_TRUE(isSame(-NAN, NAN));
+  EXPECT_FALSE(isSame(std::nextafter(1.0F, 2.0F), 1));
+  EXPECT_FALSE(isSame(-0.0F, 0));
+  EXPECT_FALSE(isSame(NAN, 1));
+  EXPECT_FALSE(isSame(1, NAN));
+  EXPECT_FALSE(isSame(Poison, NAN));
+  EXPECT_FALSE(isSame(AllOnes, NAN));
+}
+
 /// Argument 0 is only read, argument 1 goes from 2 to 3, and the result is 4.
 class Verdict : public testing::Test {
 protected:
@@ -124,6 +138,32 @@ TEST_F(Verdict, HoldsEveryOutputAgainstTheReference) {
               testing::AllOf(
                   StartsWith("mismatch: argument 1 differs from the reference"),
                   HasSubstr("\nresult 0 differs from the reference")));
+}
+
+TEST_F(Verdict, AReorderedSumPassesUnlessItMustBeBitExact) {
+  folder.write("kernel.mlir", R"(
+    func.func @f(%a: tensor<1xf32>, %b: tensor<1xf32>) -> tensor<1xf32> {
+      %sum = arith.addf %a, %b : tensor<1xf32>
+      %r = arith.subf %sum, %a : tensor<1xf32>
+      return %r : tensor<1xf32>
+    })");
+  constexpr float A = 1000;
+  constexpr float B = 0.1F;
+  write("in_0.npy", A);
+  write("in_1.npy", B);
+  Workload workload = unwrap(Workload::load(options));
+  Reference reference =
+      unwrap(computeReference(workload.kernel, workload.inputs));
+  auto judgeAs = [&](float result, Comparison comparison) {
+    return getOutcome(
+        judge(makeOutputs(A, B, result), workload, reference, {}, comparison));
+  };
+  EXPECT_EQ(judgeAs((A + B) - A, Comparison::BitExact), "pass");
+  EXPECT_EQ(judgeAs((A - A) + B, Comparison::WithinTolerance), "pass");
+  EXPECT_THAT(
+      judgeAs((A - A) + B, Comparison::BitExact),
+      HasSubstr(
+          "bit for bit: 1 of 1 elements\n  [0]: got 0.1, want 0.099975586"));
 }
 
 TEST_F(Verdict, GivesAnUnwrittenArgumentNoTolerance) {

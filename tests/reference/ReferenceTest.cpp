@@ -1,3 +1,4 @@
+#include "harness/reference/Transcendentals.h"
 #include "tests/reference/Kernels.h"
 
 #include <gmock/gmock.h>
@@ -93,6 +94,24 @@ TEST(Reference, DoesNotContractEvenWhenAllowedTo) {
                  {makeFloats({1 + 0x1p-12F, 1 + 0x1p-11F})}))
           .outputs;
   EXPECT_THAT(getValues<float>(outputs.results[0]), ElementsAre(0));
+}
+
+TEST(Reference, NamesATranscendentalOpUnlessItFoldsOrIsDead) {
+  auto find = [](const std::string &ops) {
+    Kernel kernel =
+        unwrap(Kernel::parse("func.func @f(%x: f32, %y: f32) -> f32 {\n"
+                             "%two = arith.constant 2.0 : f32\n" +
+                                 ops + "\nreturn %r : f32 }",
+                             "k.mlir"));
+    return unwrap(findTranscendentalOp(kernel, kernel.getArgumentTypes()));
+  };
+  EXPECT_EQ(find("%r = math.exp %x : f32"), "k.mlir:3:6: math.exp");
+  EXPECT_EQ(find("%z = complex.create %x, %y : complex<f32>\n"
+                 "%r = complex.angle %z : complex<f32>"),
+            "k.mlir:4:6: complex.angle");
+  EXPECT_EQ(find("%r = math.exp %two : f32"), std::nullopt);
+  EXPECT_EQ(find("%dead = math.exp %x : f32\n%r = math.rsqrt %x : f32"),
+            std::nullopt);
 }
 
 TEST(Reference, CountsTheWorkOfLoopsAndCopies) {
