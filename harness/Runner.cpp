@@ -32,16 +32,22 @@ auto timed(double &seconds, Action action) {
 /// Allows for a control core that does all of the kernel's work, and waits
 /// for global memory at every step. A design that stops moving is found long
 /// before, as a deadlock.
-uint64_t getWorstCycles(const Reference &reference, const Program &program,
-                        const Config &config) {
+///
+/// Small blocks with wide halos can read and compute many times what the
+/// reference does. They write no more than it, so writing counts as progress.
+void setDefaultLimit(const Reference &reference, const Program &program,
+                     const Config &config, SimulationOptions &options) {
   constexpr uint64_t CyclesPerStep = 200;
   constexpr uint64_t CyclesPerHop = 8;
   MeshShape mesh = config.getMesh();
   uint64_t step = CyclesPerStep + CyclesPerHop * (mesh.columns + mesh.rows) +
                   2 * config.getInteger("hw.global_latency");
   // The reference need not copy the words that the program has to.
-  uint64_t words = program.globalMemoryBytes / sizeof(uint32_t);
-  return llvm::SaturatingMultiply(reference.work + words, step);
+  uint64_t steps =
+      reference.work + program.globalMemoryBytes / sizeof(uint32_t);
+  options.maxCycles =
+      std::max(LeastCycleLimit, llvm::SaturatingMultiply(steps, step));
+  options.usefulWriteBytes = steps * sizeof(uint64_t);
 }
 
 /// A kernel with large arguments may take long and still end.
@@ -148,16 +154,19 @@ llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
 
   // The reference takes long to give up on a kernel that never ends, so it
   // goes first only if the cycle limit depends on it.
-  uint64_t maxCycles = options.maxCycles.value_or(LeastCycleLimit);
+  SimulationOptions simulationOptions{
+      .maxCycles = options.maxCycles.value_or(LeastCycleLimit),
+      .stallSeed = options.stallSeed,
+      .perTile = options.perTile};
   if (!options.maxCycles) {
     const ReferenceOutcome &outcome = getReference(*comparison, result.seconds);
     if (const auto *known = std::get_if<Reference>(&outcome))
-      maxCycles = std::max(maxCycles, getWorstCycles(*known, *program, config));
+      setDefaultLimit(*known, *program, config, simulationOptions);
     else if (isEnvironmentFault(outcome))
       return llvm::make_error<Failure>(std::get<Failure>(outcome));
   }
   llvm::Expected<KernelOutputs> outputs =
-      execute(*program, config, options, maxCycles, result);
+      execute(*program, config, options, simulationOptions, result);
   if (!outputs)
     return addReferenceFailure(outputs.takeError());
   const auto *wanted =
@@ -190,11 +199,10 @@ llvm::Expected<Comparison> Runner::chooseComparison(const Config &config,
   return Comparison::WithinTolerance;
 }
 
-llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
-                                              const Config &config,
-                                              const RunOptions &options,
-                                              uint64_t maxCycles,
-                                              RunResult &result) {
+llvm::Expected<KernelOutputs>
+Runner::execute(const Program &program, const Config &config,
+                const RunOptions &options,
+                const SimulationOptions &simulationOptions, RunResult &result) {
   auto memory = program.createGlobalMemory(workload.inputs);
   if (!memory)
     return memory.takeError();
@@ -212,9 +220,6 @@ llvm::Expected<KernelOutputs> Runner::execute(const Program &program,
   std::vector<TileSegment> segments;
   for (const Segment &segment : program.tileSegments)
     segments.push_back({segment.address, segment.bytes});
-  SimulationOptions simulationOptions{.maxCycles = maxCycles,
-                                      .stallSeed = options.stallSeed,
-                                      .perTile = options.perTile};
   auto simulation = timed(result.seconds.simulate, [&] {
     return simulate(*model, config, segments, *memory, simulationOptions);
   });

@@ -11,6 +11,8 @@
 
 namespace hilt {
 
+struct SimulationOptions;
+
 struct RunOptions {
   /// Simulates the flat mesh, elaborated at the configuration's own sizes.
   bool exact = false;
@@ -47,10 +49,10 @@ private:
   /// These two fill in `result` as far as they get.
   llvm::Error tryRun(const Config &config, const RunOptions &options,
                      RunResult &result);
-  llvm::Expected<KernelOutputs> execute(const Program &program,
-                                        const Config &config,
-                                        const RunOptions &options,
-                                        uint64_t maxCycles, RunResult &result);
+  llvm::Expected<KernelOutputs>
+  execute(const Program &program, const Config &config,
+          const RunOptions &options, const SimulationOptions &simulationOptions,
+          RunResult &result);
   /// Leaves a remark if a strict run cannot be bit-exact.
   llvm::Expected<Comparison> chooseComparison(const Config &config,
                                               RunResult &result) const;

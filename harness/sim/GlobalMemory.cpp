@@ -77,8 +77,10 @@ bool GlobalMemory::serve(Port &port, flit::LinkControl &control) {
   uint8_t *memory =
       bytes.data() + (request.operands.address - regmap::GlobalBase);
   bool ends = !reads || size == request.route.bytes;
-  if (!reads)
+  if (!reads) {
     std::memcpy(memory, request.data.data(), size);
+    writtenBytes += size;
+  }
 
   if (answers) {
     // It enters its requester's row as if it came from column 0.

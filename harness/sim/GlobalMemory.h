@@ -29,6 +29,7 @@ public:
   void step(uint64_t cycle);
 
   bool isIdle() const;
+  uint64_t getWrittenBytes() const { return writtenBytes; }
   /// The address of a request that was out of range. Sound RTL sends none.
   std::optional<uint32_t> getFault() const { return fault; }
 
@@ -67,6 +68,7 @@ private:
   std::vector<Port> ports;
   size_t firstInTurn = 0;
   uint32_t budget = 0;
+  uint64_t writtenBytes = 0;
   std::optional<uint32_t> fault;
 };
 

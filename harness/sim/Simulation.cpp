@@ -5,6 +5,8 @@
 #include "harness/sim/GlobalMemory.h"
 #include "harness/sim/Mesh.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <unistd.h>
 
 using namespace llvm;
@@ -47,8 +49,8 @@ Error checkHostMemory(const Model &model, MeshShape shape) {
               shape.getNumTiles(), needed / MiB, present / MiB);
 }
 
-/// Clocks the mesh until the run ends, counting `cycles`.
-Status runToEnd(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
+/// Clocks the mesh until the run ends or `cycles` reaches `maxCycles`.
+Status runUntil(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
                 uint64_t &cycles) {
   while (cycles < maxCycles) {
     memory.step(cycles);
@@ -61,6 +63,19 @@ Status runToEnd(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
       return Status::Deadlock;
   }
   return Status::Timeout;
+}
+
+Status runToEnd(Mesh &mesh, GlobalMemory &memory,
+                const SimulationOptions &options, uint64_t &cycles) {
+  while (true) {
+    uint64_t before = memory.getWrittenBytes();
+    Status status = runUntil(mesh, memory,
+                             SaturatingAdd(cycles, options.maxCycles), cycles);
+    uint64_t written = memory.getWrittenBytes();
+    if (status != Status::Timeout || written == before ||
+        written > options.usefulWriteBytes)
+      return status;
+  }
 }
 
 } // namespace
@@ -81,7 +96,7 @@ Expected<SimulationResult> simulate(const Model &model, const Config &config,
   GlobalMemory memory(globalMemory, getTiming(config), links, stalls);
 
   SimulationResult result;
-  result.status = runToEnd(*mesh, memory, options.maxCycles, result.cycles);
+  result.status = runToEnd(*mesh, memory, options, result.cycles);
   result.activeTileCycles = mesh->getActiveTileCycles();
   result.counters = sumCounters(*mesh, shape, result.cycles);
   if (options.perTile)

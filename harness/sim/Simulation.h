@@ -27,6 +27,10 @@ struct SimulationOptions {
   /// ones: a NaN in either float type.
   std::optional<uint64_t> stallSeed;
   bool perTile = false;
+  /// The most that a right program writes to global memory. A run within that
+  /// is getting on, so it has `maxCycles` again after any such stretch in which
+  /// it wrote.
+  uint64_t usefulWriteBytes = 0;
 };
 
 struct SimulationResult {

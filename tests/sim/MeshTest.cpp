@@ -227,6 +227,31 @@ TEST(Mesh, AHungRunEndsAndSaysWhatItWaitsFor) {
   EXPECT_EQ(busy.cycles, 5000U);
 }
 
+TEST(Mesh, ARunOutlastsItsLimitOnlyWhileItWritesWhatItShould) {
+  constexpr uint32_t Writes = 20;
+  constexpr uint64_t Limit = 300;
+  auto run = [](uint64_t usefulWriteBytes, bool hangs) {
+    MeshProgram program;
+    for (uint32_t i = 0; i < Writes; ++i)
+      program.at(0, 0) << DmaRun{SpmBase, GlobalBase, 8} << fenceAll();
+    if (hangs)
+      program.at(0, 0).emit(JumpToSelf);
+    Bytes memory(8);
+    return program.run(
+        configure("stencil", {{"hw.mesh", "1x1"}}), memory,
+        {.maxCycles = Limit, .usefulWriteBytes = usefulWriteBytes});
+  };
+  constexpr uint64_t Written = uint64_t{8} * Writes;
+  SimulationResult whole = run(Written, /*hangs=*/false);
+  EXPECT_EQ(whole.status, Status::Pass);
+  EXPECT_EQ(run(0, /*hangs=*/false).cycles, Limit);
+  EXPECT_EQ(run(Written / 2, /*hangs=*/false).status, Status::Timeout);
+
+  SimulationResult hung = run(Written, /*hangs=*/true);
+  EXPECT_EQ(hung.status, Status::Timeout);
+  EXPECT_LE(hung.cycles, whole.cycles + 2 * Limit);
+}
+
 TEST(Mesh, ATileThatSleepsToTheEndCountsItsWait) {
   MeshProgram program;
   program.at(0, 0).emit(JumpToSelf);
