@@ -18,6 +18,7 @@ hilt_add_library(HiltStencilToDevice MLIR
     Partitions.cpp
     StencilToHalo.cpp
     TileApplies.cpp
+    TiledLaunch.cpp
     Tiling.cpp
     Usage.cpp
   LINK

@@ -215,7 +215,12 @@ struct StencilDistribute final
       return std::pair(-llvm::count(layout.partition.getRing(), 1),
                        layout.estimateCycles(resources));
     });
-    buildLaunch(group, layouts[llvm::min_element(ranks) - ranks.begin()]);
+    const Layout &best = layouts[llvm::min_element(ranks) - ranks.begin()];
+    if (ring && !best.partition.hasRing())
+      emitRemark(group.getRoot()->getLoc())
+          << "there are no border tiles: no axis with a boundary can be cut "
+             "with room for them";
+    buildLaunch(group, best);
     return std::nullopt;
   }
 };

@@ -36,6 +36,7 @@ public:
                        const TilingResources &resources);
 
   const GroupUsage &getUsage() const { return *usage; }
+  const TilingResources &getResources() const { return *resources; }
   const Reaches &getReaches() const { return reaches; }
   /// Into how many nearly equal parts each axis of the domain is cut.
   const stencil::Point &getCounts() const { return counts; }

@@ -44,12 +44,18 @@ func.func @far_away(%out: !far, %k: f32) {
   return
 }
 
-// CHECK: hilt.declined = "it reads a field of lower rank"
-func.func @lower_rank(%in: !f, %out: !stencil.field<[0,8]x[0,8]xf32>) {
-  stencil.apply(%u = %in : !f) outs (%out : !stencil.field<[0,8]x[0,8]xf32>) {
-    %v = stencil.access %u[_, 0] : !f
+// CHECK: hilt.declined = "its body has a scf.if"
+func.func @access_in_a_branch(%in: !f, %out: !f, %flag: i1) {
+  stencil.apply(%u = %in : !f, %c = %flag : i1) outs (%out : !f) {
+    %v = scf.if %c -> f32 {
+      %centre = stencil.access %u[0] : !f
+      scf.yield %centre : f32
+    } else {
+      %zero = arith.constant 0.0 : f32
+      scf.yield %zero : f32
+    }
     stencil.return %v : f32
-  } to <[0, 0], [8, 8]>
+  } to <[0], [8]>
   return
 }
 
@@ -59,16 +65,6 @@ func.func @dynamic_access(%in: !f, %out: !f) {
     %i = stencil.index 0 <[0]>
     %v = stencil.dyn_access %u[%i] in <[0]> : <[0]> : !f
     stencil.return %v : f32
-  } to <[0], [8]>
-  return
-}
-
-// CHECK: hilt.declined = "the vector unit has no math.sin from f64 to f64"
-func.func @beyond_the_vector_unit(%in: !stencil.field<[0,8]xf64>, %out: !stencil.field<[0,8]xf64>) {
-  stencil.apply(%u = %in : !stencil.field<[0,8]xf64>) outs (%out : !stencil.field<[0,8]xf64>) {
-    %v = stencil.access %u[0] : !stencil.field<[0,8]xf64>
-    %sine = math.sin %v : f64
-    stencil.return %sine : f64
   } to <[0], [8]>
   return
 }

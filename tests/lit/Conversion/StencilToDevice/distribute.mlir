@@ -114,3 +114,37 @@ func.func @a_weighted_sum_needs_no_ghosts(%a: !f, %b: !f, %unread: !f, %k: f32) 
   } to <[0], [8]>
   return
 }
+
+// CHECK-LABEL: func.func @a_field_that_no_step_writes_is_loaded_with_its_ghosts(
+// CHECK:           halo.block #{{.+}} window <[1], [9]> ghosts [0] [1] read_only :
+// CHECK-NEXT:      halo.block #{{.+}} window <[0], [8]> ghosts [0] [0] :
+func.func @a_field_that_no_step_writes_is_loaded_with_its_ghosts(%a: !f, %b: !f, %n: index, %end: index, %k: f32) {
+  scf.for %t = %n to %end step %n {
+    stencil.apply(%u = %a : !f, %w = %k : f32) outs (%b : !f) {
+      %east = stencil.access %u[1] : !f
+      %sum = math.fma %w, %east, %w : f32
+      stencil.return %sum : f32
+    } to <[0], [8]>
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @a_line_has_a_block_for_each_way_that_it_lies(
+// CHECK-SAME:      %[[LINE:[^:]+]]:
+// CHECK:           %[[COLUMN:.+]] = halo.block #{{.+}} window <[1], [9]> ghosts {{.+}} read_only along [0]
+// CHECK-NEXT:      %[[ROW:.+]] = halo.block #{{.+}} window <[0], [6]> ghosts [0] [0] read_only along [1]
+// CHECK:           halo.load %[[LINE]] to %[[COLUMN]] on <[1], [9]>
+// CHECK-NEXT:      halo.load %[[LINE]] to %[[ROW]] on <[0], [6]>
+// CHECK-NEXT:      stencil.apply(%[[U:[^ ]+]] = %[[COLUMN]] : {{[^ ]+}} %[[V:[^ ]+]] = %[[ROW]] :
+// CHECK-NEXT:        stencil.access %[[U]][1, _]
+// CHECK-NEXT:        stencil.access %[[V]][_, 0]
+!plane = !stencil.field<[0,8]x[0,6]xf32>
+func.func @a_line_has_a_block_for_each_way_that_it_lies(%line: !f, %out: !plane) {
+  stencil.apply(%u = %line : !f) outs (%out : !plane) {
+    %x = stencil.access %u[1, _] : !f
+    %y = stencil.access %u[_, 0] : !f
+    %product = arith.mulf %x, %y : f32
+    stencil.return %product : f32
+  } to <[0, 0], [8, 6]>
+  return
+}

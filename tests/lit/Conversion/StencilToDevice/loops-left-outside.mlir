@@ -70,6 +70,21 @@ func.func @passenger(%a: !f, %b: !f, %n: index, %log: memref<index>) {
   return
 }
 
+// CHECK-LABEL: func.func @rotating_lines(
+// CHECK:         scf.for
+// CHECK:           device.launch
+func.func @rotating_lines(%a: !f, %b: !f, %n: index, %plane: !g) {
+  // expected-remark @+1 {{it carries a field of lower rank}}
+  %r:2 = scf.for %t = %n to %n step %n iter_args(%old = %a, %new = %b) -> (!f, !f) {
+    stencil.apply(%u = %old : !f) outs (%plane : !g) {
+      %centre = stencil.access %u[_, 0] : !f
+      stencil.return %centre : f32
+    } to <[0, 0], [8, 8]>
+    scf.yield %new, %old : !f, !f
+  }
+  return
+}
+
 // CHECK-LABEL: func.func @two_names_for_a_field(
 // CHECK:         scf.for
 // CHECK:           device.launch

@@ -1,4 +1,4 @@
-// All four passes give the same program, whatever the size of the mesh.
+// The passes give the same program, whatever the size of the mesh.
 
 // DEFINE: %{lower} = hilt-opt %s --stencil-linearize
 // DEFINE: %{rest} = --convert-stencil-to-halo=chunks=7 --convert-halo-to-device \

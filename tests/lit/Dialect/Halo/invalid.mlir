@@ -223,3 +223,66 @@ func.func @used_result(%m: !spm) {
   }
   return
 }
+
+// -----
+
+// expected-error @+1 {{expected a ring of two flags for each axis}}
+#p = #halo.partition<domain = <[0], [8]>, axes = [0, 0], tiles = [4, 1], ring = [2, 0]>
+
+// -----
+
+// expected-error @+1 {{expected from 3 to 10 cells on axis 0}}
+#p = #halo.partition<domain = <[0], [8]>, axes = [0, 0], tiles = [2, 1], ring = [1, 1]>
+
+// -----
+
+#p = #halo.partition<domain = <[0, 0], [8, 8]>, axes = [0, 1], tiles = [2, 1]>
+func.func @no_such_axis() {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{must lie along rising axes of the partition}}
+    %b = halo.block #p window <[0], [8]> ghosts [0] [0] read_only along [2] : !stencil.field<[0,8]xf32>
+  }
+  return
+}
+
+// -----
+
+#p = #halo.partition<domain = <[0, 0], [8, 8]>, axes = [0, 1], tiles = [2, 1]>
+func.func @writable_line() {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{must be read-only, as it is of lower rank}}
+    %b = halo.block #p window <[0], [8]> ghosts [0] [0] along [1] : !stencil.field<[0,8]xf32>
+  }
+  return
+}
+
+// -----
+
+#p = #halo.partition<domain = <[0, 0], [8, 8]>, axes = [0, 1], tiles = [2, 1]>
+func.func @nothing_yielded(%out: memref<8xf32, #device.scratchpad>) {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{expects its second region alone to yield, a result for each of 1 outs}}
+    halo.exchange over #p chunks 1 outs(%out : memref<8xf32, #device.scratchpad>) {
+    } then {
+    }
+  }
+  return
+}
+
+// -----
+
+#p = #halo.partition<domain = <[0, 0], [8, 8]>, axes = [0, 1], tiles = [2, 1]>
+func.func @other_shape(%out: memref<8xf32, #device.scratchpad>, %r: memref<9xf32, #device.scratchpad>) {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{cannot store 'memref<9xf32, #device.scratchpad>' into}}
+    halo.exchange over #p chunks 1 outs(%out : memref<8xf32, #device.scratchpad>) {
+    } then {
+      halo.yield %r : memref<9xf32, #device.scratchpad>
+    }
+  }
+  return
+}

@@ -25,6 +25,17 @@ func.func @all_ops(%field: !f, %row: !row) {
     ^bb0(%part: memref<?x?xf32, #device.scratchpad>, %begin: index, %end: index):
     } then {
     }
+    // CHECK:      halo.exchange over #[[P]] chunks 1 outs(%[[ROW:.+]] : memref<1x4xf32, #device.scratchpad>) {
+    // CHECK-NEXT: } then {
+    // CHECK-NEXT:   halo.yield %[[ROW]] : memref<1x4xf32, #device.scratchpad>
+    halo.exchange over #p chunks 1 outs(%row : !row) {
+    } then {
+      halo.yield %row : !row
+    }
+    // CHECK: halo.block #[[P]] window <[0], [10]> ghosts [0] [1] read_only along [1] : !stencil.field
+    %line = halo.block #p window <[0], [10]> ghosts [0] [1] read_only along [1] : !stencil.field<[0,10]xf32>
+    // CHECK: halo.is_border #[[P]]
+    %border = halo.is_border #p
   }
   return
 }
