@@ -169,10 +169,12 @@ static void buildDevice(const Config &config, OpPassManager &pm) {
   pm.addPass(device::createLowerPipelinesPass());
   pm.addPass(device::createSimplifyFloatsPass(
       {.strictFp = config.getBoolean("sw.strict_fp")}));
-  pm.addPass(device::createExpandOpsPass());
+  // An op on the core takes less code than its expansion.
+  pm.addPass(device::createExpandOpsPass(
+      {.maxOps = 1024 * getOption(config, "hw.imem_kib") / 64}));
   // Such as a sine and a cosine, which reduce their argument alike.
   pm.addPass(createCSEPass());
-  // Long bodies spill, so their temporaries leave the stack some more room.
+  // Temporaries leave some more room for the constants of the core's math.
   const int64_t bufferBytes = getBufferBytes(config);
   pm.addPass(device::createVectorizePass(
       {.width = static_cast<unsigned>(config.getInteger("sw.vector_width")),
@@ -203,6 +205,7 @@ static void buildLLVMDialect(OpPassManager &pm) {
   pm.addPass(memref::createExpandOpsPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
+  pm.addPass(createLowerFloatClassesPass());
   pm.addPass(createExpandCoreOpsPass());
   pm.addPass(createLowerAssertionsPass());
   pm.addPass(createSCFToControlFlowPass());

@@ -6,6 +6,8 @@ The ops may use %x and %y (f32), %u and %v (f64), %i and %j (i32, with %j not 0 
 REFERENCES, also prints its largest error in units of the last place. Other flags go to `hilt run`.
 """
 
+from __future__ import annotations
+
 import argparse
 import itertools
 import json
@@ -17,6 +19,7 @@ import subprocess
 from array import array
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 INPUTS = {"x": "f32", "y": "f32", "u": "f64", "v": "f64", "i": "i32", "j": "i32"}
 UNARY = "exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan erf erfc cbrt"
@@ -39,7 +42,7 @@ def signed(values: Sequence[float]) -> list[float]:
     return [sign * value for value in values for sign in (1.0, -1.0)]
 
 
-def draw_floats(rng: random.Random, code: str, count: int) -> list[array]:
+def draw_floats(rng: random.Random, code: str, count: int) -> list[array[Any]]:
     def draw() -> float:
         anything = array(code, rng.randbytes(8))[0]
         spread = rng.choice((-1, 1)) * 2 ** rng.uniform(-14, 8)
@@ -52,7 +55,7 @@ def draw_floats(rng: random.Random, code: str, count: int) -> list[array]:
     return [array(code, column) for column in zip(*pairs, strict=True)]
 
 
-def draw_words(rng: random.Random, count: int) -> list[array]:
+def draw_words(rng: random.Random, count: int) -> list[array[Any]]:
     def draw() -> int:
         return rng.randrange(-(2**31), 2**31) >> rng.randrange(32)
 
@@ -63,7 +66,7 @@ def draw_words(rng: random.Random, count: int) -> list[array]:
     return [array("i", column) for column in zip(*pairs, strict=True)]
 
 
-def write_npy(path: Path, values: array) -> None:
+def write_npy(path: Path, values: array[Any]) -> None:
     descr = f"<{'i' if values.typecode == 'i' else 'f'}{values.itemsize}"
     shape = (len(values),) if len(values) > 1 else ()
     header = repr({"descr": descr, "fortran_order": False, "shape": shape}) + "\n"
@@ -86,7 +89,7 @@ def make_kernel(body: str, results: dict[str, str], count: int) -> str:
     lines += [
         f"%r:{len(results)} = stencil.apply({', '.join(operands)}, %w = %weight : f32,",
         f"%k = %word : i32) -> ({', '.join(map(temp, results.values()))}) {{",
-        *(f"%{name} = stencil.access %{name}_in[0] : {temp(kind)}" for name, kind in INPUTS.items()),
+        *(f"%{name} = stencil.access %{name}_in[0] : {temp(INPUTS[name])}" for name in INPUTS),
         "%n = stencil.index 0 <[0]>",
         body,
         f"stencil.return %{', %'.join(results)} : {', '.join(results.values())}",
@@ -98,7 +101,7 @@ def make_kernel(body: str, results: dict[str, str], count: int) -> str:
     return "\n".join([*lines, "return", "}"])
 
 
-def measure_ulps(name: str, got: array, operands: list[array]) -> float:
+def measure_ulps(name: str, got: array[Any], operands: list[array[Any]]) -> float:
     """Leaves results that are not finite to hilt's verdict."""
     worst = 0.0
     for value, *arguments in zip(got, *operands[: 2 if name in BINARY else 1], strict=True):
@@ -132,7 +135,8 @@ def main() -> None:
         flags += ["--in", f"{number}={number}.npy"]
 
     command = ["hilt", "run", "kernel.mlir", "--set", "hw.mesh=1x1", "--json", "--out", ".", *flags]
-    report = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)
+    run = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=False)
+    report = json.loads(run.stdout)
     print(f"{report['status']}: {report['message']}", *report["remarks"], sep="\n")
     print("core_fp_ops:", report["counters"].get("core_fp_ops"))
     for number, result in enumerate(results, len(inputs)):

@@ -208,8 +208,13 @@ struct ExpandOpsPass final : impl::ExpandOpsPassBase<ExpandOpsPass> {
     for (bool isDone = false; !std::exchange(isDone, true);) {
       hoistUniformOps(op);
       for (Operation *lacking : findLackingOps(op)) {
-        if (maxOps != 0 && counter.count >= maxOps)
-          break;
+        if (maxOps != 0 && counter.count >= maxOps) {
+          emitRemark(op.getLoc())
+              << "not all ops of this body are expanded for the lanes, as the "
+                 "code would grow beyond "
+              << maxOps.getValue() << " ops";
+          return success();
+        }
         bool changed = false;
         if (failed(
                 applyOpPatternsGreedily(lacking, patterns, config, &changed)))

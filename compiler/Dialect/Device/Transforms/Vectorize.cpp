@@ -362,7 +362,15 @@ struct VectorizePass final : impl::VectorizePassBase<VectorizePass> {
     FailureOr<int64_t> taken = measureBuffers(launch);
     if (failed(taken))
       return failure();
-    return (scratchpadBytes - *taken) / BufferAlignment * BufferAlignment;
+    // The core's stack shares the scratchpad, and grows by about a word for
+    // each op, as the addresses and constants of descriptors spill.
+    int64_t stackBytes = 0;
+    launch.walk([&](linalg::LinalgOp op) {
+      stackBytes += 4 * std::ssize(op.getBlock()->getOperations());
+    });
+    int64_t left = scratchpadBytes - *taken;
+    return std::max(left - stackBytes, left / 4) / BufferAlignment *
+           BufferAlignment;
   }
 
   void runOnOperation() override {

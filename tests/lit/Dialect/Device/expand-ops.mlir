@@ -1,5 +1,7 @@
 // RUN: hilt-opt %s --split-input-file --device-expand-ops | FileCheck %s
-// RUN: hilt-opt %s --split-input-file --device-expand-ops=max-ops=1 | FileCheck %s --check-prefix=FULL
+// RUN: hilt-opt %s --split-input-file --device-expand-ops=max-ops=1 2> %t \
+// RUN:   | FileCheck %s --check-prefix=FULL
+// RUN: FileCheck %s --check-prefix=REMARK --input-file=%t
 // RUN: hilt-opt %s --split-input-file --device-expand-ops --device-vectorize --verify-diagnostics \
 // RUN:   -o /dev/null
 
@@ -15,6 +17,7 @@
 // CHECK-NOT:       math.exp
 // CHECK:           math.fma
 // CHECK-NOT:       math.exp
+// REMARK:      remark: not all ops of this body are expanded for the lanes
 // FULL:          linalg.generic
 // FULL:            math.exp
 func.func @only_a_function_of_a_varying_value_is_expanded(%a: !row, %b: !row, %w: f32) {

@@ -8,7 +8,7 @@
 #all = affine_map<(i) -> (i)>
 #map = {indexing_maps = [#all, #all], iterator_types = ["parallel"]}
 
-// 600 bytes are left for an f64 and an f32, so 50 points fit, and 48 in whole vectors.
+// Nearly 600 bytes are left for an f64 and an f32, so 48 points fit, and 100 take three pieces.
 // CHECK-LABEL: func.func @a_row_is_cut_evenly_to_fit_beside_the_other_buffers(
 // CHECK:         %[[C36:.+]] = arith.constant 36 : index
 // CHECK:         memref.alloc() : memref<432xi8, #device.scratchpad>
