@@ -124,7 +124,7 @@ private:
     int64_t axis = pick(rank);
     int64_t first = arg.valid.lower[axis];
     int64_t size = arg.valid.getSize(axis);
-    int64_t jump = oneIn(2) ? 5 : -5;
+    int64_t jump = oneIn(2) ? 11 : -5;
     std::string &x = target.point[axis];
     x = onIndex("addi", x, jump);
     (jump > 0 ? target.ub : target.lb)[axis] += jump;

@@ -27,7 +27,7 @@ std::string toOpenType(llvm::StringRef kind, size_t rank) {
                  llvm::join(std::vector<std::string>(rank, "?"), "x"));
 }
 
-Box getFieldBounds(size_t rank) { return {Point(rank, -4), Point(rank, 8)}; }
+Box getFieldBounds(size_t rank) { return {Point(rank, -4), Point(rank, 14)}; }
 
 class Generator : Dice, KernelText {
 public:

@@ -6,6 +6,7 @@ hilt_add_library(HiltStencilTransforms MLIR
   SOURCES
     Bodies.cpp
     Bufferize.cpp
+    Cells.cpp
     CodeBudget.cpp
     ControlFlow.cpp
     ConvertToLoops.cpp
@@ -18,7 +19,6 @@ hilt_add_library(HiltStencilTransforms MLIR
     Normalize.cpp
     Pipelines.cpp
     Predicate.cpp
-    Reach.cpp
     SplitTiles.cpp
   LINK
     HiltStencil)

@@ -117,26 +117,38 @@ static bool canReadInstead(ApplyOp user, Value intermediate, Value field,
 // Creating copies
 //===----------------------------------------------------------------------===//
 
-static ApplyOp createIdentity(OpBuilder &builder, Location loc, Value source,
-                              Value target, const Box &range) {
+ApplyOp createShiftedCopy(OpBuilder &builder, Location loc, Value source,
+                          Value target, const Box &range,
+                          ArrayRef<int64_t> offset) {
   auto apply = ApplyOp::create(builder, loc, source, target, range);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(apply.getBody());
-  Value value = AccessOp::create(builder, loc, apply.getBody()->getArgument(0),
-                                 Point(range.getRank()));
+  Value value =
+      AccessOp::create(builder, loc, apply.getBody()->getArgument(0), offset);
   ReturnOp::create(builder, loc, value);
   return apply;
+}
+
+static ApplyOp createIdentity(OpBuilder &builder, Location loc, Value source,
+                              Value target, const Box &range) {
+  return createShiftedCopy(builder, loc, source, target, range,
+                           Point(range.getRank()));
+}
+
+Value allocateOutsideLoops(OpBuilder &builder, Location loc, const Box &bounds,
+                           Type element) {
+  Block *block = builder.getInsertionBlock();
+  while (isa<scf::ForOp, scf::IfOp, scf::WhileOp>(block->getParentOp()))
+    block = block->getParentOp()->getBlock();
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(block);
+  return AllocOp::create(builder, loc, FieldType::get(bounds, element));
 }
 
 Value Copies::createIntermediate(Location loc, const Box &bounds,
                                  Type element) {
   // No temp outlives a trip of its loop, so all trips can share the memory.
-  Block *block = rewriter.getInsertionBlock();
-  while (isa<scf::ForOp, scf::IfOp, scf::WhileOp>(block->getParentOp()))
-    block = block->getParentOp()->getBlock();
-  OpBuilder::InsertionGuard guard(rewriter);
-  rewriter.setInsertionPointToStart(block);
-  Value field = AllocOp::create(rewriter, loc, FieldType::get(bounds, element));
+  Value field = allocateOutsideLoops(rewriter, loc, bounds, element);
   intermediates.insert(field);
   return field;
 }

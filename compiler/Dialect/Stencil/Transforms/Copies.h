@@ -8,6 +8,15 @@
 
 namespace hilt::stencil {
 
+/// A field for use at the insertion point, which all trips of its loops share.
+mlir::Value allocateOutsideLoops(mlir::OpBuilder &builder, mlir::Location loc,
+                                 const Box &bounds, mlir::Type element);
+
+/// An apply that sets target[p] = source[p + offset] on `range`.
+ApplyOp createShiftedCopy(mlir::OpBuilder &builder, mlir::Location loc,
+                          mlir::Value source, mlir::Value target,
+                          const Box &range, llvm::ArrayRef<int64_t> offset);
+
 /// Hands out intermediate fields, and copies to and from them.
 ///
 /// The user writes each point of an intermediate at most once, from applies in

@@ -7,14 +7,15 @@
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Bodies.h"
+#include "compiler/Dialect/Stencil/Transforms/Cells.h"
 #include "compiler/Dialect/Stencil/Transforms/CodeBudget.h"
 #include "compiler/Dialect/Stencil/Transforms/ControlFlow.h"
+#include "compiler/Dialect/Stencil/Transforms/Copies.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
-#include "compiler/Dialect/Stencil/Transforms/Reach.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
-#include <set>
+#include <map>
 
 using namespace mlir;
 
@@ -23,114 +24,81 @@ namespace hilt::stencil {
 #define GEN_PASS_DEF_STENCILEXPANDDYNACCESSPASS
 #include "compiler/Dialect/Stencil/Transforms/Passes.h.inc"
 
-static SmallVector<DynAccessOp> getDynAccesses(ApplyOp apply) {
-  SmallVector<DynAccessOp> accesses;
-  apply.walk([&](DynAccessOp access) { accesses.push_back(access); });
-  return accesses;
+//===----------------------------------------------------------------------===//
+// Far accesses
+//===----------------------------------------------------------------------===//
+
+/// A tile holds all that lies between an apply's accesses to one field, which
+/// across a periodic boundary is the whole field. So what lies further away
+/// than this is first copied next to its reader.
+constexpr int64_t MaxNearOffset = 8;
+
+/// The part of its offset that the `i`th access has throughout `cell`, on the
+/// axes where that is far, and zero on the others.
+static Point getJump(const Cell &cell, unsigned i) {
+  return llvm::map_to_vector<MaxRank>(
+      cell.segments, [&](const Segment &segment) {
+        const Offsets &offsets = segment.candidates[i];
+        bool isFar =
+            offsets.size() == 1 && std::abs(*offsets.begin()) > MaxNearOffset;
+        return isFar ? *offsets.begin() : 0;
+      });
 }
 
-//===----------------------------------------------------------------------===//
-// Cutting the range
-//===----------------------------------------------------------------------===//
-
 namespace {
-using Offsets = std::set<int64_t>;
+/// Copies of far parts of fields: stage[p] = field[p + jump].
+class Stages {
+public:
+  /// Creates the fields that `cells` need, and the applies that fill them.
+  Stages(OpBuilder &builder, ApplyOp apply, ArrayRef<Cell> cells) {
+    std::map<Key, Box> ranges;
+    for (auto [i, access] : llvm::enumerate(getDynAccesses(apply))) {
+      for (const Cell &cell : cells) {
+        Point jump = getJump(cell, i);
+        if (cell.countCandidates(i) == 0 || jump == Point(jump.size()))
+          continue;
+        Box range = cell.getFootprint(i).shift(
+            llvm::map_to_vector(jump, std::negate()));
+        Box &hull =
+            ranges.try_emplace(getKey(access, jump), range).first->second;
+        hull = hull.hull(range);
+      }
+    }
+    for (const auto &[key, range] : ranges) {
+      Value field = apply.getArgs()[key.first];
+      Type element = cast<FieldType>(field.getType()).getElementType();
+      fields[key] =
+          allocateOutsideLoops(builder, apply.getLoc(), range, element);
+      copies.push_back(createShiftedCopy(builder, apply.getLoc(), field,
+                                         fields[key], range, key.second));
+    }
+  }
 
-/// A stretch of one axis, and for each dynamic access the offsets that it may
-/// have there. Each of them stays inside the field along the whole stretch.
-struct Segment {
-  int64_t begin;
-  int64_t end;
-  SmallVector<Offsets> candidates;
+  ArrayRef<ApplyOp> getCopies() const { return copies; }
+
+  /// Null if the access reads the field itself.
+  Value lookup(DynAccessOp access, const Point &jump) const {
+    auto it = fields.find(getKey(access, jump));
+    return it == fields.end() ? Value() : it->second;
+  }
+
+  void eraseUnused(RewriterBase &rewriter) {
+    for (Value field : llvm::make_second_range(fields))
+      if (field.use_empty())
+        rewriter.eraseOp(field.getDefiningOp());
+  }
+
+private:
+  /// The number of an argument, and a jump.
+  using Key = std::pair<unsigned, Point>;
+  static Key getKey(DynAccessOp access, const Point &jump) {
+    return {cast<BlockArgument>(Value(access.getGrid())).getArgNumber(), jump};
+  }
+
+  std::map<Key, Value> fields;
+  SmallVector<ApplyOp> copies;
 };
-using Segments = SmallVector<Segment, 3>;
 } // namespace
-
-/// Makes `segment` take in `next`, unless an offset would then leave its field.
-static bool tryJoin(Segment &segment, const Segment &next,
-                    ArrayRef<Reach> reaches) {
-  Segment joined{segment.begin, next.end, segment.candidates};
-  for (auto [offsets, more, reach] :
-       llvm::zip_equal(joined.candidates, next.candidates, reaches)) {
-    offsets.insert(more.begin(), more.end());
-    Reach::Window safe = reach.getSafe(joined.begin, joined.end);
-    if (!offsets.empty() &&
-        (*offsets.begin() < safe.lower || *offsets.rbegin() >= safe.upper))
-      return false;
-  }
-  segment = std::move(joined);
-  return true;
-}
-
-/// Cuts an axis into as few segments as possible.
-static FailureOr<Segments>
-cutAxis(ApplyOp apply, unsigned axis,
-        const StencilExpandDynAccessPassOptions &limits) {
-  auto reaches = llvm::map_to_vector(
-      getDynAccesses(apply), [&](DynAccessOp op) { return Reach(op, axis); });
-  Box range = *apply.getRange();
-  Segments segments;
-  for (int64_t x = range.lower[axis]; x < range.upper[axis];
-       x = segments.back().end) {
-    Segment run{x, range.upper[axis], {}};
-    for (const Reach &reach : reaches) {
-      auto [lower, upper] = reach.getPossible(x);
-      if (upper - lower > limits.maxPoints)
-        return failure();
-      auto offsets = llvm::seq(lower, upper);
-      run.candidates.emplace_back(offsets.begin(), offsets.end());
-      run.end = std::min(run.end, reach.getEndOfRun(x));
-    }
-    if (segments.empty() || !tryJoin(segments.back(), run, reaches))
-      segments.push_back(std::move(run));
-    if (segments.size() > limits.maxBoxes ||
-        llvm::any_of(segments.back().candidates, [&](const Offsets &offsets) {
-          return offsets.size() > limits.maxPoints;
-        }))
-      return failure();
-  }
-  return segments;
-}
-
-namespace {
-/// A box of the range: one segment of each axis.
-using Cell = SmallVector<Segment, MaxRank>;
-} // namespace
-
-/// The static accesses that the `i`th dynamic one may be in `cell`.
-static uint64_t countCandidates(const Cell &cell, unsigned i) {
-  uint64_t count = 1;
-  for (const Segment &segment : cell)
-    count =
-        llvm::SaturatingMultiply<uint64_t>(count, segment.candidates[i].size());
-  return count;
-}
-
-/// Fails if there would be too many cells, or too much to choose from in them.
-static FailureOr<SmallVector<Cell, 1>>
-cutRange(ApplyOp apply, const StencilExpandDynAccessPassOptions &limits) {
-  SmallVector<Cell, 1> cells(1);
-  for (unsigned axis : llvm::seq(apply.getRank())) {
-    FailureOr<Segments> segments = cutAxis(apply, axis, limits);
-    if (failed(segments) || cells.size() * segments->size() > limits.maxBoxes)
-      return failure();
-    for (const Cell &cell : std::exchange(cells, {}))
-      for (const Segment &segment : *segments)
-        cells.emplace_back(cell).push_back(segment);
-  }
-
-  uint64_t draftOps = cells.size() * countOps(apply);
-  for (const Cell &cell : cells) {
-    for (unsigned i : llvm::seq(cell.front().candidates.size())) {
-      uint64_t count = countCandidates(cell, i);
-      // Each candidate is an access and a select.
-      draftOps += 2 * count;
-      if (count > limits.maxPoints || draftOps > MaxDraftOps)
-        return failure();
-    }
-  }
-  return cells;
-}
 
 //===----------------------------------------------------------------------===//
 // Choosing among the candidates
@@ -140,20 +108,24 @@ cutRange(ApplyOp apply, const StencilExpandDynAccessPassOptions &limits) {
 /// with `offset`. The last axis is decided first, and the conditions on an axis
 /// are the same for all rows.
 static Value createChoice(OpBuilder &builder, DynAccessOp access, unsigned i,
-                          const Cell &cell, const Point &offset = {}) {
+                          const Cell &cell,
+                          function_ref<Value(Point)> createAccess,
+                          const Point &offset = {}) {
   Location loc = access.getLoc();
+  unsigned rank = cell.segments.size();
   unsigned axis = offset.size();
-  if (axis == cell.size())
-    return AccessOp::create(builder, loc, access.getGrid(), offset);
+  if (axis == rank)
+    return createAccess(offset);
 
   Value distance = builder.createOrFold<arith::SubIOp>(
       loc, access.getCoordinates()[axis],
-      createCoordinate(builder, loc, cell.size(), axis));
+      createCoordinate(builder, loc, rank, axis));
   Value chosen;
-  for (int64_t candidate : cell[axis].candidates[i]) {
+  for (int64_t candidate : cell.segments[axis].candidates[i]) {
     Point longer = offset;
     longer.push_back(candidate);
-    Value element = createChoice(builder, access, i, cell, longer);
+    Value element =
+        createChoice(builder, access, i, cell, createAccess, longer);
     if (chosen) {
       Value isMeant = arith::CmpIOp::create(
           builder, loc, arith::CmpIPredicate::eq, distance,
@@ -166,44 +138,33 @@ static Value createChoice(OpBuilder &builder, DynAccessOp access, unsigned i,
 }
 
 static ApplyOp createPart(RewriterBase &rewriter, ApplyOp apply,
-                          const Cell &cell) {
-  Box range;
-  for (const Segment &segment : cell) {
-    range.lower.push_back(segment.begin);
-    range.upper.push_back(segment.end);
-  }
+                          const Cell &cell, const Stages &stages) {
   rewriter.setInsertionPoint(apply);
   auto part = cast<ApplyOp>(rewriter.clone(*apply));
-  rewriter.modifyOpInPlace(part, [&] { part.setBounds(range); });
+  rewriter.modifyOpInPlace(part, [&] { part.setBounds(cell.getRange()); });
 
   for (auto [i, access] : llvm::enumerate(getDynAccesses(part))) {
     rewriter.setInsertionPoint(access);
     // An access that could only leave its field is in a branch not taken here.
-    if (countCandidates(cell, i) == 0)
+    if (cell.countCandidates(i) == 0) {
       rewriter.replaceOpWithNewOp<arith::ConstantOp>(
           access, rewriter.getZeroAttr(access.getType()));
-    else
-      rewriter.replaceOp(access, createChoice(rewriter, access, i, cell));
+      continue;
+    }
+    Point jump = getJump(cell, i);
+    Value grid = access.getGrid();
+    if (Value stage = stages.lookup(access, jump))
+      grid = getOrAddArg(rewriter, part, stage);
+    auto createAccess = [&](Point offset) -> Value {
+      for (auto [distance, covered] : llvm::zip_equal(offset, jump))
+        distance -= covered;
+      return AccessOp::create(rewriter, access.getLoc(), grid, offset);
+    };
+    rewriter.replaceOp(access,
+                       createChoice(rewriter, access, i, cell, createAccess));
   }
   simplifyBody(rewriter, part);
   return part;
-}
-
-/// The applies that could replace `apply`, in front of it, or none.
-static SmallVector<ApplyOp>
-createParts(RewriterBase &rewriter, ApplyOp apply,
-            const StencilExpandDynAccessPassOptions &limits) {
-  rewriter.setInsertionPoint(apply);
-  auto draft = cast<ApplyOp>(rewriter.clone(*apply));
-  // Coordinates that come from a loop's counter then need no choice.
-  unrollLoops(rewriter, draft);
-  SmallVector<ApplyOp> parts;
-  if (canFlatten(draft))
-    if (auto cells = cutRange(draft, limits); succeeded(cells))
-      for (const Cell &cell : *cells)
-        parts.push_back(createPart(rewriter, draft, cell));
-  rewriter.eraseOp(draft);
-  return parts;
 }
 
 namespace {
@@ -214,14 +175,31 @@ struct ExpandDynAccess final
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     CodeBudget budget(getOperation(), maxOps);
-    for (ApplyOp apply : getMeshCandidates(getOperation())) {
-      if (apply.getReturn().getUnroll() || !containsOp<DynAccessOp>(apply))
-        continue;
-      SmallVector<ApplyOp> parts = createParts(
-          rewriter, apply, {.maxPoints = maxPoints, .maxBoxes = maxBoxes});
-      if (!parts.empty())
-        budget.replaceOrDiscard(rewriter, apply, parts);
-    }
+    for (ApplyOp apply : getMeshCandidates(getOperation()))
+      if (!apply.getReturn().getUnroll() && containsOp<DynAccessOp>(apply))
+        expand(rewriter, apply, budget);
+  }
+
+  void expand(RewriterBase &rewriter, ApplyOp apply, CodeBudget &budget) {
+    rewriter.setInsertionPoint(apply);
+    auto draft = cast<ApplyOp>(rewriter.clone(*apply));
+    // Coordinates that come from a loop's counter then need no choice.
+    unrollLoops(rewriter, draft);
+    std::vector<Cell> cells;
+    if (canFlatten(draft))
+      cells =
+          cutRange(draft, {.maxCandidates = maxPoints, .maxCells = maxBoxes});
+    if (cells.empty())
+      return rewriter.eraseOp(draft);
+
+    rewriter.setInsertionPoint(draft);
+    Stages stages(rewriter, draft, cells);
+    SmallVector<ApplyOp> parts(stages.getCopies());
+    for (const Cell &cell : cells)
+      parts.push_back(createPart(rewriter, draft, cell, stages));
+    rewriter.eraseOp(draft);
+    budget.replaceOrDiscard(rewriter, apply, parts);
+    stages.eraseUnused(rewriter);
   }
 };
 } // namespace

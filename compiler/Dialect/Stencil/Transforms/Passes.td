@@ -88,8 +88,10 @@ def StencilExpandDynAccessPass : Pass<"stencil-expand-dyn-access"> {
     On each axis the candidates are the offsets that the access promises, or,
     if its coordinate follows from the point's own, those that it really has.
     Loops are unrolled first. Where a candidate would leave the field, the range
-    is cut into boxes, each with an apply of its own. An apply stays if it is
-    unrolled, or if `stencil-predicate` could not finish the work.
+    is cut into boxes, each with an apply of its own. What a box reads from more
+    than 8 points away, as across a periodic boundary, is first copied next to
+    it. An apply stays if it is unrolled, or if `stencil-predicate` could not
+    finish the work.
   }];
   let options = [
     Option<"maxPoints", "max-points", "unsigned", "125",

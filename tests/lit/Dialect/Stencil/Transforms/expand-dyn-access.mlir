@@ -5,6 +5,7 @@
 
 !F = !stencil.field<[0,8]xf32>
 !Plane = !stencil.field<[-1,9]x[-1,9]xf32>
+!Ring = !stencil.field<[0,10]x[-1,10]xf32>
 !Long = !stencil.field<[0,1000000000]xf32>
 
 // CHECK-LABEL: @selects_go_axis_by_axis(
@@ -112,6 +113,32 @@ func.func @a_periodic_boundary_is_worked_out(%f: !F, %g: !F) {
     %x = stencil.dyn_access %a[%i] in <[-7]> : <[1]> : !F
     stencil.return %x : f32
   } to <[0], [8]>
+  return
+}
+
+// CHECK-LABEL: @a_far_side_is_copied_next_to_its_reader(
+// CHECK-SAME: %[[F:[^:]+]]: !stencil.field
+// CHECK: %[[STAGE:.+]] = stencil.alloc : !stencil.field<[9,10]x[-1,9]xf32>
+// CHECK: stencil.apply(%{{.+}} = %[[F]] : {{.+}} outs (%[[STAGE]] :
+// CHECK-NEXT: stencil.access %{{.+}}[-9, 0]
+// CHECK: stencil.access %{{.+}}[1, -1]
+// CHECK: to <[0, 0], [9, 10]>
+// CHECK: stencil.apply(%{{.+}} = %[[STAGE]] :
+// CHECK: stencil.access %{{.+}}[0, -1]
+// CHECK: to <[9, 0], [10, 10]>
+// BOXES-LABEL: @a_far_side_is_copied_next_to_its_reader(
+// FULL-LABEL: @a_far_side_is_copied_next_to_its_reader(
+// FULL-NOT: stencil.alloc
+// FULL: stencil.dyn_access
+func.func @a_far_side_is_copied_next_to_its_reader(%f: !Ring, %g: !Ring) {
+  stencil.apply(%a = %f : !Ring) outs (%g : !Ring) {
+    %size = arith.constant 10 : index
+    %next = stencil.index 0 <[1, 0]>
+    %i = arith.remui %next, %size : index
+    %j = stencil.index 1 <[0, -1]>
+    %x = stencil.dyn_access %a[%i, %j] in <[-9, -1]> : <[1, -1]> : !Ring
+    stencil.return %x : f32
+  } to <[0, 0], [10, 10]>
   return
 }
 

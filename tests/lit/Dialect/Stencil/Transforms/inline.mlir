@@ -7,7 +7,7 @@
 !CubeT = !stencil.temp<?x?x?xf32>
 !PlaneT = !stencil.temp<?x?xf32>
 
-// Four roots would be computed without sharing, and six with a copy for each access.
+// The two copies share the root at the centre.
 // CHECK-LABEL: @each_offset_is_computed_once(
 // CHECK: %[[IN:.+]] = stencil.load
 // CHECK: %[[R:.+]] = stencil.apply(%[[A:.+]] = %[[IN]] : {{.+}}, %[[K:.+]] = %{{.+}} : f32)
