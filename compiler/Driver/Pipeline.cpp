@@ -44,18 +44,17 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
   addCleanUp(pm);
 }
 
-/// How many operations the applies of a program may grow to. One takes about 60
-/// bytes of code, and half of the memory is left for everything else.
+/// How many operations the applies of a program may grow to. One takes 20 to 50
+/// bytes of code, so 60 leave room for everything else.
 static unsigned getMaxStencilOps(const Config &config) {
-  return static_cast<unsigned>(1024 * config.getInteger("hw.imem_kib") / 2 /
-                               60);
+  return static_cast<unsigned>(1024 * config.getInteger("hw.imem_kib") / 60);
 }
 
 static void buildStencil(const Config &config, OpPassManager &pm) {
   std::optional<stencil::StencilInlinePassOptions> inlining;
-  // A quarter is kept for the passes without which an apply stays on the core.
+  // Half is kept for the passes without which an apply stays on the core.
   if (config.getChoice("sw.fusion") == "recompute")
-    inlining = {.maxOps = getMaxStencilOps(config) * 3 / 4};
+    inlining = {.maxOps = getMaxStencilOps(config) / 2};
   stencil::buildBufferizationPipeline(pm, inlining);
 }
 
