@@ -128,7 +128,7 @@ private:
     std::vector<std::string> values;
     std::vector<std::string> types;
     for (Grid &result : results) {
-      result.isPartial = axes == rank && oneIn(5);
+      result.isPartial = oneIn(5);
       uint64_t seed = pickSeed();
       for (int64_t place : llvm::seq(tile.getNumPoints())) {
         Point shift(axes);
@@ -173,7 +173,8 @@ private:
     if (oneIn(2))
       grid = emitLoad(grid);
     for (int64_t count = pick(3); count > 0; --count)
-      grid = emitValueApply({grid}, 1).front();
+      if (Grid next = emitValueApply({grid}, 1).front(); !next.isPartial)
+        grid = next;
     return grid;
   }
 
