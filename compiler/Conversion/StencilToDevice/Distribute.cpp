@@ -190,13 +190,13 @@ struct StencilDistribute final
                         .scratchpadBytes = scratchpadBytes,
                         .linkBytes = linkBytes,
                         .block = block};
-    GroupUsage usage(group, strictFp);
+    GroupUsage usage(group, {.strictFp = strictFp});
     SmallVector<Layout> layouts;
     for (PartitionAttr partition : listPartitions(usage, resources, ring))
       if (Layout layout(usage, partition); layout.countHops() <= MaxHops)
         layouts.push_back(std::move(layout));
     if (layouts.empty())
-      return "the mesh has no tile for each block of that shape";
+      return "no rectangle of tiles has one for each block of that shape";
 
     int64_t room = resources.getRoom(usage);
     int64_t leastBytes = std::numeric_limits<int64_t>::max();

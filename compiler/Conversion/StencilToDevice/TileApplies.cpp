@@ -51,9 +51,14 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
     }
   }
 
+  GroupUsage trace(ArrayRef<ApplyOp> applies) {
+    return {{.applies = llvm::to_vector(applies)},
+            {.strictFp = strictFp, .separateFarTaps = true}};
+  }
+
   /// Nothing if the applies cannot share a launch.
   std::optional<double> estimate(ArrayRef<ApplyOp> applies) {
-    GroupUsage usage({.applies = llvm::to_vector(applies)}, strictFp);
+    GroupUsage usage = trace(applies);
     if (Reaches(usage).hasRace(usage))
       return std::nullopt;
     Tiling tiling = Tiling::choose(usage, resources);
@@ -78,7 +83,7 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   }
 
   LogicalResult tile(ArrayRef<ApplyOp> applies) {
-    GroupUsage usage({.applies = llvm::to_vector(applies)}, strictFp);
+    GroupUsage usage = trace(applies);
     Tiling tiling = Tiling::choose(usage, resources);
     if (!tiling.fits()) {
       const stencil::Box &domain = tiling.getReaches().domain;

@@ -59,7 +59,7 @@ private:
   std::pair<Value, Value> viewSlice(unsigned field, const Box &reach,
                                     const Box &range);
   Placement place(unsigned field);
-  Input read(const Tap &tap, const TileBox &points);
+  Input read(const ApplyUsage &apply, const Tap &tap, const TileBox &points);
 
   const Tiling &tiling;
   const TilingResources &resources;
@@ -163,9 +163,14 @@ void TiledLaunch::buildStores() {
   }
 }
 
-Input TiledLaunch::read(const Tap &tap, const TileBox &points) {
-  return Input::of(builder, tap, place(usage.find(tap.field, tap.axes)),
-                   points);
+Input TiledLaunch::read(const ApplyUsage &apply, const Tap &tap,
+                        const TileBox &points) {
+  const auto *found =
+      llvm::find_if(apply.reads, [&](const ApplyUsage::Read &read) {
+        const FieldUsage &field = usage.fields[read.field];
+        return tap == Tap{field.field, field.axes, read.offset};
+      });
+  return Input::of(builder, tap, place(found->field), points);
 }
 
 void TiledLaunch::enterSlices(Index part, int64_t count) {
@@ -190,7 +195,7 @@ void TiledLaunch::buildSum(unsigned number, WeightedSum sum, Index part) {
     enterSlices(part - slice, 1);
     for (const WeightedSum::Term &term :
          llvm::make_range(getFirstTerm(slice), getFirstTerm(slice + 1)))
-      buildTerm(builder, term.weight, read(term.tap, points), output,
+      buildTerm(builder, term.weight, read(apply, term.tap, points), output,
                 std::exchange(sum.bias, nullptr));
   }
 }
@@ -202,8 +207,9 @@ void TiledLaunch::buildOther(unsigned number, Index part) {
   TileBox points =
       getPart(block.grow(reach).intersect(apply.range),
               tiling.getShape(reach, apply.range), part, parts[number]);
-  auto inputs = llvm::map_to_vector<0>(
-      getTaps(apply.op), [&](const Tap &tap) { return read(tap, points); });
+  auto inputs = llvm::map_to_vector<0>(getTaps(apply.op), [&](const Tap &tap) {
+    return read(apply, tap, points);
+  });
   auto outputs = llvm::map_to_vector(apply.writes, [&](unsigned field) {
     return place(field).view(builder, points);
   });

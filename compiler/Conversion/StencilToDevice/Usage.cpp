@@ -69,8 +69,9 @@ void addStore(FieldUsage &usage, Box range, int64_t step) {
 
 class Tracer {
 public:
-  Tracer(const ApplyGroup &group, bool strictFp, GroupUsage &usage)
-      : group(group), loop(group.loop), strictFp(strictFp), usage(usage) {}
+  Tracer(const ApplyGroup &group, GroupUsage::Options options,
+         GroupUsage &usage)
+      : group(group), loop(group.loop), options(options), usage(usage) {}
 
   void run();
 
@@ -78,26 +79,43 @@ private:
   void visit(ApplyOp apply, int64_t step);
   /// The field that `name` stands for at present, with `points` now in its
   /// window.
-  unsigned touch(Value name, const Point &axes, const Box &points);
+  unsigned touch(Value name, const Point &axes, const Box &points,
+                 const Point &neighbourhood = {});
+  Point getNeighbourhood(const Tap &tap) const;
   void rotate();
   bool mayReach(int64_t step);
   bool isTemporary(const FieldUsage &field);
 
   const ApplyGroup &group;
   scf::ForOp loop;
-  bool strictFp;
+  GroupUsage::Options options;
   GroupUsage &usage;
   /// What each argument of the loop holds in the present step.
   IRMapping holders;
 };
 
-unsigned Tracer::touch(Value name, const Point &axes, const Box &points) {
+unsigned Tracer::touch(Value name, const Point &axes, const Box &points,
+                       const Point &neighbourhood) {
   Value field = holders.lookupOrDefault(name);
-  unsigned number = usage.find(field, axes);
+  unsigned number = usage.find(field, axes, neighbourhood);
   if (number == usage.fields.size())
-    usage.fields.push_back({.field = field, .axes = axes, .window = points});
+    usage.fields.push_back({.field = field,
+                            .axes = axes,
+                            .neighbourhood = neighbourhood,
+                            .window = points});
   usage.fields[number].window = usage.fields[number].window.hull(points);
   return number;
+}
+
+Point Tracer::getNeighbourhood(const Tap &tap) const {
+  constexpr int64_t Width = 16;
+  if (!options.separateFarTaps ||
+      llvm::any_of(group.applies, [&](ApplyOp apply) {
+        return llvm::is_contained(apply.getOuts(), tap.field);
+      }))
+    return {};
+  return llvm::map_to_vector(tap.offset,
+                             [](int64_t distance) { return distance / Width; });
 }
 
 bool Tracer::mayReach(int64_t step) {
@@ -111,11 +129,11 @@ void Tracer::visit(ApplyOp apply, int64_t step) {
   ApplyUsage result{.op = apply,
                     .range = range,
                     .passes = countPasses(apply),
-                    .isSum = !strictFp && WeightedSum::match(apply)};
+                    .isSum = !options.strictFp && WeightedSum::match(apply)};
 
   for (const Tap &tap : getTaps(apply)) {
     Box points = range.shift(tap.offset);
-    unsigned number = touch(tap.field, tap.axes, points);
+    unsigned number = touch(tap.field, tap.axes, points, getNeighbourhood(tap));
     FieldUsage &field = usage.fields[number];
     bool isLoaded = runs && !isStored(field, points);
     if (isLoaded)
@@ -168,14 +186,16 @@ void Tracer::run() {
 
 } // namespace
 
-GroupUsage::GroupUsage(const ApplyGroup &group, bool strictFp)
+GroupUsage::GroupUsage(const ApplyGroup &group, Options options)
     : isLoop(group.loop), domain(*ApplyOp(group.applies.front()).getRange()) {
-  Tracer(group, strictFp, *this).run();
+  Tracer(group, options, *this).run();
 }
 
-unsigned GroupUsage::find(Value name, ArrayRef<int64_t> axes) const {
+unsigned GroupUsage::find(Value field, ArrayRef<int64_t> axes,
+                          ArrayRef<int64_t> neighbourhood) const {
   auto found = llvm::find_if(fields, [&](const FieldUsage &usage) {
-    return usage.field == name && ArrayRef(usage.axes) == axes;
+    return usage.field == field && ArrayRef(usage.axes) == axes &&
+           ArrayRef(usage.neighbourhood) == neighbourhood;
   });
   return found - fields.begin();
 }

@@ -24,6 +24,8 @@ struct FieldUsage {
 
   mlir::Value field;
   stencil::Point axes;
+  /// Tells apart the entries for taps that lie far from each other, if any.
+  stencil::Point neighbourhood;
   /// The hull of all points that are touched.
   stencil::Box window;
   /// The hull of what is read before the group has written it.
@@ -58,11 +60,20 @@ struct ApplyUsage {
 /// take, so later steps read and write nothing new. Fields that take each
 /// other's place therefore have equal windows, and are read at equal offsets.
 struct GroupUsage {
-  GroupUsage(const ApplyGroup &group, bool strictFp);
+  struct Options {
+    bool strictFp;
+    /// A field that is only read gets an entry for each cluster of taps, so
+    /// that none has to span the gaps between them. The group must have no
+    /// loop.
+    bool separateFarTaps = false;
+  };
+
+  GroupUsage(const ApplyGroup &group, Options options);
 
   unsigned getRank() const { return domain.getRank(); }
-  /// The number of the field that stands for `name` before the first step.
-  unsigned find(mlir::Value name, llvm::ArrayRef<int64_t> axes) const;
+  /// The number of an entry, or else the number of entries.
+  unsigned find(mlir::Value field, llvm::ArrayRef<int64_t> axes,
+                llvm::ArrayRef<int64_t> neighbourhood = {}) const;
 
   bool isLoop;
   /// The hull of the applies' ranges.

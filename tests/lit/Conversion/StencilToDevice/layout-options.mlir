@@ -26,7 +26,7 @@
 // REDEFINE: %{options} = columns=4 rows=4 block=2,2
 // REDEFINE: %{prefix} = MANY
 // RUN: %{run}
-// MANY:     remark: {{.+}} at every step: the mesh has no tile for each block of that shape
+// MANY:     remark: {{.+}} at every step: no rectangle of tiles has one for each block of that shape
 // MANY-NOT: device.launch
 
 // Nothing is read below axis 1, so the ring has three sides.

@@ -83,3 +83,16 @@ func.func @a_block_may_update_its_own_points(%field: !f, %out: !f) {
   } to <[0, 0], [64, 64]>
   return
 }
+
+// CHECK-LABEL: func.func @a_far_tap_has_a_buffer_of_its_own(
+// CHECK:         device.launch
+// CHECK:           ^bb0(%{{.+}}: index, %{{.+}}: index, %{{[^:]+}}: memref<8x32xf32, {{.+}}: memref<8x32xf32, {{.+}}: memref<8x32xf32,
+func.func @a_far_tap_has_a_buffer_of_its_own(%in: !f, %out: !f) {
+  stencil.apply(%u = %in : !f) outs (%out : !f) {
+    %centre = stencil.access %u[0, 0] : !f
+    %far = stencil.access %u[40, 0] : !f
+    %larger = arith.maximumf %centre, %far : f32
+    stencil.return %larger : f32
+  } to <[0, 0], [24, 64]>
+  return
+}
