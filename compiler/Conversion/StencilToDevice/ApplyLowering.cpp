@@ -75,8 +75,9 @@ private:
   /// result += weight * tap, at `points`.
   void addTerm(const WeightedSum::Term &term, const Placement &source,
                const TileBox &points);
-  /// The points of the share whose tap is in the cell, or in the chunk.
-  TileBox getServedLocally(const Tap &tap);
+  /// The points of the share whose tap is in the cell, or beyond it.
+  TileBox getServed(const Tap &tap, bool locally);
+  /// Those whose tap is in the chunk.
   TileBox getServedBy(Incoming &chunk, const Tap &tap);
 
   Input readAtShare(const Tap &tap);
@@ -237,27 +238,31 @@ void TileWork::addTerm(const WeightedSum::Term &term, const Placement &source,
             Placement{results.front(), share.lower}.view(builder, points));
 }
 
-TileBox TileWork::getServedLocally(const Tap &tap) {
+TileBox TileWork::getServed(const Tap &tap, bool locally) {
   TileBox points = share;
   Point crossing = partition.getCrossing(tap.offset);
   for (auto [axis, distance] : llvm::enumerate(crossing)) {
-    if (distance < 0)
-      points.lower[axis] = max(share.lower[axis], cell.lower[axis] - distance);
-    if (distance > 0)
-      points.upper[axis] = min(share.upper[axis], cell.upper[axis] - distance);
+    if (distance == 0)
+      continue;
+    Index cut = distance < 0 ? cell.lower[axis] : cell.upper[axis];
+    Indices &bounds = (distance < 0) == locally ? points.lower : points.upper;
+    bounds[axis] = share.clamp(axis, cut - distance);
   }
   return points;
 }
 
 TileBox TileWork::getServedBy(Incoming &chunk, const Tap &tap) {
-  TileBox points = chunk.points.unshift(tap.offset);
-  for (unsigned axis = 0; axis < range.getRank(); ++axis) {
-    // The core clips for each chunk, so it is spared where nothing sticks out.
-    if (axis != chunk.face.getAxis() &&
-        chunk.footprint.getSize(axis) == range.getSize(axis))
-      continue;
-    points.lower[axis] = max(points.lower[axis], share.lower[axis]);
-    points.upper[axis] = min(points.upper[axis], share.upper[axis]);
+  TileBox points = getServed(tap, /*locally=*/false);
+  unsigned axis = chunk.face.getChunkAxis();
+  Index first = chunk.points.lower[axis] - tap.offset[axis];
+  Index end = chunk.points.upper[axis] - tap.offset[axis];
+  // The core clips for each chunk, so it is spared where nothing sticks out.
+  if (axis == chunk.face.getAxis() ||
+      chunk.footprint.getSize(axis) != range.getSize(axis)) {
+    points.clip(axis, first, end);
+  } else {
+    points.lower[axis] = first;
+    points.upper[axis] = end;
   }
   return points;
 }
@@ -300,8 +305,9 @@ void TileWork::buildSum(WeightedSum sum) {
     if (host && !host.getYield())
       builder.setInsertionPointToEnd(host.getLocalBlock());
     addTerm(term, places[term.tap.field],
-            folding.contains(term.tap.field) ? getServedLocally(term.tap)
-                                             : share);
+            folding.contains(term.tap.field)
+                ? getServed(term.tap, /*locally=*/true)
+                : share);
   }
 }
 

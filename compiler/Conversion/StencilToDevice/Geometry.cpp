@@ -11,15 +11,6 @@ namespace hilt::halo {
 // Boxes and views
 //===----------------------------------------------------------------------===//
 
-TileBox TileBox::unshift(ArrayRef<int64_t> offset) const {
-  TileBox result;
-  for (auto [axis, distance] : llvm::enumerate(offset)) {
-    result.lower.push_back(lower[axis] - distance);
-    result.upper.push_back(upper[axis] - distance);
-  }
-  return result;
-}
-
 TileBox TileBox::grow(const stencil::Box &reach) const {
   TileBox result;
   for (unsigned axis = 0; axis < reach.getRank(); ++axis) {
@@ -51,15 +42,25 @@ TileBox TileBox::intersect(const stencil::Box &other) const {
   TileBox result;
   for (unsigned axis = 0; axis < other.getRank(); ++axis) {
     result.lower.push_back(max(lower[axis], other.lower[axis]));
-    result.upper.push_back(min(upper[axis], other.upper[axis]));
+    result.upper.push_back(
+        max(min(upper[axis], other.upper[axis]), result.lower.back()));
   }
   return result;
+}
+
+Index TileBox::clamp(unsigned axis, Index coordinate) const {
+  return min(max(coordinate, lower[axis]), upper[axis]);
+}
+
+void TileBox::clip(unsigned axis, Index first, Index end) {
+  lower[axis] = clamp(axis, first);
+  upper[axis] = clamp(axis, end);
 }
 
 Indices TileBox::getSizes() const {
   Indices sizes;
   for (auto [first, end] : llvm::zip_equal(lower, upper))
-    sizes.push_back(max(end - first, 0));
+    sizes.push_back(end - first);
   return sizes;
 }
 

@@ -8,15 +8,16 @@ namespace hilt::halo {
 
 using Indices = llvm::SmallVector<Index, stencil::MaxRank>;
 
-/// The points p with lower <= p < upper. It is empty if any upper bound is at
-/// or below its lower one.
+/// The points p with lower <= p < upper. No upper bound is below its lower one.
 struct TileBox {
-  /// The points that `offset` moves into this box.
-  TileBox unshift(llvm::ArrayRef<int64_t> offset) const;
   /// All that the points of this box read at the offsets of `reach`.
   TileBox grow(const stencil::Box &reach) const;
   TileBox grow(const Ghosts &ghosts) const;
   TileBox intersect(const stencil::Box &other) const;
+  /// The nearest coordinate on `axis` from the lower to the upper bound.
+  Index clamp(unsigned axis, Index coordinate) const;
+  /// Keeps what lies from `first` to below `end` on `axis`.
+  void clip(unsigned axis, Index first, Index end);
   /// The box of lower rank that keeps only `axes`.
   TileBox project(llvm::ArrayRef<int64_t> axes) const;
   Indices getSizes() const;

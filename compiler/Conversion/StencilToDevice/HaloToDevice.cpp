@@ -151,12 +151,15 @@ void ExchangeLowering::takeEarlyWork() {
 /// the work is dealt out evenly over all the sends of the exchange.
 void ExchangeLowering::issueEarlyWork(Index chunk, unsigned link) {
   size_t numSends = numChunks * links.size();
+  DenseMap<int64_t, scf::IfOp> branches;
   for (auto [position, op] : llvm::enumerate(earlyWork)) {
     size_t send = position * numSends / earlyWork.size();
     if (send % links.size() != link)
       continue;
     auto due = static_cast<int64_t>(send / links.size());
-    auto ifDue = scf::IfOp::create(builder, chunk.equals(due));
+    scf::IfOp &ifDue = branches[due];
+    if (!ifDue)
+      ifDue = scf::IfOp::create(builder, chunk.equals(due));
     op->moveBefore(ifDue.thenYield());
   }
 }

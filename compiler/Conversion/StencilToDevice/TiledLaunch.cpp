@@ -29,10 +29,8 @@ TileBox getPart(TileBox box, ArrayRef<int64_t> shape, Index number,
     return box;
   size_t axis = getPartAxis(shape);
   Index first = box.lower[axis];
-  Index end = box.upper[axis];
-  box.lower[axis] = first + getPartBegin(number, shape[axis], parts);
-  box.upper[axis] =
-      min(first + getPartBegin(number + 1, shape[axis], parts), end);
+  box.clip(axis, first + getPartBegin(number, shape[axis], parts),
+           first + getPartBegin(number + 1, shape[axis], parts));
   return box;
 }
 
