@@ -1,0 +1,1 @@
+"""Writes random stencil programs that are valid and well conditioned."""
