@@ -23,6 +23,8 @@ def StencilNormalizePass : Pass<"stencil-normalize"> {
   let description = [{
     - Equal casts and external loads of one value become one, so that a field
       has one name. A write-back of a field to its own memory goes.
+    - A loop that permutes memrefs or `?` fields, and views them all alike,
+      carries the views instead.
     - A `stencil.reduce`, which has no observable effect, goes.
     - A `stencil.store_result` that always holds a value is unwrapped.
     - An unrolled apply is rolled up again, if every point of its tile computes

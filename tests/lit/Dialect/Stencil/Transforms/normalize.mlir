@@ -92,3 +92,36 @@ func.func @promises_must_move_with_the_points(%f: !F, %g: !F, %position: index) 
   } to <[0], [8]>
   return
 }
+
+// CHECK-LABEL: func.func @a_loop_carries_the_views_of_what_it_permutes(
+// CHECK-SAME:      %[[A:[^:]+]]: memref<8xf32>, %[[B:[^:]+]]: memref<8xf32>
+// CHECK-DAG:     %[[FIRST:.+]] = stencil.external_load %[[A]]
+// CHECK-DAG:     %[[SECOND:.+]] = stencil.external_load %[[B]]
+// CHECK:         %[[NAMES:.+]]:2 = scf.for {{.+}} iter_args(%[[X:.+]] = %[[A]], %[[Y:.+]] = %[[B]])
+// CHECK-NEXT:      scf.yield %[[Y]], %[[X]]
+// CHECK:         scf.for {{.+}} iter_args(%[[OLD:.+]] = %[[FIRST]], %{{.+}} = %[[SECOND]])
+// CHECK-NEXT:      stencil.apply() outs (%[[OLD]] :
+// CHECK:         return %[[NAMES]]#1
+func.func @a_loop_carries_the_views_of_what_it_permutes(%a: memref<8xf32>, %b: memref<8xf32>, %n: index) -> memref<8xf32> {
+  %r:2 = scf.for %t = %n to %n step %n iter_args(%old = %a, %new = %b) -> (memref<8xf32>, memref<8xf32>) {
+    %field = stencil.external_load %old : memref<8xf32> -> !stencil.field<[0,8]xf32>
+    stencil.apply() outs (%field : !stencil.field<[0,8]xf32>) {
+      %zero = arith.constant 0.0 : f32
+      stencil.return %zero : f32
+    } to <[0], [8]>
+    scf.yield %new, %old : memref<8xf32>, memref<8xf32>
+  }
+  return %r#1 : memref<8xf32>
+}
+
+// CHECK-LABEL: func.func @but_not_views_with_different_origins(
+// CHECK-NEXT:    scf.for
+// CHECK-COUNT-2:   stencil.external_load
+func.func @but_not_views_with_different_origins(%a: memref<8xf32>, %b: memref<8xf32>, %n: index) {
+  %r:2 = scf.for %t = %n to %n step %n iter_args(%old = %a, %new = %b) -> (memref<8xf32>, memref<8xf32>) {
+    %first = stencil.external_load %old : memref<8xf32> -> !stencil.field<[0,8]xf32>
+    %second = stencil.external_load %new : memref<8xf32> -> !stencil.field<[1,9]xf32>
+    scf.yield %new, %old : memref<8xf32>, memref<8xf32>
+  }
+  return
+}
