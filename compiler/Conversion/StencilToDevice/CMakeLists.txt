@@ -10,6 +10,7 @@ hilt_add_library(HiltStencilToDevice MLIR
     Distribute.cpp
     Elementwise.cpp
     Exchanges.cpp
+    Faces.cpp
     Geometry.cpp
     Groups.cpp
     HaloToDevice.cpp

@@ -2,18 +2,10 @@
 // beyond its cell.
 #pragma once
 
+#include "compiler/Conversion/StencilToDevice/Faces.h"
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 
 namespace hilt::halo {
-
-/// The points of a range, each reading at one offset.
-struct Reading {
-  stencil::Box range;
-  stencil::Point offset;
-};
-
-/// How far `offset` reaches over one side of a cell.
-int64_t getDepth(llvm::ArrayRef<int64_t> offset, unsigned axis, Side side);
 
 /// What a tile receives from one neighbour, or one chunk of that.
 struct Incoming {
@@ -43,20 +35,16 @@ public:
                                               llvm::ArrayRef<Reading> readings);
 
 private:
-  /// The exchanges along some axes, of slabs that are as wide as `held`.
+  /// Faces that travel together, as wide as a cell that is grown by `held`.
   struct Phase {
     const Placement &block;
-    llvm::ArrayRef<Reading> readings;
-    stencil::Point axes;
+    llvm::SmallVector<FaceShape, 4> faces;
     Ghosts held{};
   };
 
   ExchangeOp buildHop(const Phase &phase, Index hop, bool commutes,
                       ChunkUser useChunk);
-  /// Nothing if no reading reaches over that side.
-  std::optional<Incoming> buildFace(const Phase &phase, Index hop,
-                                    unsigned axis, Side side);
-  stencil::Point getCutAxes() const;
+  Incoming buildFace(const Phase &phase, const FaceShape &shape, Index hop);
 
   mlir::ImplicitLocOpBuilder &builder;
   PartitionAttr partition;

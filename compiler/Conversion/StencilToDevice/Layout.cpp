@@ -1,5 +1,7 @@
 #include "compiler/Conversion/StencilToDevice/Layout.h"
 
+#include "compiler/Conversion/StencilToDevice/Faces.h"
+
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -36,50 +38,19 @@ Layout::Layout(const GroupUsage &usage, PartitionAttr partition)
 
 namespace {
 
-/// One face of an exchange, at its largest.
-struct Face {
-  unsigned getChunkAxis() const {
-    return halo::getChunkAxis(shape.size(), axis);
-  }
-
-  unsigned axis;
-  Point shape;
-  int64_t hops;
-};
-
-/// The faces that bring each tile what lies within `reach` of its cell, out of
-/// a share of the given shape.
-SmallVector<Face, 4> getFaces(PartitionAttr partition, const Ghosts &reach,
-                              const Point &share) {
-  SmallVector<Face, 4> faces;
-  for (unsigned axis = 0; axis < share.size(); ++axis) {
-    for (int64_t depth : {reach.below[axis], reach.above[axis]}) {
-      if (depth == 0)
-        continue;
-      Face face{.axis = axis, .shape = share};
-      face.shape[axis] = partition.getCuts(axis).getHop(depth);
-      face.hops = llvm::divideCeilSigned(depth, face.shape[axis]);
-      faces.push_back(std::move(face));
-    }
-  }
-  return faces;
-}
-
-/// How far some applies read across cuts, in each field that they exchange.
-llvm::MapVector<unsigned, Ghosts> getReaches(const Layout &layout,
-                                             ArrayRef<ApplyUsage> applies) {
-  llvm::MapVector<unsigned, Ghosts> reaches;
+/// The faces that serve some applies, for each field that they exchange.
+llvm::MapVector<unsigned, SmallVector<FaceShape, 4>>
+getExchanges(const Layout &layout, ArrayRef<ApplyUsage> applies) {
+  llvm::MapVector<unsigned, SmallVector<Reading, 0>> readings;
   for (const ApplyUsage &apply : applies)
     for (const ApplyUsage::Read &read : apply.reads)
-      if (!layout.blocks[read.field].isReadOnly &&
-          layout.partition.countCrossedAxes(read.offset) != 0)
-        reaches[read.field].include(layout.partition.getCrossing(read.offset));
-  return reaches;
-}
-
-Point getShare(const Layout &layout, unsigned field) {
-  return layout.partition.getLargestShare(layout.usage->fields[field].window,
-                                          layout.blocks[field].ghosts);
+      if (!layout.blocks[read.field].isReadOnly)
+        readings[read.field].push_back({apply.range, read.offset});
+  llvm::MapVector<unsigned, SmallVector<FaceShape, 4>> exchanges;
+  for (const auto &[field, list] : readings)
+    exchanges[field] =
+        getFaces(layout.partition, list, layout.blocks[field].ghosts);
+  return exchanges;
 }
 
 /// The cycles of a tile's units, which overlap for the most part, and those in
@@ -92,21 +63,21 @@ struct Load {
   double vector = 0, core = 0, idle = 0;
 };
 
-void addExchange(Load &load, const Resources &resources, ArrayRef<Face> faces,
-                 bool folds) {
+void addExchange(Load &load, const Resources &resources,
+                 ArrayRef<FaceShape> faces, bool folds) {
   // Chunks are taken to be two, so that sw.chunks changes only the exchange and
   // not the blocks.
   constexpr double Chunks = 2;
   constexpr double CyclesToOpen = 40;
-  for (const Face &face : faces) {
-    auto hops = static_cast<double>(face.hops);
-    auto descriptors = static_cast<double>(folds ? face.shape[face.axis] : 1);
-    load.vector += hops * resources.estimatePass(face.shape);
+  for (const FaceShape &face : faces) {
+    auto hops = static_cast<double>(face.countHops());
+    auto descriptors = static_cast<double>(folds ? face.bound[face.axis] : 1);
+    load.vector += hops * resources.estimatePass(face.bound);
     // A body that waits for its ghosts leaves the vector unit idle meanwhile.
     (folds ? load.core : load.idle) +=
         hops * (CyclesToOpen +
                 Chunks * (Resources::CyclesPerRun *
-                              (Resources::countRows(face.shape) + 1) +
+                              (Resources::countRows(face.bound) + 1) +
                           Resources::CyclesPerDescriptor * descriptors));
   }
 }
@@ -132,46 +103,44 @@ double estimateTransfers(const Layout &layout, const Resources &resources) {
 
 int64_t Layout::getBytes(int64_t chunks) const {
   int64_t receiving = 0;
-  for (const auto &[field, reach] : getReaches(*this, usage->applies)) {
+  for (auto &[field, faces] : getExchanges(*this, usage->applies)) {
     int64_t bytes = 0;
-    for (Face &face : getFaces(partition, reach, getShare(*this, field))) {
-      int64_t &length = face.shape[face.getChunkAxis()];
+    for (FaceShape &face : faces) {
+      int64_t &length = face.bound[getChunkAxis(usage->getRank(), face.axis)];
       length = llvm::divideCeilSigned(length, chunks);
-      bytes += usage->fields[field].getBytes(face.shape);
+      bytes += usage->fields[field].getBytes(face.bound);
     }
     receiving = std::max(receiving, bytes);
   }
   int64_t bytes = receiving;
-  for (auto [number, field] : llvm::enumerate(usage->fields))
-    bytes += field.getBytes(getShare(*this, number));
+  for (auto [field, block] : llvm::zip_equal(usage->fields, blocks))
+    bytes +=
+        field.getBytes(partition.getLargestShare(field.window, block.ghosts));
   return bytes;
 }
 
 int64_t Layout::countHops() const {
   int64_t hops = 1;
-  for (const auto &[field, reach] : getReaches(*this, usage->applies))
-    for (const Face &face : getFaces(partition, reach, getShare(*this, field)))
-      hops = std::max(hops, face.hops);
+  for (const auto &[field, faces] : getExchanges(*this, usage->applies))
+    for (const FaceShape &face : faces)
+      hops = std::max(hops, face.countHops());
   return hops;
 }
 
 double Layout::estimateCycles(const Resources &resources) const {
   double cycles = usage->isLoop ? 0 : estimateTransfers(*this, resources);
+  auto whole = getExchanges(*this, usage->applies);
   llvm::BitVector hasFreshGhosts(blocks.size());
   for (const ApplyUsage &apply : usage->applies) {
     Point share = partition.getLargestShare(apply.range);
     auto passes = static_cast<double>(apply.passes);
     Load load{.vector = passes * resources.estimatePass(share),
               .core = passes * Resources::CyclesPerDescriptor};
-    for (const auto &[field, reach] : getReaches(*this, apply)) {
-      const Ghosts &ghosts = blocks[field].ghosts;
-      if (ghosts == Ghosts())
-        addExchange(load, resources, getFaces(partition, reach, share),
-                    /*folds=*/true);
-      else if (!hasFreshGhosts[field])
-        addExchange(load, resources,
-                    getFaces(partition, ghosts, getShare(*this, field)),
-                    /*folds=*/false);
+    for (const auto &[field, faces] : getExchanges(*this, apply)) {
+      bool folds = blocks[field].ghosts == Ghosts();
+      if (faces.empty() || (!folds && hasFreshGhosts[field]))
+        continue;
+      addExchange(load, resources, folds ? faces : whole[field], folds);
       hasFreshGhosts.set(field);
     }
     for (unsigned field : apply.writes)

@@ -51,19 +51,12 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
     }
   }
 
-  GroupUsage trace(ArrayRef<ApplyOp> applies) {
-    return {{.applies = llvm::to_vector(applies)},
-            {.strictFp = strictFp, .separateFarTaps = true}};
-  }
-
   /// Nothing if the applies cannot share a launch.
   std::optional<double> estimate(ArrayRef<ApplyOp> applies) {
-    GroupUsage usage = trace(applies);
-    if (Reaches(usage).hasRace(usage))
+    Tiling tiling = Tiling::choose(applies, resources, strictFp);
+    if (!tiling.fits() || tiling.getReaches().hasRace(tiling.getUsage()))
       return std::nullopt;
-    Tiling tiling = Tiling::choose(usage, resources);
-    return tiling.fits() ? std::optional(tiling.estimateCycles())
-                         : std::nullopt;
+    return tiling.estimateCycles();
   }
 
   /// How many applies to fuse: one more for as long as that saves time.
@@ -83,19 +76,15 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   }
 
   LogicalResult tile(ArrayRef<ApplyOp> applies) {
-    GroupUsage usage = trace(applies);
-    Tiling tiling = Tiling::choose(usage, resources);
-    if (!tiling.fits()) {
-      const stencil::Box &domain = tiling.getReaches().domain;
-      stencil::Point shape =
-          tiling.getShape(Reaches::getOwnPoint(usage.getRank()), domain);
+    Tiling tiling = Tiling::choose(applies, resources, strictFp);
+    if (!tiling.fits())
       return emitInfeasible(applies.front()->getLoc())
              << "each tile needs " << tiling.getBytes()
              << " bytes of scratchpad for a block of "
-             << llvm::interleaved(shape, "x").str() << " points and its halo"
+             << llvm::interleaved(tiling.getBlockShape(), "x").str()
+             << " points and its halo"
              << (doubleBuffer ? ", double-buffered" : "")
              << ", but hw.spm_kib leaves " << tiling.getRoom();
-    }
     buildTiledLaunch(tiling);
     for (ApplyOp apply : applies)
       apply.erase();

@@ -75,9 +75,13 @@ Point Tiling::getShape(const Box &reach, const Box &box) const {
   return shape;
 }
 
+Point Tiling::getBlockShape() const {
+  return getShape(Reaches::getOwnPoint(usage.getRank()), reaches.domain);
+}
+
 int64_t Tiling::getBytes() const {
   int64_t bytes = 0;
-  for (auto [field, reach] : llvm::zip_equal(usage->fields, reaches.fields)) {
+  for (auto [field, reach] : llvm::zip_equal(usage.fields, reaches.fields)) {
     int64_t copies = 1;
     if (resources->doubleBuffer)
       copies += (field.load ? 1 : 0) + (field.stores.empty() ? 0 : 1);
@@ -86,10 +90,10 @@ int64_t Tiling::getBytes() const {
   return bytes;
 }
 
-int64_t Tiling::getRoom() const { return resources->getRoom(*usage); }
+int64_t Tiling::getRoom() const { return resources->getRoom(usage); }
 
 double Tiling::estimateApply(unsigned number) const {
-  const ApplyUsage &apply = usage->applies[number];
+  const ApplyUsage &apply = usage.applies[number];
   Point shape = getShape(reaches.applies[number], apply.range);
   return static_cast<double>(apply.passes) *
          std::max(resources->estimatePass(shape),
@@ -100,7 +104,7 @@ double Tiling::estimateCycles() const {
   // The fence after a block, and working out where the next one lies.
   constexpr double CyclesPerBlock = 400;
   double computing = CyclesPerBlock;
-  for (unsigned number = 0; number < usage->applies.size(); ++number)
+  for (unsigned number = 0; number < usage.applies.size(); ++number)
     computing += estimateApply(number);
 
   // A run takes whole flits, on a link that the tiles of a row share.
@@ -114,7 +118,7 @@ double Tiling::estimateCycles() const {
     flits += rows * static_cast<double>(
                         llvm::divideCeilSigned(length, resources->linkBytes));
   };
-  for (auto [field, reach] : llvm::zip_equal(usage->fields, reaches.fields)) {
+  for (auto [field, reach] : llvm::zip_equal(usage.fields, reaches.fields)) {
     if (field.load)
       move(field, getShape(reach, *field.load), loadedFlits);
     for (const FieldUsage::Store &store : field.stores)
@@ -157,34 +161,54 @@ SmallVector<int64_t> Tiling::listCounts(unsigned axis) const {
   return list;
 }
 
-Tiling Tiling::choose(const GroupUsage &usage,
-                      const TilingResources &resources) {
-  Tiling tiling(usage, resources);
+Tiling::Tiling(GroupUsage traced, const TilingResources &resources)
+    : usage(std::move(traced)), resources(&resources), reaches(usage) {
   SmallVector<SmallVector<int64_t>, stencil::MaxRank> lists;
   Point sizes;
   for (unsigned axis = 0; axis < usage.getRank(); ++axis) {
-    lists.push_back(tiling.listCounts(axis));
-    tiling.counts.push_back(lists.back().back());
-    sizes.push_back(static_cast<int64_t>(lists.back().size()));
+    lists.push_back(listCounts(axis));
+    counts.push_back(lists.back().back());
+    sizes.push_back(std::ssize(lists.back()));
   }
-  if (!tiling.fits())
-    return tiling;
+  if (!fits())
+    return;
 
-  Point best = tiling.counts;
-  double fewestCycles = tiling.estimateCycles();
+  Point best = counts;
+  double fewestCycles = estimateCycles();
   Point strides = computeSuffixProduct(sizes);
   for (int64_t number = 0; number < llvm::product_of(sizes); ++number) {
     for (auto [axis, list] : llvm::enumerate(lists))
-      tiling.counts[axis] = list[number / strides[axis] % sizes[axis]];
-    if (!tiling.fits())
+      counts[axis] = list[number / strides[axis] % sizes[axis]];
+    if (!fits())
       continue;
-    if (double cycles = tiling.estimateCycles(); cycles < fewestCycles) {
-      best = tiling.counts;
+    if (double cycles = estimateCycles(); cycles < fewestCycles) {
+      best = counts;
       fewestCycles = cycles;
     }
   }
-  tiling.counts = best;
-  return tiling;
+  counts = best;
+}
+
+Tiling Tiling::choose(ArrayRef<stencil::ApplyOp> applies,
+                      const TilingResources &resources, bool strictFp) {
+  ApplyGroup group{.applies = llvm::to_vector(applies)};
+  auto tile = [&](const Point &neighbourhood) {
+    return Tiling(GroupUsage(group, {strictFp, neighbourhood}), resources);
+  };
+  // Taps that are near each other share a buffer. If that leaves room only for
+  // tiny blocks, each row of taps may be better off with its own.
+  constexpr int64_t Near = 16;
+  constexpr int64_t TinyBlock = 64;
+  Point neighbourhood(group.applies.front().getRank(), Near);
+  Tiling shared = tile(neighbourhood);
+  if (shared.fits() && llvm::product_of(shared.getBlockShape()) > TinyBlock)
+    return shared;
+  std::fill(neighbourhood.begin(), neighbourhood.end() - 1, 1);
+  return std::min(
+      shared, tile(neighbourhood), [](const Tiling &a, const Tiling &b) {
+        return a.fits() && b.fits() ? a.estimateCycles() < b.estimateCycles()
+                                    : a.getBytes() < b.getBytes();
+      });
 }
 
 } // namespace hilt::halo

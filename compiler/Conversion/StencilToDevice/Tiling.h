@@ -32,17 +32,19 @@ struct TilingResources : Resources {
 class Tiling {
 public:
   /// The quickest one that fits the scratchpad or, if none does, the smallest.
-  static Tiling choose(const GroupUsage &usage,
-                       const TilingResources &resources);
+  static Tiling choose(llvm::ArrayRef<stencil::ApplyOp> applies,
+                       const TilingResources &resources, bool strictFp);
 
-  const GroupUsage &getUsage() const { return *usage; }
+  const GroupUsage &getUsage() const { return usage; }
   const TilingResources &getResources() const { return *resources; }
   const Reaches &getReaches() const { return reaches; }
   /// Into how many nearly equal parts each axis of the domain is cut.
   const stencil::Point &getCounts() const { return counts; }
   int64_t getNumBlocks() const { return llvm::product_of(counts); }
 
-  /// The shape of the largest block, once grown by `reach` and cut to `box`.
+  /// The shape of the largest block: as it is, or grown by `reach` and cut to
+  /// `box`.
+  stencil::Point getBlockShape() const;
   stencil::Point getShape(const stencil::Box &reach,
                           const stencil::Box &box) const;
   /// The scratchpad that a tile needs, and whether it has that.
@@ -55,12 +57,12 @@ public:
   double estimateCycles() const;
 
 private:
-  Tiling(const GroupUsage &usage, const TilingResources &resources)
-      : usage(&usage), resources(&resources), reaches(usage) {}
+  /// With the best counts for that usage.
+  Tiling(GroupUsage traced, const TilingResources &resources);
 
   llvm::SmallVector<int64_t> listCounts(unsigned axis) const;
 
-  const GroupUsage *usage;
+  GroupUsage usage;
   const TilingResources *resources;
   Reaches reaches;
   stencil::Point counts;

@@ -69,7 +69,7 @@ void addStore(FieldUsage &usage, Box range, int64_t step) {
 
 class Tracer {
 public:
-  Tracer(const ApplyGroup &group, GroupUsage::Options options,
+  Tracer(const ApplyGroup &group, const GroupUsage::Options &options,
          GroupUsage &usage)
       : group(group), loop(group.loop), options(options), usage(usage) {}
 
@@ -88,7 +88,7 @@ private:
 
   const ApplyGroup &group;
   scf::ForOp loop;
-  GroupUsage::Options options;
+  const GroupUsage::Options &options;
   GroupUsage &usage;
   /// What each argument of the loop holds in the present step.
   IRMapping holders;
@@ -108,14 +108,16 @@ unsigned Tracer::touch(Value name, const Point &axes, const Box &points,
 }
 
 Point Tracer::getNeighbourhood(const Tap &tap) const {
-  constexpr int64_t Width = 16;
-  if (!options.separateFarTaps ||
+  if (options.neighbourhood.empty() ||
       llvm::any_of(group.applies, [&](ApplyOp apply) {
         return llvm::is_contained(apply.getOuts(), tap.field);
       }))
     return {};
-  return llvm::map_to_vector(tap.offset,
-                             [](int64_t distance) { return distance / Width; });
+  Point position;
+  for (auto [distance, size] :
+       llvm::zip_equal(tap.offset, options.neighbourhood))
+    position.push_back(distance / size);
+  return position;
 }
 
 bool Tracer::mayReach(int64_t step) {
@@ -186,7 +188,7 @@ void Tracer::run() {
 
 } // namespace
 
-GroupUsage::GroupUsage(const ApplyGroup &group, Options options)
+GroupUsage::GroupUsage(const ApplyGroup &group, const Options &options)
     : isLoop(group.loop), domain(*ApplyOp(group.applies.front()).getRange()) {
   Tracer(group, options, *this).run();
 }

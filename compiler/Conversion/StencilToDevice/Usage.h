@@ -24,7 +24,7 @@ struct FieldUsage {
 
   mlir::Value field;
   stencil::Point axes;
-  /// Tells apart the entries for taps that lie far from each other, if any.
+  /// Tells apart the entries of one field, if its taps are kept apart.
   stencil::Point neighbourhood;
   /// The hull of all points that are touched.
   stencil::Box window;
@@ -62,13 +62,13 @@ struct ApplyUsage {
 struct GroupUsage {
   struct Options {
     bool strictFp;
-    /// A field that is only read gets an entry for each cluster of taps, so
-    /// that none has to span the gaps between them. The group must have no
-    /// loop.
-    bool separateFarTaps = false;
+    /// If given, a field that is only read gets an entry for each neighbourhood
+    /// of this shape that has taps, so that none spans the gaps between them.
+    /// The group must then have no loop.
+    stencil::Point neighbourhood;
   };
 
-  GroupUsage(const ApplyGroup &group, Options options);
+  GroupUsage(const ApplyGroup &group, const Options &options);
 
   unsigned getRank() const { return domain.getRank(); }
   /// The number of an entry, or else the number of entries.

@@ -312,7 +312,8 @@ def Device_VectorOp : Device_Op<"vector", [
     cycle. The target has at most three dimensions, and may be empty. A source is
     a scalar, a ramp, or a memref of the target's shape; a stride of 0 broadcasts.
     A truth value is an i32, and i8 elements are extended with zeros and
-    truncated. No point may read what another writes.
+    truncated. A move between i32 and f32 keeps the bits. No point may read what
+    another writes.
 
     ```mlir
     device.vector fma f32 (%tap, %weight, %sum) into %sum width 4
