@@ -15,7 +15,7 @@ from stencil_generator.dice import Dice, Feature
 from stencil_generator.programs import write_program
 
 # Every tile's core computes what is the same at all points, which can dominate below this.
-FEWEST_JUDGED_OPS = 500
+FEWEST_JUDGED_OPS = 1000
 
 Settings = dict[str, int | str]
 
