@@ -109,6 +109,7 @@ static void buildStencilOffload(const Config &config, OpPassManager &pm) {
   stencil::buildStraightLinePipeline(pm, getMaxStencilOps(config));
   if (!strictFp)
     pm.addPass(halo::createStencilLinearizePass());
+  pm.addPass(halo::createStencilIsolateFarTapsPass());
 
   auto resident = getLayoutOptions<halo::StencilDistributePassOptions>(config);
   resident.chunks = chunks;

@@ -14,6 +14,7 @@ hilt_add_library(HiltStencilToDevice MLIR
     Geometry.cpp
     Groups.cpp
     HaloToDevice.cpp
+    IsolateFarTaps.cpp
     Layout.cpp
     Linearize.cpp
     Partitions.cpp

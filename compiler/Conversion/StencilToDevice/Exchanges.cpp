@@ -8,13 +8,13 @@ namespace hilt::halo {
 
 Incoming ExchangeBuilder::buildFace(const Phase &phase, const FaceShape &shape,
                                     Index hop) {
-  const auto &[axis, side, footprint, depth, bound] = shape;
+  const auto &[axis, side, footprint, depth, thickness, bound] = shape;
   // Sender and receiver lay the same slab against the cut between them. With
   // each hop it lies further off, in what the sender received the hop before.
   bool isLow = side == Side::Low;
   AxisCuts cuts = partition.getCuts(axis);
-  Index near = min(hop * bound[axis], depth);
-  Index far = min((hop + 1) * bound[axis], depth);
+  Index near = min(hop * thickness, depth);
+  Index far = min((hop + 1) * thickness, depth);
   auto getSlab = [&](Index cut) {
     // A border tile reads nothing, and has no one behind it who would.
     if ((isLow ? cuts.ringAbove : cuts.ringBelow) != 0)

@@ -27,7 +27,8 @@ SmallVector<FaceShape, 4> getFaces(PartitionAttr partition,
       if (face.depth == 0)
         continue;
       face.bound = partition.getLargestShare(face.footprint, held);
-      face.bound[axis] = partition.getCuts(axis).getHop(face.depth);
+      face.hop = partition.getCuts(axis).getHop(face.depth);
+      face.bound[axis] = std::min(face.hop, face.footprint.getSize(axis));
       faces.push_back(std::move(face));
     }
   }

@@ -16,16 +16,15 @@ int64_t getDepth(llvm::ArrayRef<int64_t> offset, unsigned axis, Side side);
 
 /// What some readings need from the neighbours on one side.
 struct FaceShape {
-  int64_t countHops() const {
-    return llvm::divideCeilSigned(depth, bound[axis]);
-  }
+  int64_t countHops() const { return llvm::divideCeilSigned(depth, hop); }
 
   unsigned axis;
   Side side;
   /// All that is read over this side, on any tile, and how far beyond the cut.
   stencil::Box footprint;
   int64_t depth = 0;
-  /// The most that a tile receives in one hop.
+  /// How much of that depth one hop covers, and the most that a tile receives.
+  int64_t hop = 0;
   stencil::Point bound;
 };
 

@@ -48,8 +48,8 @@ static DenseSet<Value> getOuts(ArrayRef<ApplyOp> applies) {
 // Runs
 //===----------------------------------------------------------------------===//
 
-/// Planning a group takes time that grows faster than its length.
-constexpr size_t MaxRunLength = 64;
+/// Compiling a launch takes time that grows faster than its length.
+constexpr size_t MaxRunLength = 20;
 
 static bool canAppend(const ApplyGroup &run, ApplyOp apply) {
   ApplyOp last = run.applies.back();

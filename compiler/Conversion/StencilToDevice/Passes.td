@@ -17,6 +17,17 @@ def StencilLinearizePass : Pass<"stencil-linearize"> {
                            "::mlir::math::MathDialect"];
 }
 
+def StencilIsolateFarTapsPass : Pass<"stencil-isolate-far-taps"> {
+  let summary = "Read a thin, distant slab of a field through a copy";
+  let description = [{
+    A periodic boundary reads the far side of its field, whose blocks would need
+    ghosts across the whole domain. This copies the slab that is read, in its
+    place, to a field of its own. Only that one then has such ghosts, and they
+    are as thin as it is. A tap is far if it reaches more than 8 points, and more
+    than twice the thickness of its apply's range.
+  }];
+}
+
 defvar StrictFpOption = Option<"strictFp", "strict-fp", "bool", "false",
     "Keep the order of each sum's terms">;
 

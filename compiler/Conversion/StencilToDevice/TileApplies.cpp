@@ -22,6 +22,18 @@ namespace {
 
 using stencil::ApplyOp;
 
+/// Whether the hull of the ranges is no larger than one range may be, so that
+/// its blocks can be counted.
+bool isCompact(ArrayRef<ApplyOp> applies) {
+  stencil::Box hull = *ApplyOp(applies.front()).getRange();
+  for (ApplyOp apply : applies)
+    hull = hull.hull(*apply.getRange());
+  uint64_t points = 1;
+  for (int64_t size : hull.getShape())
+    points = llvm::SaturatingMultiply<uint64_t>(points, size);
+  return points <= stencil::MaxPoints;
+}
+
 struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   using Base::Base;
 
@@ -53,6 +65,8 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
 
   /// Nothing if the applies cannot share a launch.
   std::optional<double> estimate(ArrayRef<ApplyOp> applies) {
+    if (!isCompact(applies))
+      return std::nullopt;
     Tiling tiling = Tiling::choose(applies, resources, strictFp);
     if (!tiling.fits() || tiling.getReaches().hasRace(tiling.getUsage()))
       return std::nullopt;
