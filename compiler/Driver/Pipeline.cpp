@@ -44,9 +44,9 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
   addCleanUp(pm);
 }
 
-/// How many operations the applies of a program may grow to. One takes 20 to 50
-/// bytes of code, so 60 leave room for everything else.
-static unsigned getMaxStencilOps(const Config &config) {
+/// How many elementwise ops the passes that add some may grow a program to. One
+/// takes 20 to 50 bytes of code, so 60 leave room for everything else.
+static unsigned getMaxOps(const Config &config) {
   return static_cast<unsigned>(1024 * config.getInteger("hw.imem_kib") / 60);
 }
 
@@ -54,7 +54,7 @@ static void buildStencil(const Config &config, OpPassManager &pm) {
   std::optional<stencil::StencilInlinePassOptions> inlining;
   // Half is kept for the passes without which an apply stays on the core.
   if (config.getChoice("sw.fusion") == "recompute")
-    inlining = {.maxOps = getMaxStencilOps(config) / 2};
+    inlining = {.maxOps = getMaxOps(config) / 2};
   stencil::buildBufferizationPipeline(pm, inlining);
 }
 
@@ -106,7 +106,7 @@ static Options getLayoutOptions(const Config &config) {
 static void buildStencilOffload(const Config &config, OpPassManager &pm) {
   const bool strictFp = config.getBoolean("sw.strict_fp");
   const unsigned chunks = getOption(config, "sw.chunks");
-  stencil::buildStraightLinePipeline(pm, getMaxStencilOps(config));
+  stencil::buildStraightLinePipeline(pm, getMaxOps(config));
   if (!strictFp)
     pm.addPass(halo::createStencilLinearizePass());
   pm.addPass(halo::createStencilIsolateFarTapsPass());
@@ -170,14 +170,13 @@ static void buildDevice(const Config &config, OpPassManager &pm) {
   pm.addPass(device::createSimplifyFloatsPass(
       {.strictFp = config.getBoolean("sw.strict_fp")}));
   // An op on the core takes less code than its expansion.
-  pm.addPass(device::createExpandOpsPass(
-      {.maxOps = 1024 * getOption(config, "hw.imem_kib") / 64}));
+  pm.addPass(device::createExpandOpsPass({.maxOps = getMaxOps(config)}));
   // Such as a sine and a cosine, which reduce their argument alike.
   pm.addPass(createCSEPass());
   // Temporaries leave some more room for the constants of the core's math.
   const int64_t bufferBytes = getBufferBytes(config);
   pm.addPass(device::createVectorizePass(
-      {.width = static_cast<unsigned>(config.getInteger("sw.vector_width")),
+      {.width = getOption(config, "sw.vector_width"),
        .temporaryElements = 4096,
        .scratchpadBytes = bufferBytes - bufferBytes / 64}));
   pm.addPass(device::createSplitCopiesPass());

@@ -18,6 +18,7 @@ hilt_add_library(HiltStencilToDevice MLIR
     Layout.cpp
     Linearize.cpp
     Partitions.cpp
+    Reaches.cpp
     StencilToHalo.cpp
     TileApplies.cpp
     TiledLaunch.cpp

@@ -169,8 +169,11 @@ struct StencilDistribute final
     DenseSet<Operation *> oversized;
     for (auto &[loop, applies] : loops) {
       std::optional<std::string> obstacle = findLoopObstacle(loop);
-      if (!obstacle && (obstacle = distribute({loop, applies})))
-        oversized.insert_range(applies);
+      if (!obstacle) {
+        obstacle = distribute({loop, applies});
+        if (obstacle)
+          oversized.insert_range(applies);
+      }
       if (obstacle)
         emitRemark(loop.getLoc())
             << "this loop's fields go through global memory at every step: "
@@ -178,8 +181,10 @@ struct StencilDistribute final
     }
     // Tiling serves a loop that is too large better than a launch for each run.
     for (const ApplyGroup &run : findRuns(getOperation(), fuse))
-      if (!oversized.contains(run.getRoot()))
-        distribute(run);
+      if ((oversized.contains(run.getRoot()) || distribute(run)) && ring)
+        emitRemark(run.getRoot()->getLoc())
+            << "there are no border tiles: the domain is tiled through global "
+               "memory";
   }
 
   /// Returns why the group's fields cannot stay on the tiles, if they cannot.
@@ -193,10 +198,14 @@ struct StencilDistribute final
     GroupUsage usage(group, {.strictFp = strictFp});
     SmallVector<Layout> layouts;
     for (PartitionAttr partition : listPartitions(usage, resources, ring))
-      if (Layout layout(usage, partition); layout.countHops() <= MaxHops)
-        layouts.push_back(std::move(layout));
+      layouts.emplace_back(usage, partition);
     if (layouts.empty())
       return "no rectangle of tiles has one for each block of that shape";
+    llvm::erase_if(layouts, [](const Layout &layout) {
+      return layout.countHops() > MaxHops;
+    });
+    if (layouts.empty())
+      return llvm::formatv("a halo would cross more than {0} blocks", MaxHops);
 
     int64_t room = resources.getRoom(usage);
     int64_t leastBytes = std::numeric_limits<int64_t>::max();

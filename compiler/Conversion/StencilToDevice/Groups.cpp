@@ -51,6 +51,23 @@ static DenseSet<Value> getOuts(ArrayRef<ApplyOp> applies) {
 /// Compiling a launch takes time that grows faster than its length.
 constexpr size_t MaxRunLength = 20;
 
+/// Whether the ranges fill a fair part of their hull. It is the hull that is
+/// cut into blocks, so most tiles would otherwise have no work.
+static bool isCompact(ArrayRef<ApplyOp> applies) {
+  constexpr int64_t MaxSparsity = 4;
+  stencil::Box hull = *ApplyOp(applies.front()).getRange();
+  int64_t points = 0;
+  for (ApplyOp apply : applies) {
+    hull = hull.hull(*apply.getRange());
+    points += apply.getRange()->getNumPoints();
+  }
+  uint64_t hullPoints = 1;
+  for (int64_t size : hull.getShape())
+    hullPoints = llvm::SaturatingMultiply<uint64_t>(hullPoints, size);
+  return std::cmp_less_equal(
+      hullPoints, std::min(MaxSparsity * points, stencil::MaxPoints));
+}
+
 static bool canAppend(const ApplyGroup &run, ApplyOp apply) {
   ApplyOp last = run.applies.back();
   if (last->getBlock() != apply->getBlock() ||
@@ -63,7 +80,8 @@ static bool canAppend(const ApplyGroup &run, ApplyOp apply) {
   SmallVector<ApplyOp> applies = run.applies;
   applies.push_back(apply);
   DenseSet<Value> outs = getOuts(applies);
-  return !hasSharedMemory(getFields(applies).getArrayRef(),
+  return isCompact(applies) &&
+         !hasSharedMemory(getFields(applies).getArrayRef(),
                           [&](Value field) { return outs.contains(field); });
 }
 

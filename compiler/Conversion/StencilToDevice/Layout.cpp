@@ -72,13 +72,14 @@ void addExchange(Load &load, const Resources &resources,
   for (const FaceShape &face : faces) {
     auto hops = static_cast<double>(face.countHops());
     auto descriptors = static_cast<double>(folds ? face.bound[face.axis] : 1);
+    // Chunks cut each row, unless the face is across the last axis.
+    double runs = Resources::countRows(face.bound) *
+                  (face.axis + 1 < face.bound.size() ? Chunks : 1);
     load.vector += hops * resources.estimatePass(face.bound);
     // A body that waits for its ghosts leaves the vector unit idle meanwhile.
     (folds ? load.core : load.idle) +=
-        hops * (CyclesToOpen +
-                Chunks * (Resources::CyclesPerRun *
-                              (Resources::countRows(face.bound) + 1) +
-                          Resources::CyclesPerDescriptor * descriptors));
+        hops * (CyclesToOpen + Resources::CyclesPerRun * (runs + Chunks) +
+                Chunks * Resources::CyclesPerDescriptor * descriptors);
   }
 }
 

@@ -2,18 +2,24 @@
 #pragma once
 
 #include "compiler/Conversion/StencilToDevice/Usage.h"
+#include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
 
 #include "llvm/Support/MathExtras.h"
 
 namespace hilt::halo {
 
 struct Resources {
-  /// The bytes for a group's buffers. Any body but a weighted sum takes a share
-  /// of the scratchpad for the vector unit's temporaries.
+  /// What the vector unit's temporaries and the core's stack leave for a
+  /// group's buffers.
   int64_t getRoom(const GroupUsage &usage) const {
-    if (llvm::all_of(usage.applies, std::mem_fn(&ApplyUsage::isSum)))
-      return scratchpadBytes;
-    return scratchpadBytes - scratchpadBytes / 16;
+    // With fewer points in a temporary, the lanes would wait for the core.
+    constexpr int64_t Points = 256;
+    int64_t temporaries = 0;
+    if (!llvm::all_of(usage.applies, std::mem_fn(&ApplyUsage::isSum)))
+      temporaries = std::clamp(Points * usage.liveBytes, scratchpadBytes / 16,
+                               scratchpadBytes / 3);
+    return std::max<int64_t>(0, scratchpadBytes - temporaries -
+                                    device::estimateExtraStack(usage.codeSize));
   }
   /// The most points that the user allows a block on `axis`, or 0.
   int64_t getBlockLimit(unsigned axis) const {

@@ -22,18 +22,6 @@ namespace {
 
 using stencil::ApplyOp;
 
-/// Whether the hull of the ranges is no larger than one range may be, so that
-/// its blocks can be counted.
-bool isCompact(ArrayRef<ApplyOp> applies) {
-  stencil::Box hull = *ApplyOp(applies.front()).getRange();
-  for (ApplyOp apply : applies)
-    hull = hull.hull(*apply.getRange());
-  uint64_t points = 1;
-  for (int64_t size : hull.getShape())
-    points = llvm::SaturatingMultiply<uint64_t>(points, size);
-  return points <= stencil::MaxPoints;
-}
-
 struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   using Base::Base;
 
@@ -65,8 +53,6 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
 
   /// Nothing if the applies cannot share a launch.
   std::optional<double> estimate(ArrayRef<ApplyOp> applies) {
-    if (!isCompact(applies))
-      return std::nullopt;
     Tiling tiling = Tiling::choose(applies, resources, strictFp);
     if (!tiling.fits() || tiling.getReaches().hasRace(tiling.getUsage()))
       return std::nullopt;
@@ -90,15 +76,22 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   }
 
   LogicalResult tile(ArrayRef<ApplyOp> applies) {
+    Location loc = applies.front()->getLoc();
+    TilingResources singleBuffer = resources;
+    singleBuffer.doubleBuffer = false;
     Tiling tiling = Tiling::choose(applies, resources, strictFp);
-    if (!tiling.fits())
-      return emitInfeasible(applies.front()->getLoc())
+    if (!tiling.fits() && doubleBuffer) {
+      tiling = Tiling::choose(applies, singleBuffer, strictFp);
+      emitRemark(loc) << "the scratchpad has no room for double buffering";
+    }
+    // The smallest tiling may take the room that was only an estimate.
+    if (tiling.getBytes() > resources.scratchpadBytes)
+      return emitInfeasible(loc)
              << "each tile needs " << tiling.getBytes()
              << " bytes of scratchpad for a block of "
              << llvm::interleaved(tiling.getBlockShape(), "x").str()
-             << " points and its halo"
-             << (doubleBuffer ? ", double-buffered" : "")
-             << ", but hw.spm_kib leaves " << tiling.getRoom();
+             << " points and its halo, but hw.spm_kib leaves "
+             << resources.scratchpadBytes;
     buildTiledLaunch(tiling);
     for (ApplyOp apply : applies)
       apply.erase();

@@ -41,7 +41,7 @@ public:
   void build();
 
 private:
-  int64_t countParts(unsigned apply) const;
+  int64_t countParts(unsigned number) const;
   /// Moves into a region of the pipeline, and finds the block of its item.
   void enter(Region &region);
   /// Moves into code that runs if `part` is from 0 to below `count`.
@@ -49,14 +49,14 @@ private:
   void buildLoads();
   void buildApplies();
   /// `part` counts from the first slice of that apply.
-  void buildSum(unsigned apply, WeightedSum sum, Index part);
-  void buildOther(unsigned apply, Index part);
+  void buildSum(unsigned number, WeightedSum sum, Index part);
+  void buildOther(unsigned number, Index part);
   void buildStores();
   /// The views of this slice's part of `range`: in global memory, and in the
   /// buffer.
-  std::pair<Value, Value> viewSlice(unsigned field, const Box &reach,
+  std::pair<Value, Value> viewSlice(unsigned number, const Box &reach,
                                     const Box &range);
-  Placement place(unsigned field);
+  Placement place(unsigned number);
   Input read(const ApplyUsage &apply, const Tap &tap, const TileBox &points);
 
   const Tiling &tiling;

@@ -2,27 +2,10 @@
 // another.
 #pragma once
 
+#include "compiler/Conversion/StencilToDevice/Reaches.h"
 #include "compiler/Conversion/StencilToDevice/Resources.h"
 
 namespace hilt::halo {
-
-/// What it takes to compute the stored points of a block. A reach is a box of
-/// offsets: those at which points are needed, seen from a point of the block.
-struct Reaches {
-  explicit Reaches(const GroupUsage &usage);
-
-  /// The reach that leaves a block as it is.
-  static stencil::Box getOwnPoint(unsigned rank);
-
-  /// Whether one block might load what another has already stored.
-  bool hasRace(const GroupUsage &usage) const;
-
-  /// The hull of all that is stored, which the blocks divide.
-  stencil::Box domain;
-  /// What each apply computes, and what each field's buffer holds.
-  llvm::SmallVector<stencil::Box> applies;
-  llvm::SmallVector<stencil::Box> fields;
-};
 
 struct TilingResources : Resources {
   int64_t globalBytes;
@@ -47,13 +30,13 @@ public:
   stencil::Point getBlockShape() const;
   stencil::Point getShape(const stencil::Box &reach,
                           const stencil::Box &box) const;
-  /// The scratchpad that a tile needs, and whether it has that.
+  /// The scratchpad that a tile needs, and whether that leaves enough for the
+  /// rest.
   int64_t getBytes() const;
-  int64_t getRoom() const;
-  bool fits() const { return getBytes() <= getRoom(); }
+  bool fits() const { return getBytes() <= resources->getRoom(usage); }
 
   /// Rough counts of the cycles for one apply on one block, and for everything.
-  double estimateApply(unsigned apply) const;
+  double estimateApply(unsigned number) const;
   double estimateCycles() const;
 
 private:

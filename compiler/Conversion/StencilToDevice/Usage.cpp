@@ -1,5 +1,7 @@
 #include "compiler/Conversion/StencilToDevice/Usage.h"
 
+#include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -21,8 +23,7 @@ int64_t FieldUsage::getElementBytes() const {
 
 int64_t FieldUsage::getBytes(ArrayRef<int64_t> shape) const {
   int64_t bytes = getElementBytes() * llvm::product_of(project(shape, axes));
-  // Buffers begin at whole words.
-  return llvm::alignTo(bytes, sizeof(uint64_t));
+  return llvm::alignTo(bytes, device::BufferAlignment);
 }
 
 namespace {
@@ -42,6 +43,26 @@ int64_t countPasses(ApplyOp apply) {
     passes += isLong ? LongOpPasses : 1;
   }
   return std::max<int64_t>(passes, 1);
+}
+
+int64_t countLiveBytes(ApplyOp apply) {
+  UniformValues uniform(apply);
+  DenseSet<Value> live;
+  int64_t bytes = 0;
+  int64_t most = 0;
+  auto getBytes = [](Value value) { return value.getType().isF64() ? 8 : 4; };
+  for (Operation &op : llvm::reverse(*apply.getBody())) {
+    for (Value result : op.getResults())
+      if (live.erase(result))
+        bytes -= getBytes(result);
+    for (Value operand : op.getOperands())
+      if (isa<OpResult>(operand) && !uniform.contains(operand) &&
+          !operand.getDefiningOp<stencil::AccessOp>() &&
+          live.insert(operand).second)
+        bytes += getBytes(operand);
+    most = std::max(most, bytes);
+  }
+  return most;
 }
 
 bool isStored(const FieldUsage &usage, const Box &points) {
@@ -151,6 +172,10 @@ void Tracer::visit(ApplyOp apply, int64_t step) {
       addStore(field, range, step);
   }
   usage.domain = usage.domain.hull(range);
+  if (step == 0)
+    usage.codeSize += result.passes + std::ssize(result.reads);
+  if (step == 0 && !result.isSum)
+    usage.liveBytes = std::max(usage.liveBytes, countLiveBytes(apply));
   usage.applies.push_back(std::move(result));
 }
 

@@ -76,6 +76,11 @@ struct GroupUsage {
                 llvm::ArrayRef<int64_t> neighbourhood = {}) const;
 
   bool isLoop;
+  /// The passes and taps of the applies, each counted once.
+  int64_t codeSize = 0;
+  /// The most bytes of intermediate values that one point has at a time. A
+  /// weighted sum has none.
+  int64_t liveBytes = 0;
   /// The hull of the applies' ranges.
   stencil::Box domain;
   std::vector<FieldUsage> fields;

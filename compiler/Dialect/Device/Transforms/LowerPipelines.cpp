@@ -98,7 +98,10 @@ private:
         builder.getInsertionPoint(), arguments);
   }
 
-  ///   for item { for slice { load }; fence; for slice { compute }; fence; ...
+  ///   for item {
+  ///     for slice { load }; fence
+  ///     for slice { compute }; fence
+  ///     for slice { store }; fence
   ///   }
   void buildInTurn() {
     OpBuilder::InsertionGuard guard(builder);

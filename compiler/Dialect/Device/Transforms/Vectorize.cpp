@@ -362,15 +362,13 @@ struct VectorizePass final : impl::VectorizePassBase<VectorizePass> {
     FailureOr<int64_t> taken = measureBuffers(launch);
     if (failed(taken))
       return failure();
-    // The core's stack shares the scratchpad, and grows by about a word for
-    // each op, as the addresses and constants of descriptors spill.
-    int64_t stackBytes = 0;
+    int64_t size = 0;
     launch.walk([&](linalg::LinalgOp op) {
-      stackBytes += 4 * std::ssize(op.getBlock()->getOperations());
+      size += std::ssize(op.getBlock()->getOperations()) + op.getNumDpsInputs();
     });
     int64_t left = scratchpadBytes - *taken;
-    return std::max(left - stackBytes, left / 4) / BufferAlignment *
-           BufferAlignment;
+    return std::max(left - estimateExtraStack(size), left / 4) /
+           BufferAlignment * BufferAlignment;
   }
 
   void runOnOperation() override {

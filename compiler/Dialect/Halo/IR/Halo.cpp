@@ -296,6 +296,10 @@ static LogicalResult verifyResults(ExchangeOp exchange) {
         failed(verifyCompatibleShape(result, out)))
       return exchange.emitOpError() << "cannot store " << result << " into "
                                     << out << " within the scratchpad";
+  if (yield && llvm::any_of(yield.getResults(), [&](Value result) {
+        return result.getParentBlock() == yield->getBlock();
+      }))
+    return exchange.emitOpError() << "expects results from outside its regions";
   return success();
 }
 

@@ -176,7 +176,7 @@ def Halo_YieldOp : Op<Halo_Dialect, "yield",
   let summary = "Gives a result for each of the `outs` of an exchange";
   let description = [{
     A result has the shape of its destination. It is a view of a scratchpad
-    buffer, which nothing uses afterwards.
+    buffer, is defined before the exchange, and is not used after it.
   }];
   let arguments = (ins Variadic<AnyStridedMemRef>:$results);
   let assemblyFormat = "$results attr-dict `:` type($results)";

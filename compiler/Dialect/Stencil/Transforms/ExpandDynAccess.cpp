@@ -28,9 +28,9 @@ namespace hilt::stencil {
 // Far accesses
 //===----------------------------------------------------------------------===//
 
-/// A tile holds all that lies between an apply's accesses to one field, which
-/// across a periodic boundary is the whole field. So what lies further away
-/// than this is first copied next to its reader.
+/// The ghosts of a block span all accesses to its field, which across a
+/// periodic boundary is the whole field. So what lies further away than this is
+/// first copied next to its reader.
 constexpr int64_t MaxNearOffset = 8;
 
 /// The part of its offset that the `i`th access has throughout `cell`, on the

@@ -41,6 +41,11 @@
 // NO-RING: remark: there are no border tiles
 // NO-RING: tiles = [1, 1]>
 
+// REDEFINE: %{options} = columns=4 rows=4 ring block=2,2
+// REDEFINE: %{prefix} = TILED-RING
+// RUN: %{run}
+// TILED-RING: remark: there are no border tiles: the domain is tiled
+
 // Two blocks of 20 by 17 points.
 // REDEFINE: %{options} = scratchpad-bytes=2720
 // REDEFINE: %{prefix} = FITS

@@ -61,3 +61,16 @@ func.func @so_does_a_second_name_for_a_written_field(%a: !f, %b: !f, %out: !f, %
   } to <[0], [8]>
   return
 }
+
+// CHECK-LABEL: func.func @and_so_does_a_range_far_from_the_others(
+// CHECK-COUNT-2: device.launch
+!far = !stencil.field<[5000,5008]xf32>
+func.func @and_so_does_a_range_far_from_the_others(%a: !f, %b: !far, %k: f32) {
+  stencil.apply(%s = %k : f32) outs (%a : !f) {
+    stencil.return %s : f32
+  } to <[0], [8]>
+  stencil.apply(%s = %k : f32) outs (%b : !far) {
+    stencil.return %s : f32
+  } to <[5000], [5008]>
+  return
+}

@@ -2,11 +2,13 @@
 // RUN:   --cse --canonicalize | FileCheck %s --implicit-check-not=device.launch
 // RUN: hilt-opt %s --stencil-tile='block=8,32 double-buffer=false fuse=false' \
 // RUN:   | FileCheck %s --check-prefix=PLAIN
-// RUN: not hilt-opt %s --stencil-tile=scratchpad-bytes=32 2>&1 | FileCheck %s --check-prefix=FULL
+// RUN: not hilt-opt %s --stencil-tile=scratchpad-bytes=20 2>&1 | FileCheck %s --check-prefix=FULL
+// RUN: hilt-opt %s --stencil-tile=scratchpad-bytes=60 2>&1 | FileCheck %s --check-prefix=TIGHT
 // RUN: not hilt-opt %s --stencil-tile=global-bytes=0 2>&1 | FileCheck %s --check-prefix=ZERO
 
-// FULL: error: {{.*}}each tile needs 48 bytes of scratchpad for a block of 1x1 points and its halo, double-buffered, but hw.spm_kib leaves 30
-// ZERO: error: {{.+}} must be at least 1
+// FULL:  error: each tile needs 24 bytes of scratchpad for a block of 1x1 points and its halo, but hw.spm_kib leaves 20
+// TIGHT: remark: the scratchpad has no room for double buffering
+// ZERO:  error: {{.+}} must be at least 1
 
 !f = !stencil.field<[-4,68]x[-4,68]xf32>
 

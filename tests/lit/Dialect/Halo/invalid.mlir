@@ -286,3 +286,20 @@ func.func @other_shape(%out: memref<8xf32, #device.scratchpad>, %r: memref<9xf32
   }
   return
 }
+
+// -----
+
+#p = #halo.partition<domain = <[0], [8]>, axes = [0, 0], tiles = [2, 1]>
+!row = memref<8xf32, #device.scratchpad>
+func.func @result_from_inside(%out: !row) {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{expects results from outside its regions}}
+    halo.exchange over #p chunks 1 outs(%out : !row) {
+    } then {
+      %result = memref.alloc() : !row
+      halo.yield %result : !row
+    }
+  }
+  return
+}
