@@ -20,15 +20,17 @@ Layout::Layout(const GroupUsage &usage, PartitionAttr partition)
                                     (usage.isLoop && !field.isWritten)});
 
   // A block has ghosts for all its taps or, if each can be folded, for none.
+  // Folding splits a term in two, which costs a long sum too much code.
+  constexpr size_t MaxFoldedTaps = 128;
   llvm::BitVector needsGhosts(blocks.size());
   for (const ApplyUsage &apply : usage.applies) {
+    bool canFold = apply.isSum && apply.reads.size() <= MaxFoldedTaps;
     for (const ApplyUsage::Read &read : apply.reads) {
       if (partition.countCrossedAxes(read.offset) == 0)
         continue;
       Block &block = blocks[read.field];
       block.ghosts.include(partition.getCrossing(read.offset));
-      if (block.isReadOnly || !apply.isSum ||
-          !partition.keepsAdjacent(read.offset))
+      if (block.isReadOnly || !canFold || !partition.keepsAdjacent(read.offset))
         needsGhosts.set(read.field);
     }
   }
