@@ -2,6 +2,7 @@
 
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
+#include "compiler/Dialect/Stencil/Transforms/Bodies.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -107,7 +108,7 @@ void WeightedSum::hoist(OpBuilder &builder, ApplyOp apply) {
 static std::optional<std::string> findObstacle(Value field,
                                                const stencil::Box &points) {
   Type element = cast<stencil::GridType>(field.getType()).getElementType();
-  if (!element.isF32() && !element.isF64() && !element.isSignlessInteger(32))
+  if (!stencil::isLaneElement(element))
     return llvm::formatv("it has a field of {0}", element);
   if (!isAddressable(points))
     return llvm::formatv("it has a coordinate beyond {0}", MaxCoordinate);

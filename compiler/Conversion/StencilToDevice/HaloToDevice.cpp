@@ -7,6 +7,7 @@
 
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -125,7 +126,7 @@ Link ExchangeLowering::openLink(FaceOp face, const Tile &tile) {
       tile.getNeighbour(face.getAxis(), isFromLow ? Side::High : Side::Low);
   link.peer = device::TilesOp::create(builder, x.getValue(), y.getValue());
 
-  int64_t elementBytes = element.getIntOrFloatBitWidth() / CHAR_BIT;
+  int64_t elementBytes = device::getElementBytes(face.getChunkType());
   Index capacity(builder, fifoElements * elementBytes);
   Index bytes(builder, elementBytes);
   for (Value size : face.getSizes())

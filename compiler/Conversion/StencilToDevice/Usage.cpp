@@ -18,7 +18,7 @@ Type FieldUsage::getElementType() const {
 }
 
 int64_t FieldUsage::getElementBytes() const {
-  return getElementType().getIntOrFloatBitWidth() / CHAR_BIT;
+  return llvm::divideCeil(getElementType().getIntOrFloatBitWidth(), CHAR_BIT);
 }
 
 int64_t FieldUsage::getBytes(ArrayRef<int64_t> shape) const {

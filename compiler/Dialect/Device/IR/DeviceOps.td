@@ -311,9 +311,9 @@ def Device_VectorOp : Device_Op<"vector", [
     Computes `kind` of the sources at each point of `target`, `width` points a
     cycle. The target has at most three dimensions, and may be empty. A source is
     a scalar, a ramp, or a memref of the target's shape; a stride of 0 broadcasts.
-    A truth value is an i32, and i8 elements are extended with zeros and
-    truncated. A move between i32 and f32 keeps the bits. No point may read what
-    another writes.
+    A truth value is an i32. An i8 or i1 element is a byte, which is extended with
+    zeros and truncated. A move between i32 and f32 keeps the bits. No point may
+    read what another writes.
 
     ```mlir
     device.vector fma f32 (%tap, %weight, %sum) into %sum width 4
@@ -325,8 +325,8 @@ def Device_VectorOp : Device_Op<"vector", [
   let arguments = (ins
       Device_VectorKindAttr:$kind, Device_LaneTypeAttr:$laneType,
       Variadic<AnyTypeOf<[F32, F64, I32, Device_RampType,
-                          StridedMemRefOf<[F32, F64, I32, I8]>]>>:$sources,
-      StridedMemRefOf<[F32, F64, I32, I8]>:$target,
+                          StridedMemRefOf<[F32, F64, I32, I8, I1]>]>>:$sources,
+      StridedMemRefOf<[F32, F64, I32, I8, I1]>:$target,
       ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<63>]>:$width,
       OptionalAttr<Device_RelationAttr>:$relation);
   let assemblyFormat = [{

@@ -328,7 +328,7 @@ LogicalResult checkOperands(linalg::LinalgOp op) {
     Type element = getElementTypeOrSelf(operand.get());
     if (!type || !isScratchpad(type) || !type.isStrided() ||
         !(element.isF32() || element.isF64() || element.isSignlessInteger(32) ||
-          element.isSignlessInteger(8)))
+          element.isSignlessInteger(1) || element.isSignlessInteger(8)))
       return op->emitOpError("cannot give the vector unit an operand of type ")
              << operand.get().getType();
     AffineMap map = op.getMatchingIndexingMap(&operand);

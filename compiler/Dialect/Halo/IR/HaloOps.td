@@ -99,7 +99,7 @@ def Halo_FaceOp : Halo_Op<"face", [Pure]> {
       Variadic<Index>:$sizes,
       ConfinedAttr<DenseI64ArrayAttr,
                    [DenseArrayStrictlyPositive<DenseI64ArrayAttr>]>:$bound,
-      StridedMemRefOf<[F32, F64, I32]>:$outgoing);
+      StridedMemRefOf<[F32, F64, I32, I8, I1]>:$outgoing);
   let results = (outs Halo_FaceType:$result);
   let assemblyFormat = [{
     `` $side $axis `receive` ` ` `[` $sizes `]` `within` $bound `send` $outgoing

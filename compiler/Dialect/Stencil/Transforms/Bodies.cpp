@@ -13,6 +13,11 @@ using namespace mlir;
 
 namespace hilt::stencil {
 
+bool isLaneElement(Type element) {
+  return element.isF32() || element.isF64() || element.isSignlessInteger(32) ||
+         element.isSignlessInteger(8) || element.isSignlessInteger(1);
+}
+
 //===----------------------------------------------------------------------===//
 // Arguments and clean-up
 //===----------------------------------------------------------------------===//

@@ -7,6 +7,9 @@
 
 namespace hilt::stencil {
 
+/// Whether the vector units can load and store a field of `element`.
+bool isLaneElement(mlir::Type element);
+
 /// Replaces an argument of an apply by a grid of another type.
 void setArg(mlir::RewriterBase &rewriter, ApplyOp apply, unsigned i,
             mlir::Value grid);

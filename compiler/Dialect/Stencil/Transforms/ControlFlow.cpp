@@ -20,7 +20,7 @@ SmallVector<ApplyOp> getMeshCandidates(Operation *root) {
     if (!field)
       return type.isIntOrIndexOrFloat();
     Type element = field.getElementType();
-    return element.isF32() || element.isF64() || element.isSignlessInteger(32);
+    return isLaneElement(element);
   };
   SmallVector<ApplyOp> applies;
   root->walk([&](ApplyOp apply) {
