@@ -22,7 +22,6 @@ namespace {
 
 using std::numbers::ln2, std::numbers::log2e, std::numbers::pi;
 
-constexpr double Infinity = std::numeric_limits<double>::infinity();
 constexpr double NaN = std::numeric_limits<double>::quiet_NaN();
 constexpr int FractionBits = 23;
 constexpr int ExponentBias = 127;

@@ -19,8 +19,6 @@ namespace hilt::device {
 
 namespace {
 
-constexpr double Infinity = std::numeric_limits<double>::infinity();
-
 //===----------------------------------------------------------------------===//
 // Rounding and classes
 //===----------------------------------------------------------------------===//

@@ -7,6 +7,8 @@
 
 namespace hilt::device {
 
+inline constexpr double Infinity = std::numeric_limits<double>::infinity();
+
 /// A float or an integer in a formula. Each operator builds one op, without
 /// fast-math flags, so a formula is rounded exactly as it is written.
 class Term {
