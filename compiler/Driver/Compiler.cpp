@@ -94,7 +94,7 @@ llvm::Error Compilation::runPasses(Stage stage) {
 
 llvm::Error Compilation::translate() {
   if (auto messages = (*module)->getAttrOfType<ArrayAttr>(AssertionsAttrName))
-    for (Attribute message : messages)
+    for (mlir::Attribute message : messages)
       if (auto text = dyn_cast<StringAttr>(message))
         program.assertions.push_back(text.str());
   llvmModule = translateModuleToLLVMIR(*module, llvmContext, "kernel");
