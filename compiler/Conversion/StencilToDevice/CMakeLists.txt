@@ -16,6 +16,7 @@ hilt_add_library(HiltStencilToDevice MLIR
     HaloToDevice.cpp
     IsolateFarTaps.cpp
     Layout.cpp
+    LayoutCost.cpp
     Linearize.cpp
     Partitions.cpp
     Reaches.cpp

@@ -1,6 +1,6 @@
 // stencil-distribute: moves time loops and applies into launches, on blocks.
 
-#include "compiler/Conversion/StencilToDevice/Layout.h"
+#include "compiler/Conversion/StencilToDevice/LayoutCost.h"
 #include "compiler/Conversion/StencilToDevice/Partitions.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 
@@ -222,7 +222,7 @@ struct StencilDistribute final
     // A ring that is asked for has as many sides as it can.
     auto ranks = llvm::map_to_vector(layouts, [&](const Layout &layout) {
       return std::pair(-llvm::count(layout.partition.getRing(), 1),
-                       layout.estimateCycles(resources));
+                       estimateCycles(layout, resources));
     });
     const Layout &best = layouts[llvm::min_element(ranks) - ranks.begin()];
     if (ring && !best.partition.hasRing())

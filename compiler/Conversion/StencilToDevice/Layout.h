@@ -2,8 +2,10 @@
 // what else each tile has room for.
 #pragma once
 
-#include "compiler/Conversion/StencilToDevice/Resources.h"
-#include "compiler/Dialect/Halo/IR/Halo.h"
+#include "compiler/Conversion/StencilToDevice/Faces.h"
+#include "compiler/Conversion/StencilToDevice/Usage.h"
+
+#include "llvm/ADT/MapVector.h"
 
 namespace hilt::halo {
 
@@ -17,8 +19,9 @@ struct Layout {
 
   /// The bytes of the blocks and of the largest exchange's receive buffers.
   int64_t getBytes(int64_t chunks) const;
-  /// A rough count of the cycles that the busiest tile takes.
-  double estimateCycles(const Resources &resources) const;
+  /// The faces that serve some applies, for each field that they exchange.
+  llvm::MapVector<unsigned, llvm::SmallVector<FaceShape, 4>>
+  getExchanges(llvm::ArrayRef<ApplyUsage> applies) const;
   /// The most times that a halo is passed on from tile to tile.
   int64_t countHops() const;
 
