@@ -32,6 +32,7 @@ module dma
   input  header_t                   reply_i,
 
   output logic [NumDmaChannels-1:0] busy_o,
+  output logic                      queued_o,  // a run, in this cycle
   output logic                      needs_credit_o,
   output logic                      needs_data_o,
   output logic                      active_o
@@ -70,6 +71,8 @@ module dma
       endcase
     end
   end
+
+  assign queued_o = pushes != '0 && !staged.control.signal;
 
   always_ff @(posedge clk) begin
     if (reg_i.valid) begin

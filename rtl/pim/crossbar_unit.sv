@@ -29,6 +29,7 @@ module crossbar_unit
 
   output event_t      done_o,
   output logic [15:0] busy_o,
+  output logic        programming_o,
   output logic [27:0] macs_o,     // finished in this cycle
   output logic [9:0]  weights_o,  // read for programming in this cycle
   output logic        active_o
@@ -81,7 +82,7 @@ module crossbar_unit
   access_t     reads[MaxCrossbars], writes[MaxCrossbars];
   beat_t       sums[MaxCrossbars];
   logic [23:0] macs[MaxCrossbars];
-  crossbars_t  busy, reading, writing, done, active;
+  crossbars_t  busy, programming, reading, writing, done, active;
   index_t      reader, reader_q, writer, writer_q, finisher;
 
   for (genvar x = 0; x < MaxCrossbars; x++) begin : gen_crossbars
@@ -89,9 +90,10 @@ module crossbar_unit
     command_t command;
     logic     finishes;
 
-    assign finishes   = done[x] && finisher == x;
-    assign reading[x] = reads[x].valid;
-    assign writing[x] = writes[x].valid;
+    assign finishes       = done[x] && finisher == x;
+    assign programming[x] = busy[x] && descriptors[x].control.programming;
+    assign reading[x]     = reads[x].valid;
+    assign writing[x]     = writes[x].valid;
 
     fifo #(
       .data_t(descriptor_t),
@@ -168,9 +170,10 @@ module crossbar_unit
     if (!rst_ni) {reader_q, writer_q} <= '0;
   end
 
-  assign write_data_o = sums[writer];
-  assign busy_o       = 16'(busy);
-  assign weights_o    = read_grant_i && descriptors[reader].control.programming ? read_o.bytes : '0;
-  assign active_o     = active != '0 || (reading & ~(crossbars_t'(1) << reader_q)) != '0 ||
-                        (writing & ~(crossbars_t'(1) << writer_q)) != '0;
+  assign write_data_o  = sums[writer];
+  assign busy_o        = 16'(busy);
+  assign programming_o = programming != '0;
+  assign weights_o     = read_grant_i && programming[reader] ? read_o.bytes : '0;
+  assign active_o      = active != '0 || (reading & ~(crossbars_t'(1) << reader_q)) != '0 ||
+                         (writing & ~(crossbars_t'(1) << writer_q)) != '0;
 endmodule

@@ -11,8 +11,8 @@ module monitor
   input  tile_pkg::straps_t      straps_i,
   input  logic [63:0]            skipped_i,
 
-  input  logic [31:0]            work_i[NumWorkCounters],  // by counter_e
-  input  logic [NumCounters-1:0] waits_i,                  // likewise
+  input  logic [31:0]            work_i[NumCounters],  // by counter_e
+  input  logic [NumCounters-1:0] waits_i,              // likewise
 
   input  logic                   trap_valid_i,
   input  trap_t                  trap_i,
@@ -28,10 +28,10 @@ module monitor
 
   for (genvar c = 0; c < NumCounters; c++) begin : gen_counters
     logic [63:0] amount;
-    if (c < NumWorkCounters) begin : gen_work
-      assign amount = 64'(work_i[c]);
-    end else begin : gen_cycles
+    if (CycleCounters[c]) begin : gen_cycles
       assign amount = waits_i[c] ? skipped_i + 1 : '0;
+    end else begin : gen_work
+      assign amount = 64'(work_i[c]);
     end
     always_ff @(posedge clk_i) counts_q[c] <= rst_ni ? counts_q[c] + amount : '0;
   end

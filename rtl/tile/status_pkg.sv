@@ -27,9 +27,9 @@ package status_pkg;
     StrapMeshRows = 5'd16
   } strap_e;
 
-  // Reports spell a counter in snake case. The first count work, and the others cycles.
-  localparam int unsigned NumWorkCounters = 11;
-  localparam int unsigned NumCounters = 21;
+  // Reports spell a counter in snake case. Those in the mask count cycles, and the others work.
+  localparam int unsigned NumCounters = 23;
+  localparam logic [31:0] CycleCounters = 32'h003f_f800;
   typedef enum logic [4:0] {
     CoreInstructions = 5'd0,
     CoreFpOps = 5'd1,
@@ -51,7 +51,9 @@ package status_pkg;
     StreamEmptyStalls = 5'd17,
     StreamFullStalls = 5'd18,
     DmaCreditStalls = 5'd19,
-    NetworkStalls = 5'd20
+    NetworkStalls = 5'd20,
+    CrossbarProgramCycles = 5'd21,
+    DmaRuns = 5'd22  // queued; a signal is none
   } counter_e;
 
   // The probe port reads one of these, plus an index where the name is plural.

@@ -275,7 +275,7 @@ module tile
   assign write_data[WriteCore] = run_t'(core_data);
 
   logic [NumDmaChannels-1:0] dma_busy;
-  logic                      dma_needs_credit, dma_needs_data, dma_active;
+  logic                      dma_queued, dma_needs_credit, dma_needs_data, dma_active;
 
   dma u_dma (
     .clk_i,
@@ -295,6 +295,7 @@ module tile
     .reply_valid_i  (reply_valid),
     .reply_i        (reply),
     .busy_o         (dma_busy),
+    .queued_o       (dma_queued),
     .needs_credit_o (dma_needs_credit),
     .needs_data_o   (dma_needs_data),
     .active_o       (dma_active)
@@ -335,7 +336,7 @@ module tile
   logic [15:0] crossbars_busy;
   logic [27:0] crossbar_macs;
   logic [9:0]  crossbar_weights;
-  logic        crossbars_active;
+  logic        crossbars_programming, crossbars_active;
 
   if (HasCrossbars != 0) begin : gen_crossbars
     crossbar_pkg::shape_t shape;
@@ -369,6 +370,7 @@ module tile
       .write_grant_i(write_grants[WriteCrossbar]),
       .done_o       (crossbar_done),
       .busy_o       (crossbars_busy),
+      .programming_o(crossbars_programming),
       .macs_o       (crossbar_macs),
       .weights_o    (crossbar_weights),
       .active_o     (crossbars_active)
@@ -380,7 +382,8 @@ module tile
     assign reads[ReadCrossbar]       = '0;
     assign writes[WriteCrossbar]     = '0;
     assign write_data[WriteCrossbar] = '0;
-    assign {crossbar_done, crossbars_busy, crossbar_macs, crossbar_weights, crossbars_active} = '0;
+    assign {crossbar_done, crossbars_busy, crossbar_macs, crossbar_weights} = '0;
+    assign {crossbars_programming, crossbars_active}                        = '0;
   end
 
   event_t      events[5];
@@ -407,33 +410,41 @@ module tile
   // Counters and status //
   /////////////////////////
 
-  logic [31:0]            work[NumWorkCounters];
+  logic [31:0]            work[NumCounters];
   logic [NumCounters-1:0] waits;
 
-  assign work[4'(CoreInstructions)] = 32'(retired);
-  assign work[4'(CoreFpOps)]        = 32'(core_fp_op);
-  assign work[4'(VectorFpOps)]      = 32'(vector_fp_ops);
-  assign work[4'(VectorIntOps)]     = 32'(vector_int_ops);
-  assign work[4'(CrossbarMacs)]     = 32'(crossbar_macs);
-  assign work[4'(CrossbarWeights)]  = 32'(crossbar_weights);
-  assign work[4'(StreamWords)]      = 32'(stream_pushes);
-  assign work[4'(DmaBytes)]         = dma_sent ? 32'(dma_header.route.bytes) : '0;
-  assign work[4'(GlobalBytes)]      = 32'(global_bytes);
-  assign work[4'(RouterFlits)]      = 32'(router_flits);
-  assign work[4'(NeighbourFlits)]   = 32'(neighbour_flits);
+  assign work[CoreInstructions] = 32'(retired);
+  assign work[CoreFpOps]        = 32'(core_fp_op);
+  assign work[VectorFpOps]      = 32'(vector_fp_ops);
+  assign work[VectorIntOps]     = 32'(vector_int_ops);
+  assign work[CrossbarMacs]     = 32'(crossbar_macs);
+  assign work[CrossbarWeights]  = 32'(crossbar_weights);
+  assign work[StreamWords]      = 32'(stream_pushes);
+  assign work[DmaBytes]         = dma_sent ? 32'(dma_header.route.bytes) : '0;
+  assign work[GlobalBytes]      = 32'(global_bytes);
+  assign work[RouterFlits]      = 32'(router_flits);
+  assign work[NeighbourFlits]   = 32'(neighbour_flits);
+  assign work[DmaRuns]          = 32'(dma_queued);
+
+  for (genvar c = 0; c < NumCounters; c++) begin : gen_counters
+    if (CycleCounters[c]) begin : gen_no_work
+      assign work[c] = '0;
+    end
+  end
 
   always_comb begin
-    waits                     = '0;
-    waits[CoreWaitCycles]     = sync_answer == RegBlocked && !halted;
-    waits[CoreQueueStalls]    = reg_answer == RegBlocked && sync_answer == RegIgnored;
-    waits[CoreMemoryStalls]   = core_waits_for_memory;
-    waits[VectorBusyCycles]   = vector_busy;
-    waits[CrossbarBusyCycles] = crossbars_busy != '0;
-    waits[BankConflictStalls] = conflict;
-    waits[StreamEmptyStalls]  = stream_empty || dma_needs_data;
-    waits[StreamFullStalls]   = stream_full;
-    waits[DmaCreditStalls]    = dma_needs_credit;
-    waits[NetworkStalls]      = router_blocked || (dma_valid && !dma_sent);
+    waits                        = '0;
+    waits[CoreWaitCycles]        = sync_answer == RegBlocked && !halted;
+    waits[CoreQueueStalls]       = reg_answer == RegBlocked && sync_answer == RegIgnored;
+    waits[CoreMemoryStalls]      = core_waits_for_memory;
+    waits[VectorBusyCycles]      = vector_busy;
+    waits[CrossbarBusyCycles]    = crossbars_busy != '0;
+    waits[BankConflictStalls]    = conflict;
+    waits[StreamEmptyStalls]     = stream_empty || dma_needs_data;
+    waits[StreamFullStalls]      = stream_full;
+    waits[DmaCreditStalls]       = dma_needs_credit;
+    waits[NetworkStalls]         = router_blocked || (dma_valid && !dma_sent);
+    waits[CrossbarProgramCycles] = crossbars_programming;
   end
 
   trap_t trap;
