@@ -13,13 +13,17 @@ struct ElementInfo {
 };
 
 /// In the order of ElementType.
-constexpr std::array<ElementInfo, 7> Elements{{{"i1", 1},
-                                               {"i8", 1},
-                                               {"i16", 2},
-                                               {"i32", 4},
-                                               {"i64", 8},
-                                               {"f32", 4},
-                                               {"f64", 8}}};
+constexpr std::array<ElementInfo, 11> Elements{{{"i1", 1},
+                                                {"i8", 1},
+                                                {"i16", 2},
+                                                {"i32", 4},
+                                                {"i64", 8},
+                                                {"f32", 4},
+                                                {"f64", 8},
+                                                {"ui8", 1},
+                                                {"ui16", 2},
+                                                {"ui32", 4},
+                                                {"ui64", 8}}};
 
 } // namespace
 
@@ -29,6 +33,23 @@ unsigned getByteSize(ElementType type) {
 
 bool isFloat(ElementType type) {
   return type == ElementType::F32 || type == ElementType::F64;
+}
+
+bool isUnsigned(ElementType type) { return type >= ElementType::U8; }
+
+ElementType toUnsigned(ElementType type) {
+  switch (type) {
+  case ElementType::I8:
+    return ElementType::U8;
+  case ElementType::I16:
+    return ElementType::U16;
+  case ElementType::I32:
+    return ElementType::U32;
+  case ElementType::I64:
+    return ElementType::U64;
+  default:
+    return type;
+  }
 }
 
 llvm::StringRef toString(ElementType type) {

@@ -9,12 +9,20 @@
 
 namespace hilt {
 
-/// Integers are signless, as in MLIR. A Bool takes one byte.
-enum class ElementType { Bool, I8, I16, I32, I64, F32, F64 };
+/// I8 to I64 are signless, as in MLIR, and are shown as signed. U8 to U64 are
+/// signless in a kernel too, and unsigned to the host. A Bool takes one byte.
+enum class ElementType { Bool, I8, I16, I32, I64, F32, F64, U8, U16, U32, U64 };
+
+/// The unit attribute that makes an entry's argument or result one of U8 to
+/// U64.
+inline constexpr llvm::StringLiteral UnsignedAttrName = "hilt.unsigned";
 
 unsigned getByteSize(ElementType type);
 bool isFloat(ElementType type);
-/// The spelling in MLIR: "f32".
+bool isUnsigned(ElementType type);
+/// U8 for I8, and so on. Any other type stays as it is.
+ElementType toUnsigned(ElementType type);
+/// The spelling in MLIR: "f32", "ui8".
 llvm::StringRef toString(ElementType type);
 
 /// A dense, row-major tensor. A scalar has rank 0.
