@@ -4,9 +4,11 @@ hilt_add_tablegen_target(HiltLinalgToDeviceIncGen)
 
 hilt_add_library(HiltLinalgToDevice MLIR
   SOURCES
+    Boxes.cpp
     ContractionsToDevice.cpp
     CopiesToDevice.cpp
     CrossbarPlan.cpp
+    Footprint.cpp
     LaunchBuilder.cpp
     LoopNest.cpp
     Matching.cpp

@@ -76,11 +76,11 @@ Product Mapping::getProduct(bool startsFromZero) const {
   auto getLayout = [](unsigned operand, const Loop &down, const Loop &across) {
     if (across.isContiguous(operand))
       return down.strides[operand].getConstant() == across.estimateSize()
-                 ? Layout::PackedRows
-                 : Layout::Rows;
+                 ? Runs::PackedRows
+                 : Runs::Rows;
     return operand != Sums && isColumnMajor(operand, down, across)
-               ? Layout::Columns
-               : Layout::Elements;
+               ? Runs::Columns
+               : Runs::Elements;
   };
   return {.batches = batches.estimateSize(),
           .terms = terms.estimateSize(),
@@ -113,10 +113,10 @@ struct Buffers {
     Type i32 = builder.getI32Type();
     const int64_t strip = plan.stripColumns;
     weights = builder.allocate(plan.gridRows, plan.blockDepth, strip, i8);
-    if (product.weights == Layout::Columns)
+    if (product.weights == Runs::Columns)
       weightColumns = builder.allocate(1, strip, plan.blockDepth, i8);
     inputs = builder.allocate(2, plan.chunkRows, plan.getRoundDepth(), i8);
-    if (product.inputs == Layout::Columns)
+    if (product.inputs == Runs::Columns)
       inputColumns =
           builder.allocate(2, plan.getRoundDepth(), plan.chunkRows, i8);
     partials = builder.allocate(2 * plan.gridRows, plan.chunkRows, strip, i32);

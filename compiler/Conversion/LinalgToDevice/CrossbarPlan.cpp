@@ -32,7 +32,7 @@ double real(int64_t count) { return static_cast<double>(count); }
 
 /// Load, multiply, add and store, and perhaps transpose.
 int64_t countStages(const Product &product) {
-  return product.inputs == Layout::Columns ? 5 : 4;
+  return product.inputs == Runs::Columns ? 5 : 4;
 }
 
 int64_t countBytes(const Product &product, const CrossbarPlan &plan) {
@@ -41,8 +41,8 @@ int64_t countBytes(const Product &product, const CrossbarPlan &plan) {
   const int64_t sums = plan.chunkRows * plan.stripColumns * SumBytes;
   int64_t total = 0;
   for (const int64_t bytes :
-       {plan.gridRows * block, product.weights == Layout::Columns ? block : 0,
-        inputs, product.inputs == Layout::Columns ? inputs : 0,
+       {plan.gridRows * block, product.weights == Runs::Columns ? block : 0,
+        inputs, product.inputs == Runs::Columns ? inputs : 0,
         2 * plan.gridRows * sums, plan.sumSlots * sums})
     total += ceilDiv(bytes, BufferAlignment) * BufferAlignment;
   return total;
@@ -61,14 +61,14 @@ public:
 
 private:
   /// For a part of a matrix of `width` columns, while all tiles do the same.
-  double estimateTransfer(Layout layout, int64_t width, int64_t rows,
+  double estimateTransfer(Runs layout, int64_t width, int64_t rows,
                           int64_t columns, int64_t elementBytes) const {
     int64_t runs = rows;
-    if (layout == Layout::PackedRows && columns == width)
+    if (layout == Runs::PackedRows && columns == width)
       runs = 1;
-    else if (layout == Layout::Columns)
+    else if (layout == Runs::Columns)
       runs = columns;
-    else if (layout == Layout::Elements)
+    else if (layout == Runs::Elements)
       runs = rows * columns;
     const int64_t bytes = rows * columns * elementBytes;
     // A run has a header of one flit.
@@ -84,7 +84,7 @@ private:
     double load =
         StepCycles + estimateTransfer(product.weights, product.columns,
                                       plan.blockDepth, plan.stripColumns, 1);
-    if (product.weights == Layout::Columns)
+    if (product.weights == Runs::Columns)
       load += real(plan.blockDepth * plan.stripColumns);
     const double program =
         real(plan.gridColumns * plan.blockDepth *
@@ -120,7 +120,7 @@ private:
     double vector =
         additions *
         real(plan.chunkRows * ceilDiv(plan.stripColumns, machine.vectorWidth));
-    if (product.inputs == Layout::Columns)
+    if (product.inputs == Runs::Columns)
       vector += real(plan.chunkRows * depth);
     const double issue =
         DescriptorCycles * real(plan.gridRows * (plan.gridColumns + 1));

@@ -11,7 +11,7 @@ using Machine = ConvertContractionsToDevicePassOptions;
 
 /// The runs in which the DMA can move a matrix to or from global memory. Packed
 /// rows have no gaps between them, so that several whole ones are a single run.
-enum class Layout : uint8_t { PackedRows, Rows, Columns, Elements };
+enum class Runs : uint8_t { PackedRows, Rows, Columns, Elements };
 
 /// `sums[rows, columns] += inputs[rows, depth] * weights[depth, columns]`.
 /// Sizes that are dynamic are estimates, and all are at least 1.
@@ -25,7 +25,7 @@ struct Product {
   bool hasStaticDepth;
   /// Whether the sums start from zero, and need not be loaded.
   bool startsFromZero;
-  Layout inputs, weights, sums;
+  Runs inputs, weights, sums;
 };
 
 /// A task is a group of rows times a strip of columns, in one batch. Its tile

@@ -18,15 +18,19 @@ LaunchBuilder::LaunchBuilder(Operation *op)
 }
 
 void LaunchBuilder::useTiles(int64_t count, int64_t meshRows) {
-  launch.setRows(std::min(count, meshRows));
-  launch.setColumns(llvm::divideCeilSigned(count, meshRows));
+  useRectangle(llvm::divideCeilSigned(count, meshRows),
+               std::min(count, meshRows));
+}
+
+void LaunchBuilder::useRectangle(int64_t columns, int64_t rows) {
+  launch.setColumns(columns);
+  launch.setRows(rows);
 }
 
 Index LaunchBuilder::getTile() {
   if (getNumTiles() == 1)
     return {*this, 0};
-  return Index(*this, launch.getX()) * launch.getRows() +
-         Index(*this, launch.getY());
+  return getX() * launch.getRows() + getY();
 }
 
 void LaunchBuilder::forEachTask(Index count, Body body) {
@@ -71,7 +75,14 @@ void LaunchBuilder::when(Value condition, function_ref<void()> then,
 }
 
 void LaunchBuilder::pipeline(Index count, ArrayRef<Stage> stages,
-                             device::UnitSet units) {
+                             device::UnitSet units, bool overlapped) {
+  if (!overlapped || count.getConstant() == 1 || stages.size() == 1)
+    return forEach(count, [&](Index item) {
+      for (const Stage &stage : stages) {
+        stage(item);
+        fence(units);
+      }
+    });
   const int64_t last = std::ssize(stages) - 1;
   forEach(count + last, [&](Index step) {
     auto run = [&](int64_t stage) {

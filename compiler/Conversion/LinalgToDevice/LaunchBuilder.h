@@ -23,7 +23,10 @@ public:
   /// Widens the launch to at least `count` tiles. It takes whole columns of the
   /// mesh first, since each row has its own link to global memory.
   void useTiles(int64_t count, int64_t meshRows);
-  /// This tile's number. The next three need useTiles() to have been called.
+  void useRectangle(int64_t columns, int64_t rows);
+  Index getX() { return {*this, launch.getX()}; }
+  Index getY() { return {*this, launch.getY()}; }
+  /// This tile's number. The next three need the tiles to have been chosen.
   Index getTile();
   int64_t getNumTiles() {
     return int64_t{launch.getColumns()} * launch.getRows();
@@ -38,8 +41,9 @@ public:
   /// Passes `count` items through `stages` in lock step: while an item is in
   /// one stage, its successor is in the one before, and `units` are fenced
   /// between steps. Two buffers between neighbouring stages are thus enough.
+  /// Unless they are `overlapped`, each stage is a step, and one is enough.
   void pipeline(Index count, llvm::ArrayRef<Stage> stages,
-                device::UnitSet units);
+                device::UnitSet units, bool overlapped = true);
   void fence(device::UnitSet units) { device::FenceOp::create(*this, units); }
 
   /// Room for `slots` matrices in the scratchpad.

@@ -12,12 +12,12 @@ constexpr int64_t TypicalSize = 256;
 /// How much longer a strided loop must be to beat a contiguous one.
 constexpr int64_t ContiguousAdvantage = 16;
 
-int64_t Loop::estimateSize() const {
+Loop::Loop(Index size, ArrayRef<Index> strides) : size(size), strides(strides) {
   const FailureOr<int64_t> bound =
       ValueBoundsConstraintSet::computeConstantBound(presburger::BoundType::UB,
                                                      size.getMixed(), nullptr,
                                                      /*closedUB=*/true);
-  return std::clamp<int64_t>(bound.value_or(TypicalSize), 1, INT32_MAX);
+  estimate = std::clamp<int64_t>(bound.value_or(TypicalSize), 1, INT32_MAX);
 }
 
 Span Span::getPiece(Index number, int64_t length) const {
@@ -100,11 +100,16 @@ Value Cursor::view(unsigned operand, const Loop &rowLoop, Span rows,
                    const Loop &columnLoop, Span columns) const {
   const Index rowStride = rowLoop.strides[operand];
   const Index columnStride = columnLoop.strides[operand];
-  const Index offset =
-      offsets[operand] + rows.first * rowStride + columns.first * columnStride;
+  const Index skipped = rows.first * rowStride;
+  return view(operand, skipped + columns.first * columnStride,
+              {rows.size, columns.size}, {rowStride, columnStride});
+}
+
+Value Cursor::view(unsigned operand, Index offset, ArrayRef<Index> sizes,
+                   ArrayRef<Index> strides) const {
   return memref::ReinterpretCastOp::create(
-      *builder, bases[operand], offset.getMixed(),
-      getMixed({rows.size, columns.size}), getMixed({rowStride, columnStride}));
+      *builder, bases[operand], (offsets[operand] + offset).getMixed(),
+      getMixed(sizes), getMixed(strides));
 }
 
 //===----------------------------------------------------------------------===//

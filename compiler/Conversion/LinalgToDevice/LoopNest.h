@@ -8,8 +8,10 @@
 namespace hilt::offload {
 
 struct Loop {
+  Loop(Index size, llvm::ArrayRef<Index> strides);
+
   /// The size, or a guess at it if it is dynamic.
-  int64_t estimateSize() const;
+  int64_t estimateSize() const { return estimate; }
   bool isContiguous(unsigned operand) const {
     return strides[operand].getConstant() == 1;
   }
@@ -17,6 +19,9 @@ struct Loop {
   Index size;
   /// For each operand, in elements.
   llvm::SmallVector<Index, 4> strides;
+
+private:
+  int64_t estimate;
 };
 
 /// The iterations from `first` of some loop.
@@ -58,6 +63,9 @@ public:
   /// The matrix of `operand` that two loops sweep from here.
   mlir::Value view(unsigned operand, const Loop &rowLoop, Span rows,
                    const Loop &columnLoop, Span columns) const;
+  /// A view of `operand` that starts `offset` elements from here.
+  mlir::Value view(unsigned operand, Index offset, llvm::ArrayRef<Index> sizes,
+                   llvm::ArrayRef<Index> strides) const;
 
 private:
   friend class LoopNest;

@@ -47,6 +47,32 @@ bool Overlaps::mayOverlap(Value a, Value b) const {
          });
 }
 
+/// Whether `op` may have an effect of one of these kinds on `buffer`.
+template <typename... Effects>
+static bool mayAffect(Operation *op, Value buffer, const Overlaps &overlaps) {
+  auto effects = getEffectsRecursively(op);
+  return !effects ||
+         llvm::any_of(*effects, [&](MemoryEffects::EffectInstance &effect) {
+           Value affected = effect.getValue();
+           return isa<Effects...>(effect.getEffect()) &&
+                  (!affected || overlaps.mayOverlap(affected, buffer));
+         });
+}
+
+bool Overlaps::mayAccess(Operation *op, Value buffer) const {
+  return mayAffect<MemoryEffects::Read, MemoryEffects::Write>(op, buffer,
+                                                              *this);
+}
+
+bool Overlaps::mayChangeBetween(Operation *first, Operation *last,
+                                Value buffer) const {
+  return std::any_of(
+      std::next(first->getIterator()), last->getIterator(), [&](Operation &op) {
+        return mayAffect<MemoryEffects::Write, MemoryEffects::Free>(&op, buffer,
+                                                                    *this);
+      });
+}
+
 //===----------------------------------------------------------------------===//
 // Operands
 //===----------------------------------------------------------------------===//
@@ -63,14 +89,13 @@ static bool isLinear(AffineExpr index) {
          factor.getValue() >= 0 && isLinear(binary.getLHS());
 }
 
-/// Whether each loop advances the address by a stride of its own.
-static bool isStrided(const Access &access) {
+bool isStrided(const Access &access) {
   auto type = dyn_cast<MemRefType>(access.value.getType());
   return type && type.isStrided() &&
          llvm::all_of(access.map.getResults(), isLinear);
 }
 
-static Access getAccess(linalg::LinalgOp op, OpOperand *operand) {
+Access getAccess(linalg::LinalgOp op, OpOperand *operand) {
   return {operand->get(), op.getMatchingIndexingMap(operand)};
 }
 
@@ -179,23 +204,10 @@ llvm::Expected<Contraction> matchContraction(linalg::LinalgOp op,
   return Contraction{{*lhs, *rhs}, sums};
 }
 
-/// Whether `op` may have an effect of one of these kinds on `buffer`.
-template <typename... Effects>
-static bool mayAffect(Operation *op, Value buffer, const Overlaps &overlaps) {
-  auto effects = getEffectsRecursively(op);
-  return !effects ||
-         llvm::any_of(*effects, [&](MemoryEffects::EffectInstance &effect) {
-           Value affected = effect.getValue();
-           return isa<Effects...>(effect.getEffect()) &&
-                  (!affected || overlaps.mayOverlap(affected, buffer));
-         });
-}
-
 linalg::LinalgOp findInitializer(Operation *user, Value sums,
                                  const Overlaps &overlaps) {
-  using MemoryEffects::Free, MemoryEffects::Read, MemoryEffects::Write;
   Operation *last = user->getPrevNode();
-  while (last && !mayAffect<Read, Write>(last, sums, overlaps))
+  while (last && !overlaps.mayAccess(last, sums))
     last = last->getPrevNode();
   auto op = dyn_cast_if_present<linalg::LinalgOp>(last);
   const std::optional<Move> move = op ? matchMove(op) : std::nullopt;
@@ -205,12 +217,10 @@ linalg::LinalgOp findInitializer(Operation *user, Value sums,
   Value source = move->source.value;
   if (matchPattern(source, m_Zero()))
     return op;
-  if (!device::isGlobal(source.getType()) || overlaps.mayOverlap(source, sums))
+  if (!device::isGlobal(source.getType()) ||
+      overlaps.mayOverlap(source, sums) ||
+      overlaps.mayChangeBetween(op, user, source))
     return {};
-  for (Operation *between = last->getNextNode(); between != user;
-       between = between->getNextNode())
-    if (mayAffect<Write, Free>(between, source, overlaps))
-      return {};
   return op;
 }
 

@@ -17,6 +17,12 @@ public:
   explicit Overlaps(mlir::Operation *root) : flow(root) {}
 
   bool mayOverlap(mlir::Value a, mlir::Value b) const;
+  /// Whether `op` may read or write `buffer`.
+  bool mayAccess(mlir::Operation *op, mlir::Value buffer) const;
+  /// Whether an op after `first` and before `last`, in their block, may write
+  /// or free `buffer`.
+  bool mayChangeBetween(mlir::Operation *first, mlir::Operation *last,
+                        mlir::Value buffer) const;
 
 private:
   mlir::BufferViewFlowAnalysis flow;
@@ -24,9 +30,15 @@ private:
 
 /// An operand, and its indices at each point of some loops.
 struct Access {
+  bool operator==(const Access &) const = default;
+
   mlir::Value value;
   mlir::AffineMap map;
 };
+
+Access getAccess(mlir::linalg::LinalgOp op, mlir::OpOperand *operand);
+/// Whether each loop advances the address by a stride of its own.
+bool isStrided(const Access &access);
 
 /// `target = source` at each point.
 struct Move {
