@@ -23,6 +23,8 @@ struct OnnxPort {
   TensorType type;
   /// If false, the shape of `type` is empty and any shape will do.
   bool hasRank = true;
+  /// An output may leave its element type open too.
+  bool hasElementType = true;
   /// Declared as float16 or bfloat16. `type` says F32.
   bool widened = false;
   /// The translation depends on the value of this input, which decides a shape
@@ -37,6 +39,9 @@ struct OnnxTranslation {
   std::string mlir;
   /// Each begins with the name of the file.
   std::vector<std::string> remarks;
+  /// The bits of significand of the narrowest float type in the model: 11 with
+  /// float16, 8 with bfloat16, and else 24.
+  unsigned leastPrecision = 24;
 };
 
 /// Immutable, cheap to copy and safe to share. Every error is Status::Invalid,
@@ -48,6 +53,8 @@ public:
   static llvm::Expected<OnnxModel> load(llvm::StringRef path);
 
   llvm::StringRef getFileName() const;
+  /// The paths of the files that its external data came from.
+  llvm::ArrayRef<std::string> getDataFiles() const;
   /// Without those that have an initializer.
   llvm::ArrayRef<OnnxPort> getInputs() const;
   llvm::ArrayRef<OnnxPort> getOutputs() const;
