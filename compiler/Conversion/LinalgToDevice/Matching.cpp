@@ -77,22 +77,26 @@ bool Overlaps::mayChangeBetween(Operation *first, Operation *last,
 // Operands
 //===----------------------------------------------------------------------===//
 
-/// Whether the index is a constant plus multiples of loops, none negative.
-static bool isLinear(AffineExpr index) {
+/// Whether the index is a constant plus multiples of loops.
+static bool isLinear(AffineExpr index, bool mayReverse) {
   auto binary = dyn_cast<AffineBinaryOpExpr>(index);
   if (!binary)
     return isa<AffineDimExpr, AffineConstantExpr>(index);
   if (binary.getKind() == AffineExprKind::Add)
-    return isLinear(binary.getLHS()) && isLinear(binary.getRHS());
+    return isLinear(binary.getLHS(), mayReverse) &&
+           isLinear(binary.getRHS(), mayReverse);
   auto factor = dyn_cast<AffineConstantExpr>(binary.getRHS());
   return binary.getKind() == AffineExprKind::Mul && factor &&
-         factor.getValue() >= 0 && isLinear(binary.getLHS());
+         (mayReverse || factor.getValue() >= 0) &&
+         isLinear(binary.getLHS(), mayReverse);
 }
 
-bool isStrided(const Access &access) {
+bool isStrided(const Access &access, bool mayReverse) {
   auto type = dyn_cast<MemRefType>(access.value.getType());
   return type && type.isStrided() &&
-         llvm::all_of(access.map.getResults(), isLinear);
+         llvm::all_of(access.map.getResults(), [&](AffineExpr index) {
+           return isLinear(index, mayReverse);
+         });
 }
 
 Access getAccess(linalg::LinalgOp op, OpOperand *operand) {
@@ -205,7 +209,7 @@ llvm::Expected<Contraction> matchContraction(linalg::LinalgOp op,
 }
 
 linalg::LinalgOp findInitializer(Operation *user, Value sums,
-                                 const Overlaps &overlaps) {
+                                 const Overlaps &overlaps, bool anyFill) {
   Operation *last = user->getPrevNode();
   while (last && !overlaps.mayAccess(last, sums))
     last = last->getPrevNode();
@@ -215,7 +219,7 @@ linalg::LinalgOp findInitializer(Operation *user, Value sums,
     return {};
 
   Value source = move->source.value;
-  if (matchPattern(source, m_Zero()))
+  if (anyFill ? move->isFill() : matchPattern(source, m_Zero()))
     return op;
   if (!device::isGlobal(source.getType()) ||
       overlaps.mayOverlap(source, sums) ||

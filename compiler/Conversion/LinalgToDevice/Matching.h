@@ -37,8 +37,9 @@ struct Access {
 };
 
 Access getAccess(mlir::linalg::LinalgOp op, mlir::OpOperand *operand);
-/// Whether each loop advances the address by a stride of its own.
-bool isStrided(const Access &access);
+/// Whether each loop advances the address by a stride of its own, which is
+/// not negative unless it `mayReverse`.
+bool isStrided(const Access &access, bool mayReverse = false);
 
 /// `target = source` at each point.
 struct Move {
@@ -73,8 +74,9 @@ llvm::Expected<Contraction> matchContraction(mlir::linalg::LinalgOp op,
                                              const Overlaps &overlaps);
 
 /// The zero fill or the copy that sets all of `sums`, if it can be put off
-/// until `user`; otherwise null.
+/// until `user`; otherwise null. With `anyFill`, the value need not be zero.
 mlir::linalg::LinalgOp findInitializer(mlir::Operation *user, mlir::Value sums,
-                                       const Overlaps &overlaps);
+                                       const Overlaps &overlaps,
+                                       bool anyFill = false);
 
 } // namespace hilt::offload

@@ -25,10 +25,9 @@ def ConvertContractionsToDevicePass
   let description = [{
     Takes each linalg op on buffers that adds products of two extended i8 values
     to an i32, and whose indices are linear in its loops. It becomes a
-    `device.launch` in which each tile owns blocks of the result, so that no sum
-    crosses tiles. A zero fill or a copy that initialises the result is folded
-    into the launch. An op that it leaves is marked with the reason, if it
-    reduces two inputs.
+    `device.launch`, into which go a fill or a copy that initialises the sums,
+    and an elementwise op that alone consumes them. An op that it leaves is
+    marked with the reason, if it reduces two inputs.
   }];
   let options = !listconcat(meshOptions, [
     Option<"crossbars", "crossbars", "unsigned", "4", "Crossbars of a tile">,
@@ -44,6 +43,47 @@ def ConvertContractionsToDevicePass
            "Bytes that a link moves each cycle">,
     Option<"globalBytes", "global-bytes", "unsigned", "64",
            "Bytes that global memory moves each cycle">,
+    Option<"tileRows", "tile-rows", "unsigned", "0",
+           "The most input vectors of a chunk; 0 to choose">,
+    Option<"tileColumns", "tile-columns", "unsigned", "0",
+           "The most columns of weights in a round; 0 to choose">,
+    Option<"tileDepth", "tile-depth", "unsigned", "0",
+           "The most rows of weights in a round; 0 to choose">,
+    Option<"replication", "replication", "unsigned", "0",
+           "The most copies of a weight; 0 to choose">,
+    Option<"depthSplit", "depth-split", "unsigned", "0",
+           "The most tiles that add to one sum; 0 to choose">,
+    Option<"doubleBuffer", "double-buffer", "bool", "true",
+           "Whether transfers overlap products">,
+    Option<"fuse", "fuse", "bool", "true",
+           "Whether the op that consumes the sums joins the launch">,
+  ]);
+}
+
+def ConvertLinalgToDevicePass : LinalgToDevicePass<"convert-linalg-to-device"> {
+  let summary = "Run linalg ops on the vector units";
+  let description = [{
+    Takes each linalg op on buffers whose indices are linear in its loops and
+    whose body only computes scalars, except plain moves. It becomes a
+    `device.launch` that cuts the loops into boxes and deals them to the tiles,
+    each of which loads a box's footprints, runs a `linalg.generic` on them and
+    stores the results. A fill or a copy that initialises a result is folded into
+    the launch. A reduction with few results may be split over the tiles. An op
+    that it leaves is marked with the reason.
+  }];
+  let options = !listconcat(meshOptions, [
+    Option<"vectorWidth", "vector-width", "unsigned", "4",
+           "Elements that a vector unit is issued each cycle">,
+    Option<"linkBytes", "link-bytes", "unsigned", "16",
+           "Bytes that a link moves each cycle">,
+    Option<"globalBytes", "global-bytes", "unsigned", "64",
+           "Bytes that global memory moves each cycle">,
+    Option<"tilePoints", "tile-points", "unsigned", "0",
+           "The most points of a box; 0 for any number">,
+    Option<"doubleBuffer", "double-buffer", "bool", "true",
+           "Allow transfers to overlap with computing">,
+    Option<"strictFp", "strict-fp", "bool", "false",
+           "Keep the order of every reduction of floats">,
   ]);
 }
 

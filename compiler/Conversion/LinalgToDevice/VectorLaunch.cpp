@@ -1,0 +1,394 @@
+#include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
+
+#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/Utils.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using hilt::device::UnitSet;
+using linalg::LinalgOp;
+
+namespace hilt::offload {
+namespace {
+
+//===----------------------------------------------------------------------===//
+// The problem
+//===----------------------------------------------------------------------===//
+
+/// The memrefs that pass through the scratchpads, outputs first.
+SmallVector<Access> listMovedOperands(const VectorWork &work) {
+  LinalgOp op = work.op;
+  auto moved = llvm::map_to_vector(
+      work.outputs, [](const auto &output) { return output.access; });
+  auto addSource = [&](const Access &source) {
+    if (source.value && isa<MemRefType>(source.value.getType()) &&
+        !llvm::is_contained(ArrayRef(moved).drop_front(work.outputs.size()),
+                            source))
+      moved.push_back(source);
+  };
+  for (OpOperand *input : op.getDpsInputOperands())
+    if (op.payloadUsesValueFromOperand(input))
+      addSource(getAccess(op, input));
+  for (const VectorWork::Output &output : work.outputs)
+    if (output.isRead)
+      addSource(output.start);
+  return moved;
+}
+
+/// Sets the problem's rough cost of the body.
+void weighBody(LinalgOp op, VectorProblem &problem) {
+  constexpr int64_t ExpansionDescriptors = 20;
+  constexpr int64_t DivisionCycles = 15;
+  int64_t descriptors = 0;
+  int64_t divisions = 0;
+  for (Operation &inner : op.getBlock()->without_terminator()) {
+    if (isa<linalg::IndexOp, arith::ConstantOp>(inner))
+      continue;
+    const auto steps = device::selectSteps(&inner);
+    descriptors += steps ? std::ssize(*steps) : ExpansionDescriptors;
+    divisions += isa<arith::DivFOp, math::SqrtOp, math::RsqrtOp>(inner) ? 1 : 0;
+  }
+  problem.descriptors = std::max<int64_t>(descriptors, 1);
+  problem.cycles = problem.descriptors + divisions * DivisionCycles;
+}
+
+//===----------------------------------------------------------------------===//
+// The launch
+//===----------------------------------------------------------------------===//
+
+/// Each tile passes its boxes through three stages:
+///
+///   load     each input whose footprint has changed, and in a task's first
+///            round the outputs that the body reads and no initialiser sets
+///   compute  in the first round the initialisers, and then the body
+///   store    the outputs, after the last round
+class VectorEmitter {
+public:
+  VectorEmitter(const VectorWork &work, const VectorMachine &machine)
+      : work(work), op(work.op), machine(machine),
+        moved(listMovedOperands(work)), builder(op), nest(builder, op, moved) {
+    describeLoops();
+    describeOperands();
+    weighBody(op, problem);
+    plan = planVectorWork(problem, machine);
+  }
+
+  /// Gives up the launch, and returns its estimated cycles.
+  double discard() {
+    builder.getBlock()->getParentOp()->erase();
+    return plan.cycles;
+  }
+
+  void emit() {
+    builder.useTiles(plan.tiles, machine.rows);
+    for (auto [number, operand] : llvm::enumerate(moved))
+      stagings.emplace_back(
+          builder, plan.slots[number], problem.getFootprint(plan.shape, number),
+          nest.getOrigin(), getElementTypeOrSelf(operand.value));
+    const ArrayRef<unsigned> order = plan.order;
+    const Index tasks = countPieces(order.take_front(problem.numParallel));
+    const Index rounds = countPieces(order.drop_front(problem.numParallel));
+
+    const Index share = tasks.ceilDiv(plan.tiles);
+    const Index first = builder.getTile() * share;
+    const std::optional<int64_t> total = tasks.getConstant();
+    const Index one(builder, 1);
+    // A tile without a box would divide by zero where a size is 0.
+    const Index limit =
+        total == share.getConstant().value_or(0) * builder.getNumTiles()
+            ? one
+            : min(tasks - first, one);
+    builder.when(min(limit, rounds).equals(1), [&] {
+      const bool isEven = total && *total % *share.getConstant() == 0;
+      const Index own = isEven ? share : min(tasks - first, share);
+      emitSteps(first * rounds, own * rounds, rounds);
+    });
+  }
+
+private:
+  /// A box that a tile works on.
+  struct Step {
+    /// Its number among all boxes, and among the tile's.
+    Index number, turn;
+    Index round;
+    Box box;
+  };
+
+  /// Joins the loops that continue one another, unless the body asks for their
+  /// indices or their order matters.
+  void describeLoops() {
+    problem.isOrdered = work.combiner == nullptr;
+    llvm::SmallDenseSet<unsigned> indexed;
+    for (auto index : op.getBlock()->getOps<linalg::IndexOp>())
+      indexed.insert(index.getDim());
+
+    for (const bool reduces : {false, true}) {
+      problem.numParallel = problem.loops.size();
+      LoopSet joined;
+      for (auto [position, loop] : llvm::enumerate(nest.getLoops())) {
+        if (work.reduces(position) != reduces || loop.size.getConstant() == 1)
+          continue;
+        if (indexed.contains(position) || (reduces && problem.isOrdered)) {
+          loopOfIndex[position] = problem.loops.size();
+          problem.loops.push_back(loop);
+        } else {
+          joined.insert(loop);
+        }
+      }
+      llvm::append_range(problem.loops, joined.getLoops());
+    }
+  }
+
+  void describeOperands() {
+    for (auto [number, operand] : llvm::enumerate(moved)) {
+      const bool isOutput = number < work.outputs.size();
+      problem.operands.push_back(
+          {.elementBytes = device::getElementBytes(
+               cast<MemRefType>(operand.value.getType())),
+           .isLoaded = !isOutput || (work.outputs[number].isRead &&
+                                     !work.outputs[number].start.value),
+           .isStored = isOutput});
+    }
+  }
+
+  Index countPieces(ArrayRef<unsigned> loops) {
+    Index count(builder, 1);
+    for (const unsigned loop : loops)
+      count = count * problem.loops[loop].size.ceilDiv(plan.shape[loop]);
+    return count;
+  }
+
+  void emitSteps(Index first, Index count, Index rounds) {
+    SmallVector<Loop> loops;
+    BoxShape shape;
+    for (const unsigned loop : plan.order) {
+      loops.push_back(problem.loops[loop]);
+      shape.push_back(plan.shape[loop]);
+    }
+    auto getStep = [&](Index turn) {
+      const Index number = first + turn;
+      const Box ordered = getBox(builder, loops, shape, number);
+      Step step{number, turn, turn % rounds, ordered};
+      for (auto [loop, span] : llvm::zip_equal(plan.order, ordered))
+        step.box[loop] = span;
+      return step;
+    };
+    const UnitSet units = UnitSet::channel(LoadChannel) |
+                          UnitSet::channel(StoreChannel) | UnitSet::vector();
+    if (!plan.isOverlapped)
+      return builder.forEach(count, [&](Index turn) {
+        const Step step = getStep(turn);
+        load(step);
+        builder.fence(units);
+        compute(step);
+        builder.fence(units);
+        store(step, rounds);
+        // The next load may overwrite only the outputs before they are gone.
+        if (count.getConstant() != 1 &&
+            llvm::any_of(problem.operands, [](const auto &operand) {
+              return operand.isLoaded && operand.isStored;
+            }))
+          builder.fence(units);
+      });
+
+    // The body comes last, since the core waits while it queues a long one.
+    builder.forEach(count + 2, [&](Index turn) {
+      auto run = [&](int64_t lag, function_ref<void(const Step &)> stage) {
+        const Index own = turn - lag;
+        builder.when(own.isWithin(count), [&] { stage(getStep(own)); });
+      };
+      run(0, [&](const Step &step) { load(step); });
+      run(2, [&](const Step &step) { store(step, rounds); });
+      run(1, [&](const Step &step) { compute(step); });
+      builder.fence(units);
+    });
+  }
+
+  /// For how many boxes in a row the operand's footprint is the same.
+  Index getPeriod(unsigned operand) {
+    return countPieces(getHoldingLoops(problem, plan, operand));
+  }
+
+  Index getSlot(unsigned operand, const Step &step) {
+    return step.number / getPeriod(operand);
+  }
+
+  void load(const Step &step) {
+    for (auto [number, operand] : llvm::enumerate(problem.operands)) {
+      if (!operand.isLoaded)
+        continue;
+      const bool neverChanges =
+          getHoldingLoops(problem, plan, number).size() == plan.order.size();
+      // How many of this tile's boxes have had this footprint.
+      Index age = step.turn;
+      if (!neverChanges && age.getConstant() != 0) {
+        const Index phase = step.number % getPeriod(number);
+        age = phase.getConstant() == 0 ? phase : min(phase, age);
+      }
+      builder.when(age.equals(0), [&, which = number] {
+        stagings[which].load(getSlot(which, step), step.box);
+      });
+    }
+  }
+
+  void store(const Step &step, Index rounds) {
+    builder.when((rounds - step.round).equals(1), [&] {
+      for (const unsigned output : llvm::seq(work.outputs.size()))
+        stagings[output].store(getSlot(output, step), step.box);
+    });
+  }
+
+  void compute(const Step &step) {
+    builder.when(step.round.equals(0), [&] {
+      for (auto [number, output] : llvm::enumerate(work.outputs))
+        if (output.isRead && output.start.value)
+          initialize(number, output.start, step);
+    });
+    emitBody(step);
+  }
+
+  //===--------------------------------------------------------------------===//
+  // Ops on the scratchpad
+  //===--------------------------------------------------------------------===//
+
+  /// Those of the first `count` loops of which a box can have several steps.
+  SmallVector<unsigned> getLongLoops(size_t count) const {
+    return llvm::filter_to_vector(
+        llvm::seq<unsigned>(count),
+        [&](unsigned loop) { return plan.shape[loop] > 1; });
+  }
+
+  unsigned findSource(const Access &source) const {
+    return std::find(moved.begin() + work.outputs.size(), moved.end(), source) -
+           moved.begin();
+  }
+
+  /// The operand's part of the box, with a dimension for each of `loops`. One
+  /// that is cut short is a subview, which tells how large it can be.
+  Value view(unsigned operand, const Step &step, ArrayRef<unsigned> loops) {
+    Box full = step.box;
+    SmallVector<OpFoldResult> sizes;
+    for (const unsigned loop : loops) {
+      sizes.push_back(full[loop].size.getMixed());
+      full[loop].size = Index(builder, plan.shape[loop]);
+    }
+    Value whole = stagings[operand].view(getSlot(operand, step), full, loops);
+    if (llvm::all_of(sizes, llvm::IsaPred<Attribute>))
+      return whole;
+    const SmallVector<OpFoldResult> zeros(sizes.size(),
+                                          builder.getIndexAttr(0));
+    const SmallVector<OpFoldResult> ones(sizes.size(), builder.getIndexAttr(1));
+    return memref::SubViewOp::create(builder, whole, zeros, sizes, ones);
+  }
+
+  void initialize(unsigned output, const Access &start, const Step &step) {
+    const SmallVector<unsigned> loops = getLongLoops(problem.numParallel);
+    Value target = view(output, step, loops);
+    if (isa<MemRefType>(start.value.getType()))
+      linalg::CopyOp::create(builder, view(findSource(start), step, loops),
+                             target);
+    else
+      linalg::FillOp::create(builder, start.value, target);
+  }
+
+  /// An input has a dimension for every loop, be it with a stride of 0.
+  void emitBody(const Step &step) {
+    const SmallVector<unsigned> loops = getLongLoops(problem.loops.size());
+    const SmallVector<unsigned> parallel = getLongLoops(problem.numParallel);
+    SmallVector<Value> inputs, outputs, elements;
+    IRMapping values;
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      Value element = op.getMatchingBlockArgument(input);
+      if (op.isScalar(input)) {
+        values.map(element, input->get());
+      } else if (!element.use_empty()) {
+        inputs.push_back(view(findSource(getAccess(op, input)), step, loops));
+        elements.push_back(element);
+      }
+    }
+    // Only an input can give the size of a loop that reduces.
+    if (inputs.empty() && loops != parallel)
+      inputs.push_back(view(0, step, loops));
+    for (const unsigned output : llvm::seq(work.outputs.size()))
+      outputs.push_back(view(output, step, parallel));
+
+    const AffineMap all = builder.getMultiDimIdentityMap(loops.size());
+    SmallVector<AffineMap> maps(inputs.size(), all);
+    maps.append(outputs.size(), all.getSliceMap(0, parallel.size()));
+    SmallVector<utils::IteratorType> iterators(parallel.size(),
+                                               utils::IteratorType::parallel);
+    iterators.resize(loops.size(), utils::IteratorType::reduction);
+    linalg::GenericOp::create(
+        builder, inputs, outputs, maps, iterators,
+        [&](OpBuilder &, Location, ValueRange arguments) {
+          values.map(elements, arguments.take_front(elements.size()));
+          values.map(op.getRegionOutputArgs(),
+                     arguments.take_back(outputs.size()));
+          cloneBody(values, step.box, loops);
+        });
+  }
+
+  /// A linalg.index counts from the box's corner.
+  void cloneBody(IRMapping &values, ArrayRef<Span> box,
+                 ArrayRef<unsigned> loops) {
+    auto getIndex = [&](unsigned original) {
+      const auto found = loopOfIndex.find(original);
+      if (found == loopOfIndex.end())
+        return Index(builder, 0);
+      const Index corner = box[found->second].first;
+      const unsigned *position = llvm::find(loops, found->second);
+      if (position == loops.end())
+        return corner;
+      Value within = linalg::IndexOp::create(builder, position - loops.begin());
+      return Index(builder, within) + corner;
+    };
+    for (Operation &inner : *op.getBlock()) {
+      if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
+        values.map(index.getResult(), getIndex(index.getDim()).getValue());
+      } else if (auto apply = dyn_cast<affine::AffineApplyOp>(inner)) {
+        const auto operands =
+            llvm::map_to_vector(apply.getMapOperands(), [&](Value operand) {
+              return values.lookupOrDefault(operand);
+            });
+        const unsigned dims = apply.getMap().getNumDims();
+        values.map(apply.getResult(),
+                   affine::expandAffineExpr(
+                       builder, apply.getLoc(), apply.getMap().getResult(0),
+                       ArrayRef(operands).take_front(dims),
+                       ArrayRef(operands).drop_front(dims)));
+      } else {
+        builder.clone(inner, values);
+      }
+    }
+  }
+
+  const VectorWork &work;
+  LinalgOp op;
+  const VectorMachine &machine;
+  SmallVector<Access> moved;
+  LaunchBuilder builder;
+  LoopNest nest;
+  VectorProblem problem;
+  /// For each loop of the op that is joined with no other, its place among the
+  /// problem's.
+  llvm::SmallDenseMap<unsigned, unsigned> loopOfIndex;
+  VectorPlan plan;
+  SmallVector<Staging, 4> stagings;
+};
+
+} // namespace
+
+void emitVectorLaunch(const VectorWork &work, const VectorMachine &machine) {
+  VectorEmitter(work, machine).emit();
+}
+
+double estimateVectorLaunch(const VectorWork &work,
+                            const VectorMachine &machine) {
+  return VectorEmitter(work, machine).discard();
+}
+
+} // namespace hilt::offload
