@@ -103,6 +103,21 @@ BodyCounter::FormId BodyCounter::multiply(FormId a, FormId b) {
   return getForm(intern({nullptr, nullptr, factors}, std::move(product)));
 }
 
+/// Those terms are zero points, which can be applied once to the finished sum.
+BodyCounter::FormId BodyCounter::multiplyInSum(FormId a, FormId b,
+                                               LoopMask reductions) {
+  std::array<Form, 2> varying = {Form{forms[a]->terms}, Form{forms[b]->terms}};
+  for (Form &form : varying) {
+    std::erase_if(form.terms, [&](const auto &term) {
+      return (atoms[term.first].loops & reductions) == 0;
+    });
+    if (form.terms.empty())
+      return multiply(a, b);
+  }
+  const FormId first = intern(std::move(varying[0]));
+  return multiply(first, intern(std::move(varying[1])));
+}
+
 BodyCounter::FormId BodyCounter::reciprocate(FormId a) {
   if (forms[a]->terms.empty())
     return getConstant(addProduct(0, 1, 1 / forms[a]->constant));
@@ -147,7 +162,8 @@ BodyCounter::FormId BodyCounter::evaluateNonLinear(OpResult result) {
                         std::move(atom)));
 }
 
-BodyCounter::FormId BodyCounter::evaluate(OpResult result) {
+BodyCounter::FormId BodyCounter::evaluate(OpResult result,
+                                          LoopMask reductions) {
   Operation *op = result.getOwner();
   auto operand = [&](unsigned index) { return getForm(op->getOperand(index)); };
   if (op->hasTrait<OpTrait::ConstantLike>())
@@ -158,8 +174,14 @@ BodyCounter::FormId BodyCounter::evaluate(OpResult result) {
     return add(operand(0), operand(1), -1);
   if (isa<arith::NegFOp>(op))
     return add(getConstant(0), operand(0), -1);
-  if (isa<arith::MulFOp, arith::MulIOp>(op))
+  if (isa<arith::MulFOp>(op))
     return multiply(operand(0), operand(1));
+  if (isa<arith::MulIOp>(op))
+    return multiplyInSum(operand(0), operand(1), reductions);
+  // A subtraction may lie between two extensions.
+  if (isa<arith::ExtSIOp, arith::ExtUIOp>(op) &&
+      forms[operand(0)]->terms.size() > 1)
+    return operand(0);
   if (isa<arith::DivFOp>(op))
     return multiply(operand(0), reciprocate(operand(1)));
   if (isa<math::FmaOp>(op))
@@ -226,7 +248,7 @@ BodyCost BodyCounter::count(Block &body, Value result,
     for (OpResult value : op.getResults()) {
       if (valueForms.contains(value))
         continue;
-      const FormId form = evaluate(value);
+      const FormId form = evaluate(value, reductions);
       valueForms[value] = form;
     }
   }

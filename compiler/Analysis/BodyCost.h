@@ -92,8 +92,10 @@ private:
 
   FormId add(FormId a, FormId b, double factorOfB = 1);
   FormId multiply(FormId a, FormId b);
+  /// Of integers in a sum, less the terms of each that the sum does not vary.
+  FormId multiplyInSum(FormId a, FormId b, LoopMask reductions);
   FormId reciprocate(FormId a);
-  FormId evaluate(mlir::OpResult result);
+  FormId evaluate(mlir::OpResult result, LoopMask reductions);
   FormId evaluateNonLinear(mlir::OpResult result);
 
   LoopMask getTermLoops(const Atom &atom, LoopMask reductions) const;

@@ -7,6 +7,7 @@ hilt_add_library(HiltKernel MLIR
   LINK
     HiltDeviceTransforms
     HiltLinalgToDevice
+    HiltQuantizationPasses
     HiltStencilToDevice
     HiltStencilTransforms
     HiltTransforms)

@@ -34,6 +34,7 @@ static void addCleanUp(OpPassManager &pm) {
 static void buildSpecialize(const Config &config, OpPassManager &pm) {
   if (config.getBoolean("sw.strict_fp"))
     pm.addPass(createDropFastMathPass());
+  pm.addPass(createDropMemorySpacesPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
@@ -58,11 +59,17 @@ static void buildStencil(const Config &config, OpPassManager &pm) {
   stencil::buildBufferizationPipeline(pm, inlining);
 }
 
-static void buildBufferize(OpPassManager &pm) {
+static void buildBufferize(const Config &config, OpPassManager &pm) {
+  pm.addPass(createExpandZeroPointsPass());
+  pm.addPass(createFoldConstantsPass());
+  if (config.getChoice("sw.fusion") != "off")
+    pm.addPass(createFuseElementwisePass());
   // Inside a vector.mask, a write could not copy its destination.
   pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   pm.addPass(createPrepareTensorsPass());
   addCleanUp(pm);
+  pm.addPass(createPlanDestinationsPass());
+  pm.addPass(createAllocateTensorsPass());
   bufferization::OneShotBufferizePassOptions options;
   options.allowReturnAllocsFromLoops = true;
   options.bufferizeFunctionBoundaries = true;
@@ -129,25 +136,56 @@ static void buildStencilOffload(const Config &config, OpPassManager &pm) {
   pm.addPass(halo::createStencilTilePass(tiled));
 }
 
+static offload::ConvertContractionsToDevicePassOptions
+getCrossbarOptions(const Config &config) {
+  auto get = [&](StringRef key) { return getOption(config, key); };
+  // A target that does not extend `pim` may leave these to the compiler.
+  auto getWish = [&](StringRef key) {
+    const bool isGiven = config.has(key) &&
+                         std::holds_alternative<int64_t>(config.getValue(key));
+    return isGiven ? get(key) : 0;
+  };
+  return {.columns = config.getMesh().columns,
+          .rows = config.getMesh().rows,
+          .scratchpadBytes = static_cast<unsigned>(getBufferBytes(config)),
+          .crossbars = get("hw.crossbars"),
+          .crossbarRows = get("hw.crossbar_rows"),
+          .crossbarColumns = get("hw.crossbar_cols"),
+          .adcCount = get("hw.adc_count"),
+          .vectorWidth = get("sw.vector_width"),
+          .linkBytes = get("hw.link_bytes"),
+          .globalBytes = get("hw.global_bytes"),
+          .tileRows = getWish("sw.tile_m"),
+          .tileColumns = getWish("sw.tile_n"),
+          .tileDepth = getWish("sw.tile_k"),
+          .replication = getWish("sw.replication"),
+          .depthSplit = getWish("sw.split_k"),
+          .doubleBuffer = config.getBoolean("sw.double_buffer"),
+          .fuse = config.getChoice("sw.fusion") != "off"};
+}
+
 /// Moves applies, and linalg ops on memrefs, into launches.
 static void buildOffload(const Config &config, OpPassManager &pm) {
   buildStencilOffload(config, pm);
 
   auto get = [&](StringRef key) { return getOption(config, key); };
+
   const MeshShape mesh = config.getMesh();
   const auto scratchpadBytes = static_cast<unsigned>(getBufferBytes(config));
   if (config.has("hw.crossbars"))
     pm.addPass(offload::createConvertContractionsToDevicePass(
-        {.columns = mesh.columns,
-         .rows = mesh.rows,
-         .scratchpadBytes = scratchpadBytes,
-         .crossbars = get("hw.crossbars"),
-         .crossbarRows = get("hw.crossbar_rows"),
-         .crossbarColumns = get("hw.crossbar_cols"),
-         .adcCount = get("hw.adc_count"),
-         .vectorWidth = get("sw.vector_width"),
-         .linkBytes = get("hw.link_bytes"),
-         .globalBytes = get("hw.global_bytes")}));
+        getCrossbarOptions(config)));
+  // Before the copies, since it takes over those that initialise its results.
+  pm.addPass(offload::createConvertLinalgToDevicePass(
+      {.columns = mesh.columns,
+       .rows = mesh.rows,
+       .scratchpadBytes = scratchpadBytes,
+       .vectorWidth = get("sw.vector_width"),
+       .linkBytes = get("hw.link_bytes"),
+       .globalBytes = get("hw.global_bytes"),
+       .tilePoints = get("sw.tile_points"),
+       .doubleBuffer = config.getBoolean("sw.double_buffer"),
+       .strictFp = config.getBoolean("sw.strict_fp")}));
   pm.addPass(offload::createConvertCopiesToDevicePass(
       {.columns = mesh.columns,
        .rows = mesh.rows,
@@ -178,7 +216,8 @@ static void buildDevice(const Config &config, OpPassManager &pm) {
   pm.addPass(device::createVectorizePass(
       {.width = getOption(config, "sw.vector_width"),
        .temporaryElements = 4096,
-       .scratchpadBytes = bufferBytes - bufferBytes / 64}));
+       .scratchpadBytes = bufferBytes - bufferBytes / 64,
+       .strictFp = config.getBoolean("sw.strict_fp")}));
   pm.addPass(device::createSplitCopiesPass());
   pm.addPass(device::createPlaceScratchpadPass({.bytes = bufferBytes}));
   pm.addPass(device::createOutlineLaunchesPass());
@@ -218,7 +257,7 @@ void buildStage(Stage stage, const Config &config, OpPassManager &pm) {
   case Stage::Stencil:
     return buildStencil(config, pm);
   case Stage::Bufferize:
-    return buildBufferize(pm);
+    return buildBufferize(config, pm);
   case Stage::Offload:
     return buildOffload(config, pm);
   case Stage::Loops:

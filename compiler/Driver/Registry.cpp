@@ -8,6 +8,7 @@
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Quantization/Passes.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
@@ -37,6 +38,7 @@ std::unique_ptr<mlir::MLIRContext> createContext() {
 void registerPasses() {
   mlir::registerAllPasses();
   registerTransformsPasses();
+  registerQuantizationPasses();
   device::registerDevicePasses();
   halo::registerHaloPasses();
   stencil::registerStencilPasses();

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -79,24 +80,96 @@ bool canPlace(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow) {
   });
 }
 
-void place(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow,
-           SymbolTable &symbols) {
-  for (Value alias : flow.resolve(alloc))
-    for (Operation *user : llvm::make_early_inc_range(alias.getUsers()))
-      if (isa<memref::DeallocOp>(user))
-        user->erase();
+/// The ops of the function's own block from the first to the last that touch a
+/// buffer, by their positions.
+struct Lifetime {
+  static constexpr size_t Forever = SIZE_MAX;
 
+  bool overlaps(const Lifetime &other) const {
+    return first <= other.last && other.first <= last;
+  }
+
+  size_t first = 0;
+  size_t last = Forever;
+};
+
+/// Whether the buffer can be reached later by a way that no analysis sees.
+bool escapesBy(OpOperand &use) {
+  Operation *user = use.getOwner();
+  auto store = dyn_cast<memref::StoreOp>(user);
+  return (store && store.getValue() == use.get()) ||
+         isa<CallOpInterface, memref::ExtractAlignedPointerAsIndexOp,
+             UnrealizedConversionCastOp>(user);
+}
+
+Lifetime getLifetime(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow,
+                     const DenseMap<Operation *, size_t> &positions) {
+  Region &body = alloc->getParentOfType<func::FuncOp>().getBody();
+  if (!body.hasOneBlock())
+    return {};
+  auto getPosition = [&](Operation *op) {
+    return positions.at(body.findAncestorOpInRegion(*op));
+  };
+  Lifetime life{Lifetime::Forever, getPosition(alloc)};
+  for (Value alias : flow.resolve(alloc)) {
+    for (OpOperand &use : alias.getUses()) {
+      if (isa<ViewLikeOpInterface>(use.getOwner()))
+        continue;
+      const size_t position = getPosition(use.getOwner());
+      life.first = std::min(life.first, position);
+      life.last =
+          std::max(life.last, escapesBy(use) ? Lifetime::Forever : position);
+    }
+  }
+  life.first = std::min(life.first, life.last);
+  return life;
+}
+
+/// A global, and when the buffers in it live.
+struct SharedPlace {
+  memref::GlobalOp global;
+  SmallVector<Lifetime> lives;
+};
+
+/// Finds a global that is free for `life`, or makes one. All earlier buffers
+/// must be at least as large.
+memref::GlobalOp findPlace(memref::AllocOp alloc, Lifetime life,
+                           SmallVectorImpl<SharedPlace> &places,
+                           SymbolTable &symbols) {
+  for (SharedPlace &place : places) {
+    if (place.global.getType().getElementType() ==
+            alloc.getType().getElementType() &&
+        llvm::none_of(place.lives,
+                      [&](Lifetime other) { return life.overlaps(other); })) {
+      place.lives.push_back(life);
+      return place.global;
+    }
+  }
   OpBuilder builder(alloc.getContext());
   auto global = memref::GlobalOp::create(
       builder, alloc.getLoc(), "buffer", builder.getStringAttr("private"),
       alloc.getType(), builder.getUnitAttr(), /*constant=*/false,
       builder.getI64IntegerAttr(BufferAlignment));
   symbols.insert(global);
-  builder.setInsertionPoint(alloc);
-  alloc.replaceAllUsesWith(memref::GetGlobalOp::create(builder, alloc.getLoc(),
-                                                       alloc.getType(),
-                                                       global.getSymName())
-                               .getResult());
+  places.push_back({global, {life}});
+  return global;
+}
+
+void moveInto(memref::GlobalOp global, memref::AllocOp alloc,
+              const BufferViewFlowAnalysis &flow) {
+  for (Value alias : flow.resolve(alloc))
+    for (Operation *user : llvm::make_early_inc_range(alias.getUsers()))
+      if (isa<memref::DeallocOp>(user))
+        user->erase();
+
+  ImplicitLocOpBuilder builder(alloc.getLoc(), alloc);
+  Value buffer = memref::GetGlobalOp::create(builder, global.getType(),
+                                             global.getSymName());
+  if (MemRefType type = alloc.getType(); type != global.getType())
+    buffer = memref::ReinterpretCastOp::create(
+        builder, type, buffer, /*offset=*/0, type.getShape(),
+        computeSuffixProduct(type.getShape()));
+  alloc.replaceAllUsesWith(buffer);
 }
 
 int64_t getBytes(MemRefType type, const DataLayout &layout) {
@@ -139,21 +212,34 @@ LogicalResult checkGlobalMemory(ModuleOp module) {
 struct PlaceBuffersPass final : impl::PlaceBuffersPassBase<PlaceBuffersPass> {
   void runOnOperation() override {
     func::FuncOp entry = getEntryFunction(getOperation());
-    if (!entry || failed(checkGlobalMemory(getOperation())))
+    if (!entry)
       return signalPassFailure();
 
+    DenseMap<Operation *, size_t> positions;
+    for (Operation &op : entry.getOps())
+      positions.try_emplace(&op, positions.size());
     const BufferViewFlowAnalysis flow(entry);
-    SmallVector<memref::AllocOp> allocs;
+    SmallVector<std::pair<memref::AllocOp, Lifetime>> buffers;
     entry.walk([&](memref::AllocOp alloc) {
       if (canPlace(alloc, flow))
-        allocs.push_back(alloc);
+        buffers.emplace_back(alloc, getLifetime(alloc, flow, positions));
     });
+    auto getSize = [](memref::AllocOp alloc) {
+      return getSaturatedBytes(alloc.getType().getShape(), 1);
+    };
+    llvm::sort(buffers, [&](const auto &a, const auto &b) {
+      return getSize(a.first) > getSize(b.first);
+    });
+
     SymbolTable symbols(getOperation());
-    for (memref::AllocOp alloc : allocs)
-      place(alloc, flow, symbols);
+    SmallVector<SharedPlace> places;
+    for (auto [alloc, life] : buffers)
+      moveInto(findPlace(alloc, life, places, symbols), alloc, flow);
     // Not before: the analysis refers to them.
-    for (memref::AllocOp alloc : allocs)
+    for (memref::AllocOp alloc : llvm::make_first_range(buffers))
       alloc.erase();
+    if (failed(checkGlobalMemory(getOperation())))
+      signalPassFailure();
   }
 };
 

@@ -7,15 +7,27 @@ hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp LINK HiltStencil HiltSupport)
 
 hilt_add_library(HiltTransforms MLIR
   SOURCES
+    ArrayBuilder.cpp
     BindArguments.cpp
     Buffers.cpp
+    ByteFactor.cpp
+    ConstantArray.cpp
+    ConstantEvaluator.cpp
     ConvertCoreToLLVM.cpp
     CoreOps.cpp
     DropFastMath.cpp
+    ExpandZeroPoints.cpp
+    FoldConstants.cpp
+    FuseElementwise.cpp
     Legalize.cpp
     LowerGathers.cpp
+    MemorySpaces.cpp
+    NarrowFactors.cpp
+    PlanDestinations.cpp
     PrepareTensors.cpp
+    Products.cpp
     ReportWork.cpp
+    ScalarKernels.cpp
   LINK
     HiltAnalysis
     HiltDevice

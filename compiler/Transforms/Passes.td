@@ -21,6 +21,69 @@ def ReportWorkPass : Pass<"report-work", "::mlir::ModuleOp"> {
   }];
 }
 
+def DropMemorySpacesPass : Pass<"drop-memory-spaces", "::mlir::ModuleOp"> {
+  let summary = "Move a kernel's buffers to global memory, whatever space they name";
+  let description = [{
+    Any tile may come to work on a buffer, and launches stage through the
+    scratchpads what they need, in pieces that fit. A remark names each buffer
+    that moves. A kernel with launches of its own is left alone.
+  }];
+}
+
+def ExpandZeroPointsPass : Pass<"expand-zero-points"> {
+  let summary = "Bring sums of products of bytes to the form that crossbars take";
+  let description = [{
+    That form is `sum + ext(a) * ext(b)`, from i8 to i32. Zero points move into
+    sums of `a` and of `b` and one elementwise op, which also converts to a sum
+    of another width. A product on tensors first takes over the ops that widen
+    its factors.
+  }];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def FoldConstantsPass : Pass<"fold-constants", "::mlir::ModuleOp"> {
+  let summary = "Evaluate the tensor ops that read only constants";
+  let description = [{
+    Slices, reshapes, pads, concats and linalg ops become constants, but for
+    contractions and for ops whose result is larger than what they read. So does
+    a part of an elementwise body that is constant and smaller than the op. A
+    subview of a constant global that a linalg op reads becomes a global of its
+    own. An op that would exceed a limit stays, and is computed at run time.
+  }];
+  let options = [
+    Option<"maxSteps", "max-steps", "int64_t", "int64_t{1} << 31",
+           "The most scalar operations that the pass evaluates">,
+    Option<"maxBytes", "max-bytes", "int64_t", "int64_t{1} << 30",
+           "The most bytes of constants that the pass makes">,
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def FuseElementwisePass : Pass<"fuse-elementwise"> {
+  let summary = "Fuse elementwise ops on tensors into their consumers";
+  let description = [{
+    A consumer is an elementwise op or a plain reduction, never a contraction or
+    an op over windows. No work is repeated, be it under a broadcast or for
+    several users. Splats and scalars move into bodies. A reshape moves out of
+    the way of a fusion, and from between the sums of an int8 contraction and the
+    elementwise op that reads them.
+  }];
+  let options = [
+    Option<"maxOps", "max-ops", "unsigned", "48", "The most ops in a fused body">,
+    Option<"maxOperands", "max-operands", "unsigned", "8",
+           "The most operands of a fused op">,
+  ];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
 def PrepareTensorsPass : Pass<"prepare-tensors", "::mlir::ModuleOp"> {
   let summary = "Bring tensor ops to destination style, for One-Shot Bufferize";
   let description = [{
@@ -33,6 +96,45 @@ def PrepareTensorsPass : Pass<"prepare-tensors", "::mlir::ModuleOp"> {
                            "::mlir::bufferization::BufferizationDialect",
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::math::MathDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def PlanDestinationsPass : Pass<"plan-destinations"> {
+  let summary = "Choose destinations that One-Shot Bufferize need not copy";
+  let description = [{
+    Each destination gets a `tensor.empty`, fill or broadcast of its own. An
+    elementwise op reads a read-only destination as an input. The op that
+    computes a slice of a pad or a concat writes it in place, and a pad fills
+    only its border if that is cheaper. CSE would undo much of this.
+  }];
+  let options = [
+    Option<"fillBytes", "fill-bytes", "int64_t", "32768",
+           "The bytes that a fill writes in the time that it takes to start one">,
+  ];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def AllocateTensorsPass : Pass<"allocate-tensors"> {
+  let summary = "Give each new tensor an explicit buffer in a memory space";
+  let description = [{
+    `tensor.pad`, `tensor.generate`, `tensor.from_elements`, `tensor.empty`,
+    `bufferization.alloc_tensor` and a `vector.mask` that writes a tensor each
+    get a `memref.alloc`, which One-Shot Bufferize then writes in place. An
+    `alloc_tensor` that names a memory space keeps it.
+  }];
+  let options = [
+    Option<"memorySpace", "memory-space", "std::string", [{""}],
+           "An attribute, such as 1 or #device.scratchpad; none for global memory">,
+  ];
+  let dependentDialects = ["::hilt::device::DeviceDialect",
+                           "::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
                            "::mlir::tensor::TensorDialect"];
 }
 
@@ -79,8 +181,9 @@ def PlaceBuffersPass : Pass<"place-buffers", "::mlir::ModuleOp"> {
   let summary = "Give buffers fixed places in global memory";
   let description = [{
     A `memref.alloc` of the entry function becomes an uninitialised global if
-    its shape is static and no two of its instances can live at once. The pass
-    fails if the globals do not fit in global memory.
+    its shape is static and no two of its instances can live at once. Buffers of
+    one element type whose lives do not overlap share a global. The pass fails if
+    the globals do not fit in global memory.
   }];
 }
 

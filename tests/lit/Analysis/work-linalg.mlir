@@ -146,3 +146,24 @@ func.func @strided_write(%x: memref<10xf32>, %y: memref<10xf32>, %value: f32) {
   linalg.fill ins(%value : f32) outs(%even : memref<2xf32, strided<[2]>>)
   return
 }
+
+// -----
+
+// Zero points of any width leave 8 * 4 * 16 products to the crossbars.
+// expected-remark @+1 {{operations 0, crossbar 512, read 192, written 128}}
+func.func @zero_points(%a: tensor<8x16xi8>, %b: tensor<16x4xi8>, %zb: tensor<4xi32>) -> tensor<8x4xi32> {
+  %zero = arith.constant dense<0> : tensor<8x4xi32>
+  %r = linalg.generic {indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>,
+                                        affine_map<(m, n, k) -> (n)>, affine_map<(m, n, k) -> (m, n)>],
+                       iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b, %zb : tensor<8x16xi8>, tensor<16x4xi8>, tensor<4xi32>) outs(%zero : tensor<8x4xi32>) {
+  ^bb0(%x: i8, %w: i8, %z: i32, %sum: i32):
+    %wide_x = arith.extsi %x : i8 to i32
+    %wide_w = arith.extsi %w : i8 to i32
+    %shifted = arith.subi %wide_w, %z : i32
+    %p = arith.muli %wide_x, %shifted : i32
+    %s = arith.addi %sum, %p : i32
+    linalg.yield %s : i32
+  } -> tensor<8x4xi32>
+  return %r : tensor<8x4xi32>
+}

@@ -28,3 +28,27 @@ func.func @too_large() {
   %large = memref.alloc() : memref<1000000x1000000xf32>
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @dead_buffers_give_up_their_places(
+// CHECK-NEXT:    memref.get_global @[[EVEN:.+]] : memref<8xf32>
+// CHECK-NEXT:    memref.get_global @[[ODD:.+]] : memref<8xf32>
+// CHECK-NEXT:    %[[WHOLE:.+]] = memref.get_global @[[EVEN]] :
+// CHECK-NEXT:    memref.reinterpret_cast %[[WHOLE]] {{.*}} to memref<2x3xf32>
+// CHECK-NEXT:    memref.get_global @[[EVEN]] :
+// CHECK-NOT:     memref.get_global @[[EVEN]] :
+// CHECK:         return
+func.func @dead_buffers_give_up_their_places(%v: f32) -> index {
+  %first = memref.alloc() : memref<8xf32>
+  %second = memref.alloc() : memref<8xf32>
+  %smaller = memref.alloc() : memref<2x3xf32>
+  %result = memref.alloc() : memref<5xf32>
+  %later = memref.alloc() : memref<4xf32>
+  %view = memref.cast %first : memref<8xf32> to memref<?xf32>
+  linalg.copy ins(%view : memref<?xf32>) outs(%second : memref<8xf32>)
+  linalg.fill ins(%v : f32) outs(%smaller : memref<2x3xf32>)
+  %address = memref.extract_aligned_pointer_as_index %result : memref<5xf32> -> index
+  linalg.fill ins(%v : f32) outs(%later : memref<4xf32>)
+  return %address : index
+}
