@@ -7,12 +7,22 @@ hilt_add_library(HiltLinalgToDevice MLIR
     Boxes.cpp
     ContractionsToDevice.cpp
     CopiesToDevice.cpp
+    CrossbarCost.cpp
     CrossbarPlan.cpp
+    CrossbarRound.cpp
+    Epilogue.cpp
     Footprint.cpp
+    Gathers.cpp
     LaunchBuilder.cpp
+    LinalgToDevice.cpp
     LoopNest.cpp
     Matching.cpp
+    Product.cpp
+    VectorLaunch.cpp
+    VectorPlan.cpp
+    VectorWork.cpp
   LINK
     HiltDevice
+    HiltDeviceTransforms
     HiltDiagnostics
     HiltIndex)

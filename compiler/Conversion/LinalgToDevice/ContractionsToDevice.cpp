@@ -1,10 +1,7 @@
 // Sums of int8 products become launches that use the crossbars. The schedule is
 // described in docs/crossbars.md.
 
-#include "compiler/Conversion/LinalgToDevice/CrossbarPlan.h"
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
-#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
-#include "compiler/Conversion/LinalgToDevice/Passes.h"
+#include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -22,389 +19,153 @@ namespace hilt::offload {
 
 namespace {
 
-//===----------------------------------------------------------------------===//
-// Giving the loops their roles
-//===----------------------------------------------------------------------===//
-
-// The operands of the loop nest, after the two factors. The sums start from
-// the last, or from zero if it is absent.
-constexpr unsigned Sums = 2;
-constexpr unsigned Initial = 3;
-
-/// The loops of a contraction as those of a Product, with one of its factors
-/// chosen as the weights.
-struct Mapping {
-  Product getProduct(bool startsFromZero) const;
-  bool hasStaticDepth() const;
-
-  unsigned inputs, weights;
-  Loop rows, depth, columns;
-  LoopSet batches, terms;
-};
-
-Mapping mapLoops(const LoopNest &nest, const Contraction &contraction,
-                 unsigned weights) {
-  const unsigned inputs = 1 - weights;
-  LoopSet rowLoops, depthLoops, columnLoops, batches;
-  for (auto [position, loop] : llvm::enumerate(nest.getLoops())) {
-    if (!contraction.sums.map.isFunctionOfDim(position))
-      depthLoops.insert(loop);
-    else if (!contraction.factors[weights].access.map.isFunctionOfDim(position))
-      rowLoops.insert(loop);
-    else if (!contraction.factors[inputs].access.map.isFunctionOfDim(position))
-      columnLoops.insert(loop);
-    else
-      batches.insert(loop);
-  }
-  const Loop rows = nest.take(rowLoops, inputs);
-  const Loop depth = nest.take(depthLoops, inputs);
-  const Loop columns = nest.take(columnLoops, Sums);
-  for (const LoopSet *others : {&rowLoops, &columnLoops})
-    for (const Loop &loop : others->getLoops())
-      batches.insert(loop);
-  return {inputs, weights, rows, depth, columns, batches, depthLoops};
-}
-
-bool Mapping::hasStaticDepth() const {
-  auto isStatic = [](const Loop &loop) {
-    return loop.size.getConstant().has_value();
-  };
-  return isStatic(depth) && llvm::all_of(terms.getLoops(), isStatic);
-}
-
-Product Mapping::getProduct(bool startsFromZero) const {
-  auto getLayout = [](unsigned operand, const Loop &down, const Loop &across) {
-    if (across.isContiguous(operand))
-      return down.strides[operand].getConstant() == across.estimateSize()
-                 ? Runs::PackedRows
-                 : Runs::Rows;
-    return operand != Sums && isColumnMajor(operand, down, across)
-               ? Runs::Columns
-               : Runs::Elements;
-  };
-  return {.batches = batches.estimateSize(),
-          .terms = terms.estimateSize(),
-          .rows = rows.estimateSize(),
-          .depth = depth.estimateSize(),
-          .columns = columns.estimateSize(),
-          .hasStaticDepth = hasStaticDepth(),
-          .startsFromZero = startsFromZero,
-          .inputs = getLayout(inputs, rows, depth),
-          .weights = getLayout(weights, depth, columns),
-          .sums = getLayout(Sums, rows, columns)};
-}
-
-//===----------------------------------------------------------------------===//
-// The program of a tile
-//===----------------------------------------------------------------------===//
-
-/// All that is decided about a contraction.
-struct Schedule {
-  Mapping loops;
-  Product product;
-  CrossbarPlan plan;
-};
-
-/// The scratchpad of a tile; CrossbarPlan::scratchpadBytes counts the same.
-struct Buffers {
-  Buffers(LaunchBuilder &builder, const Product &product,
-          const CrossbarPlan &plan) {
-    Type i8 = builder.getI8Type();
-    Type i32 = builder.getI32Type();
-    const int64_t strip = plan.stripColumns;
-    weights = builder.allocate(plan.gridRows, plan.blockDepth, strip, i8);
-    if (product.weights == Runs::Columns)
-      weightColumns = builder.allocate(1, strip, plan.blockDepth, i8);
-    inputs = builder.allocate(2, plan.chunkRows, plan.getRoundDepth(), i8);
-    if (product.inputs == Runs::Columns)
-      inputColumns =
-          builder.allocate(2, plan.getRoundDepth(), plan.chunkRows, i8);
-    partials = builder.allocate(2 * plan.gridRows, plan.chunkRows, strip, i32);
-    sums = builder.allocate(plan.sumSlots, plan.chunkRows, strip, i32);
-  }
-
-  Value weights, inputs, partials, sums;
-  /// Where an operand that is stored by columns waits to be transposed.
-  Value weightColumns, inputColumns;
-};
-
-/// The part of the iteration space that one round covers.
-struct Round {
-  Cursor cursor;
-  Span rows, depth, columns;
-  /// Of type i1: whether the round starts, and ends, its task.
-  Value isFirst, isLast;
-};
-
-class RoundEmitter {
+/// Builds the program of a tile:
+///   for each task of its team
+///     for each group of its chunks
+///       for each of its rounds: program the crossbars, multiply the group
+///       add the team's sums and store the results, if no round did
+class ProductEmitter {
 public:
-  RoundEmitter(LaunchBuilder &builder, const Contraction &contraction,
-               const Schedule &schedule, const Buffers &buffers, Round round)
-      : builder(builder), contraction(contraction), loops(schedule.loops),
-        plan(schedule.plan), startsFromZero(schedule.product.startsFromZero),
-        buffers(buffers), round(std::move(round)),
-        gridRows(this->round.depth.size.ceilDiv(plan.blockDepth)) {}
+  ProductEmitter(LaunchBuilder &builder, const CrossbarPlan &plan)
+      : builder(builder), plan(plan), gangs(plan.gangs), tile(builder, plan),
+        member(tile.gang % gangs.team) {}
 
-  /// Needs idle units, and leaves them so.
   void emit() {
-    builder.forEach(gridRows, [&](Index gridRow) { program(gridRow); });
+    const Index tasks = count(Role::Batches) * count(Role::Columns);
+    const Index chunks = count(Role::Rows);
+    const Span own = getAll(chunks).getShare(tile.rank, gangs.getSize());
+    // The tiles of a gang go through the same rounds, even with no chunks.
+    const Index groups =
+        plan.holdsSums()
+            ? chunks.ceilDiv(gangs.getSize()).ceilDiv(plan.groupChunks)
+            : Index(builder, 1);
+    const int64_t teams = gangs.getCount() / gangs.team;
+    tile.reloads =
+        (tasks.ceilDiv(teams) * groups * count(Role::Depth).ceilDiv(gangs.team))
+            .getConstant() != 1;
 
-    SmallVector<LaunchBuilder::Stage> stages;
-    stages.emplace_back([&](Index chunk) { load(chunk); });
-    if (buffers.inputColumns)
-      stages.emplace_back([&](Index chunk) {
-        builder.transpose(viewInputColumns(chunk), viewInputs(chunk));
+    auto emitTask = [&](Index task) {
+      if (groups.getConstant() == 1)
+        return emitGroup(task, own);
+      builder.forEach(groups, [&](Index group) {
+        emitGroup(task, own.getPiece(group, plan.groupChunks));
       });
-    stages.emplace_back([&](Index chunk) { multiply(chunk); });
-    stages.emplace_back([&](Index chunk) { add(chunk); });
-    stages.emplace_back([&](Index chunk) { store(chunk); });
-    builder.pipeline(round.rows.size.ceilDiv(plan.chunkRows), stages,
-                     UnitSet::channel(LoadChannel) |
-                         UnitSet::channel(StoreChannel) | UnitSet::vector() |
-                         UnitSet::crossbars());
+    };
+    const Index team = tile.gang / gangs.team;
+    if (tasks.getConstant() == teams && gangs.getCount() % gangs.team == 0)
+      emitTask(teams == 1 ? Index(builder, 0) : team);
+    else
+      builder.forRange(team, tasks, emitTask, teams);
   }
 
 private:
-  Span getRows(Index chunk) const {
-    return round.rows.getPiece(chunk, plan.chunkRows);
-  }
-  /// A block of `whole`, counted from the start of `whole`.
-  Span getBlock(Span whole, Index number, int64_t length) const {
-    return Span{{builder, 0}, whole.size}.getPiece(number, length);
+  Index count(Role role) const { return plan.box->countBoxes(builder, role); }
+  Span getAll(Index size) const { return {{builder, 0}, size}; }
+
+  /// The sums of a group, or those of one that the team sent, as one row.
+  Value viewGroup(Index slot, Span chunks) const {
+    return tile.sums.view(slot, {builder, 0},
+                          {chunks.size * plan.box->sums.elements}, {1});
   }
 
-  Value viewInputs(Index chunk) const {
-    return builder.viewSlot(buffers.inputs, chunk, getRows(chunk).size,
-                            round.depth.size);
-  }
-  Value viewInputColumns(Index chunk) const {
-    return builder.viewSlot(buffers.inputColumns, chunk, round.depth.size,
-                            getRows(chunk).size);
-  }
-  Value viewPartials(Index chunk, Index gridRow) const {
-    return builder.viewSlot(buffers.partials, gridRow * 2 + chunk % 2,
-                            getRows(chunk).size, round.columns.size);
-  }
-  Value viewSums(Index chunk) const {
-    return builder.viewSlot(buffers.sums, chunk, getRows(chunk).size,
-                            round.columns.size);
-  }
-  Value viewGlobalSums(unsigned operand, Index chunk) const {
-    return round.cursor.view(operand, loops.rows, getRows(chunk), loops.columns,
-                             round.columns);
-  }
-
-  /// Visits the crossbars of a row of the grid, each with its part of `matrix`.
-  void forEachCrossbar(Index gridRow, Value matrix,
-                       function_ref<void(Value, Value)> body) {
-    builder.forEach(
-        round.columns.size.ceilDiv(plan.blockColumns), [&](Index gridColumn) {
-          const Span part =
-              getBlock(round.columns, gridColumn, plan.blockColumns);
-          body((gridRow * plan.gridColumns + gridColumn).getValue(),
-               builder.viewColumns(matrix, part.first, part.size));
-        });
-  }
-
-  /// The grid rows that write straight into the sums, since those are to start
-  /// from zero: 1 or 0.
-  Index countDirectRows() const {
-    if (!startsFromZero)
-      return {builder, 0};
-    return {builder, builder.createOrFold<arith::IndexCastUIOp>(
-                         builder.getIndexType(), round.isFirst)};
-  }
-
-  void program(Index gridRow) {
-    const Span depth = round.depth.getPiece(gridRow, plan.blockDepth);
-    Value weights = builder.viewSlot(buffers.weights, gridRow, depth.size,
-                                     round.columns.size);
-    auto fetch = [&](Value from, Value to) {
-      device::CopyOp::create(builder, from, to, LoadChannel);
-      builder.fence(UnitSet::channel(LoadChannel));
-    };
-    if (buffers.weightColumns) {
-      Value columns = builder.viewSlot(buffers.weightColumns, {builder, 0},
-                                       round.columns.size, depth.size);
-      fetch(round.cursor.view(loops.weights, loops.columns, round.columns,
-                              loops.depth, depth),
-            columns);
-      builder.transpose(columns, weights);
+  void emitGroup(Index task, Span chunks) {
+    Value never = arith::ConstantIntOp::create(builder, 0, /*width=*/1);
+    // There may be no round at all.
+    const bool clears = !plan.box->product->isStatic(Role::Depth);
+    if (clears) {
+      Value zero = arith::ConstantIntOp::create(builder, 0, /*width=*/32);
+      linalg::FillOp::create(builder, zero, viewGroup({builder, 0}, chunks));
       builder.fence(UnitSet::vector());
-    } else {
-      fetch(round.cursor.view(loops.weights, loops.depth, depth, loops.columns,
-                              round.columns),
-            weights);
     }
-    forEachCrossbar(gridRow, weights, [&](Value crossbar, Value block) {
-      device::CrossbarProgramOp::create(
-          builder, crossbar, block,
-          contraction.factors[loops.weights].isSigned);
-    });
-  }
 
-  void load(Index chunk) {
-    const Span rows = getRows(chunk);
-    const bool byColumns = buffers.inputColumns != nullptr;
-    Value inputs = byColumns ? round.cursor.view(loops.inputs, loops.depth,
-                                                 round.depth, loops.rows, rows)
-                             : round.cursor.view(loops.inputs, loops.rows, rows,
-                                                 loops.depth, round.depth);
-    device::CopyOp::create(
-        builder, inputs,
-        byColumns ? viewInputColumns(chunk) : viewInputs(chunk), LoadChannel);
-    if (startsFromZero)
+    const Span rounds = getAll(count(Role::Depth)).getShare(member, gangs.team);
+    builder.forEach(rounds.size, [&](Index round) {
+      Value isFirst = clears ? never : round.equals(0);
+      Value finishes =
+          plan.finishesApart() ? never : (rounds.size - round).equals(1);
+      CrossbarRound(builder, tile, task, rounds.first + round, chunks)
+          .multiply(isFirst, finishes);
+    });
+    if (!plan.finishesApart())
       return;
-    builder.when(round.isFirst, [&] {
-      Value initial = viewGlobalSums(Initial, chunk);
-      device::CopyOp::create(builder, initial, viewSums(chunk), LoadChannel);
-    });
+    builder.when(
+        member.equals(0),
+        [&] {
+          if (gangs.team > 1)
+            addTeamSums(chunks);
+          CrossbarRound(builder, tile, task, {builder, 0}, chunks).finish();
+        },
+        [&] { sendSums(chunks); });
   }
 
-  void multiply(Index chunk) {
-    Value inputs = viewInputs(chunk);
-    auto multiplyInto = [&](Index gridRow, Value sums) {
-      const Span depth = getBlock(round.depth, gridRow, plan.blockDepth);
-      Value block = builder.viewColumns(inputs, depth.first, depth.size);
-      forEachCrossbar(gridRow, sums, [&](Value crossbar, Value part) {
-        device::CrossbarMultiplyOp::create(
-            builder, crossbar, block, part,
-            contraction.factors[loops.inputs].isSigned, /*done=*/nullptr);
-      });
-    };
-    const Index direct = countDirectRows();
-    builder.forEach(
-        direct, [&](Index gridRow) { multiplyInto(gridRow, viewSums(chunk)); });
-    builder.forRange(direct, gridRows, [&](Index gridRow) {
-      multiplyInto(gridRow, viewPartials(chunk, gridRow));
-    });
+  Index getReceivingSlot(Index sender) const {
+    return sender * tile.slots.sums + tile.slots.partialSums;
   }
 
-  void add(Index chunk) {
-    builder.forRange(countDirectRows(), gridRows, [&](Index gridRow) {
-      Value sums = viewSums(chunk);
-      linalg::AddOp::create(builder,
-                            ValueRange{sums, viewPartials(chunk, gridRow)},
-                            ValueRange{sums});
-    });
+  /// To the tile that has this one's rank in the team's first gang.
+  void sendSums(Span chunks) {
+    const Index first = tile.gang - member;
+    const Index x =
+        first / gangs.down * gangs.width + builder.getX() % gangs.width;
+    const Index y =
+        first % gangs.down * gangs.height + builder.getY() % gangs.height;
+    Value peer = device::TilesOp::create(builder, x.getValue(), y.getValue());
+    Value sums = viewGroup({builder, 0}, chunks);
+    device::CopyOp::create(builder, sums,
+                           viewGroup(getReceivingSlot(member), chunks),
+                           StoreChannel, peer, SumsEvent);
   }
 
-  void store(Index chunk) {
-    builder.when(round.isLast, [&] {
-      Value sums = viewSums(chunk);
-      device::CopyOp::create(builder, sums, viewGlobalSums(Sums, chunk),
-                             StoreChannel);
+  void addTeamSums(Span chunks) {
+    const int64_t chunkBytes =
+        plan.box->sums.elements * int64_t{sizeof(int32_t)};
+    device::WaitOp::create(
+        builder, SumsEvent,
+        (chunks.size * (chunkBytes * (gangs.team - 1))).getValue());
+    Value sums = viewGroup({builder, 0}, chunks);
+    builder.forRange({builder, 1}, {builder, gangs.team}, [&](Index sender) {
+      linalg::AddOp::create(
+          builder,
+          ValueRange{sums, viewGroup(getReceivingSlot(sender), chunks)},
+          ValueRange{sums});
     });
+    builder.fence(UnitSet::vector());
   }
 
   LaunchBuilder &builder;
-  const Contraction &contraction;
-  const Mapping &loops;
   const CrossbarPlan &plan;
-  bool startsFromZero;
-  const Buffers &buffers;
-  Round round;
-  /// Those in use; the last round may need fewer than the plan has.
-  Index gridRows;
+  const Gangs &gangs;
+  CrossbarTile tile;
+  /// The gang's number within its team.
+  Index member;
 };
 
-void emitTasks(LaunchBuilder &builder, const LoopNest &nest,
-               const Contraction &contraction, const Schedule &schedule) {
-  const auto &[loops, product, plan] = schedule;
-  const Buffers buffers(builder, product, plan);
-  const Index strips = loops.columns.size.ceilDiv(plan.stripColumns);
-  const Index groups = loops.rows.size.ceilDiv(plan.groupRows);
-  const Index roundsPerTerm = loops.depth.size.ceilDiv(plan.getRoundDepth());
-  const Index rounds = nest.countPoints(loops.terms) * roundsPerTerm;
-  const Index tasks = nest.countPoints(loops.batches) * groups * strips;
-
-  builder.forEachTask(tasks, [&](Index task) {
-    const Cursor batch =
-        nest.getOrigin().advance(loops.batches, task / strips / groups);
-    const Span rows = nest.getSpan(loops.rows)
-                          .getPiece(task / strips % groups, plan.groupRows);
-    const Span columns =
-        nest.getSpan(loops.columns).getPiece(task % strips, plan.stripColumns);
-    builder.forEach(rounds, [&](Index number) {
-      Round round{
-          .cursor = batch.advance(loops.terms, number / roundsPerTerm),
-          .rows = rows,
-          .depth = nest.getSpan(loops.depth)
-                       .getPiece(number % roundsPerTerm, plan.getRoundDepth()),
-          .columns = columns,
-          .isFirst = number.equals(0),
-          .isLast = (rounds - number).equals(1)};
-      RoundEmitter(builder, contraction, schedule, buffers, std::move(round))
-          .emit();
-    });
-  });
-}
-
-//===----------------------------------------------------------------------===//
-// The pass
-//===----------------------------------------------------------------------===//
-
-/// The two factors, the sums, and what those start from unless it is zero.
-SmallVector<Access> listOperands(const Contraction &contraction,
-                                 const std::optional<Move> &initializer) {
-  SmallVector<Access> operands{contraction.factors[0].access,
-                               contraction.factors[1].access, contraction.sums};
-  if (!initializer) {
-    operands.push_back(contraction.sums);
-  } else if (!initializer->isFill()) {
-    operands.push_back(
-        {initializer->source.value,
-         initializer->source.map
-             .compose(inversePermutation(initializer->target.map))
-             .compose(contraction.sums.map)});
-  }
-  return operands;
-}
-
-/// A dynamic depth may be 0, and then no round writes the initial sums.
-bool hasStaticDepth(linalg::LinalgOp op, const Contraction &contraction) {
-  for (auto [position, size] : llvm::enumerate(op.getStaticLoopRanges()))
-    if (!contraction.sums.map.isFunctionOfDim(position) &&
-        ShapedType::isDynamic(size))
-      return false;
-  return true;
-}
-
-LogicalResult convert(linalg::LinalgOp op, const Contraction &contraction,
-                      const Overlaps &overlaps, const Machine &machine) {
+LogicalResult convertContraction(linalg::LinalgOp op,
+                                 const Contraction &contraction,
+                                 const Overlaps &overlaps,
+                                 const CrossbarMachine &machine) {
   if (llvm::is_contained(op.getStaticLoopRanges(), 0)) {
     op->erase();
     return success();
   }
-  const linalg::LinalgOp initializer =
-      hasStaticDepth(op, contraction)
-          ? findInitializer(op, contraction.sums.value, overlaps)
-          : nullptr;
-  const SmallVector<Access> operands = listOperands(
-      contraction, initializer ? matchMove(initializer) : std::nullopt);
-
-  LaunchBuilder builder(op);
-  const LoopNest nest(builder, op, operands);
-  auto scheduleWithWeights = [&](unsigned factor) {
-    const Mapping loops = mapLoops(nest, contraction, factor);
-    const Product product = loops.getProduct(operands.size() == Initial);
-    return Schedule{loops, product, planProduct(product, machine)};
-  };
-  const Schedule straight = scheduleWithWeights(1);
-  const Schedule swapped = scheduleWithWeights(0);
-  const Schedule &schedule =
-      isBetter(swapped.plan, straight.plan, machine) ? swapped : straight;
-  if (schedule.plan.scratchpadBytes > machine.scratchpadBytes)
+  Epilogue epilogue(op, contraction, overlaps, machine.fuse);
+  LaunchBuilder builder(epilogue.getLastOp());
+  builder.setLoc(op.getLoc());
+  const LoopNest nest(builder, op,
+                      Product::listOperands(contraction, epilogue));
+  const std::array products{Product(nest, contraction, epilogue, 1),
+                            Product(nest, contraction, epilogue, 0)};
+  const CrossbarPlan plan = planProduct(products, machine);
+  if (plan.scratchpadBytes > machine.scratchpadBytes)
     return emitInfeasible(op.getLoc())
-           << "one row of this product needs " << schedule.plan.scratchpadBytes
-           << " bytes of scratchpad, but " << machine.scratchpadBytes
-           << " are available";
+           << "the smallest tiles that this product may have need "
+           << plan.scratchpadBytes << " bytes of scratchpad, but "
+           << machine.scratchpadBytes << " are available";
 
-  builder.useTiles(schedule.plan.tiles, machine.rows);
-  emitTasks(builder, nest, contraction, schedule);
-  op->erase();
-  if (initializer)
-    initializer->erase();
+  builder.useRectangle(plan.gangs.across * plan.gangs.width,
+                       plan.gangs.down * plan.gangs.height);
+  ProductEmitter(builder, plan).emit();
+  epilogue.eraseOps();
   return success();
 }
 
@@ -414,16 +175,23 @@ struct ConvertContractionsToDevicePass final
   using Base::Base;
 
   void runOnOperation() override {
-    const Machine machine{.columns = columns,
-                          .rows = rows,
-                          .scratchpadBytes = scratchpadBytes,
-                          .crossbars = crossbars,
-                          .crossbarRows = crossbarRows,
-                          .crossbarColumns = crossbarColumns,
-                          .adcCount = adcCount,
-                          .vectorWidth = vectorWidth,
-                          .linkBytes = linkBytes,
-                          .globalBytes = globalBytes};
+    const CrossbarMachine machine{.columns = columns,
+                                  .rows = rows,
+                                  .scratchpadBytes = scratchpadBytes,
+                                  .crossbars = crossbars,
+                                  .crossbarRows = crossbarRows,
+                                  .crossbarColumns = crossbarColumns,
+                                  .adcCount = adcCount,
+                                  .vectorWidth = vectorWidth,
+                                  .linkBytes = linkBytes,
+                                  .globalBytes = globalBytes,
+                                  .tileRows = tileRows,
+                                  .tileColumns = tileColumns,
+                                  .tileDepth = tileDepth,
+                                  .replication = replication,
+                                  .depthSplit = depthSplit,
+                                  .doubleBuffer = doubleBuffer,
+                                  .fuse = fuse};
     if (std::min({machine.columns, machine.rows, machine.crossbars,
                   machine.crossbarRows, machine.crossbarColumns,
                   machine.adcCount, machine.vectorWidth, machine.linkBytes,
@@ -444,7 +212,7 @@ struct ConvertContractionsToDevicePass final
     }
     // Backwards, since no initializer can be put off past a launch.
     for (auto &[op, contraction] : llvm::reverse(matches))
-      if (failed(convert(op, contraction, overlaps, machine)))
+      if (failed(convertContraction(op, contraction, overlaps, machine)))
         return signalPassFailure();
   }
 };

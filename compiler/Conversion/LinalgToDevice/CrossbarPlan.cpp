@@ -1,232 +1,279 @@
 #include "compiler/Conversion/LinalgToDevice/CrossbarPlan.h"
 
-#include "compiler/Target/RegisterMap.h"
+#include "compiler/Conversion/LinalgToDevice/CrossbarCost.h"
 
-#include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Support/MathExtras.h"
+#include <set>
 
-#include <cmath>
-#include <optional>
+using llvm::divideCeilSigned;
 
 namespace hilt::offload {
+
+//===----------------------------------------------------------------------===//
+// What a plan needs
+//===----------------------------------------------------------------------===//
+
+BoxCounts::BoxCounts(const ProductBox &box) {
+  auto count = [&](Role role) {
+    return estimateBoxes(box.product->getLoops(role),
+                         box.product->select(box.shape, role));
+  };
+  tasks = countPoints({count(Role::Batches), count(Role::Columns)});
+  chunks = count(Role::Rows);
+  rounds = count(Role::Depth);
+}
+
+SlotCounts CrossbarPlan::getSlots() const {
+  // A ring between two stages has a slot for each stage from one to the other.
+  auto spanning = [&](int64_t stages) {
+    const int64_t slots = lead == 0 ? 1 : stages;
+    return box->product->isStatic(Role::Rows) ? std::min(slots, getOwnChunks())
+                                              : slots;
+  };
+  const int64_t sums =
+      holdsSums() ? groupChunks : spanning(box->storesSums() ? 3 : 2);
+  return {.inputs = spanning(lead + 1),
+          .arrangedInputs = box->arrangedInputs ? spanning(2) : 0,
+          .epilogueOperands = spanning(2),
+          .results = box->storesSums() ? 0 : spanning(2),
+          .sums = sums,
+          .partialSums = spanning(2) * getPartialRows(),
+          .receivedSums = sums * (gangs.team - 1)};
+}
+
+int64_t CrossbarPlan::countBytes() const {
+  const Product &product = *box->product;
+  const SlotCounts slots = getSlots();
+  int64_t bytes =
+      Slots::countBytes(slots.inputs, box->inputs.getLayout(), 1) +
+      Slots::countBytes(slots.arrangedInputs, box->getInputMatrix(), 1) +
+      Slots::countBytes(1, box->weights.getLayout(), 1) +
+      Slots::countBytes(box->arrangedWeights ? 1 : 0, box->getWeightMatrix(),
+                        1) +
+      Slots::countBytes(slots.sums + slots.partialSums + slots.receivedSums,
+                        box->sums, sizeof(int32_t)) +
+      Slots::countBytes(slots.results, box->result.getLayout(),
+                        product.getElementBytes(Product::Result));
+  for (auto [number, footprint] : llvm::enumerate(box->epilogueOperands))
+    bytes += Slots::countBytes(
+        slots.epilogueOperands, footprint.getLayout(),
+        product.getElementBytes(Product::Result + 1 + number));
+
+  // The epilogue's intermediate values, for which --device-vectorize takes what
+  // is left: a few of them, in pieces that repay a descriptor.
+  const int64_t temporaries =
+      std::clamp<int64_t>(product.getEpilogue().countOps() - 1, 0, 6);
+  const int64_t points = std::min<int64_t>(box->sums.elements, 1024);
+  return bytes + temporaries * points * int64_t{sizeof(float)};
+}
+
+//===----------------------------------------------------------------------===//
+// The search
+//===----------------------------------------------------------------------===//
+
 namespace {
 
-constexpr int64_t SumBytes = 4;
-constexpr int64_t InputBits = 8;
-/// What the allocator rounds a buffer up to.
-constexpr int64_t BufferAlignment = 8;
-/// The fewest rows that any crossbar has.
-constexpr int64_t MinBlockDepth = 8;
-constexpr int64_t MaxChunkRows = 128;
+/// More rows in a chunk would only lengthen the filling of the pipeline.
+constexpr int64_t MaxChunkRows = 512;
+constexpr int64_t MaxBatchesInBox = 64;
 
-// Cycles of the control core. They only rank plans, so they may be rough.
-constexpr double RunCycles = 8;
-constexpr double DescriptorCycles = 20;
-/// A fence behind a transfer, and the arithmetic of one step.
-constexpr double StepCycles = 130;
-constexpr double LaunchCyclesPerTile = 4;
-
-int64_t ceilDiv(int64_t a, int64_t b) { return llvm::divideCeilSigned(a, b); }
-double real(int64_t count) { return static_cast<double>(count); }
-
-/// Load, multiply, add and store, and perhaps transpose.
-int64_t countStages(const Product &product) {
-  return product.inputs == Runs::Columns ? 5 : 4;
+/// 1, 2, 3, 4, 6, 8, 12, ... up to `most`, which is one of them too.
+llvm::SmallVector<int64_t> listCounts(int64_t most) {
+  llvm::SmallVector<int64_t> counts;
+  for (int64_t count = 1; count < most;
+       count += std::max<int64_t>(int64_t{1} << llvm::Log2_64(count), 2) / 2)
+    counts.push_back(count);
+  counts.push_back(most);
+  return counts;
 }
 
-int64_t countBytes(const Product &product, const CrossbarPlan &plan) {
-  const int64_t block = plan.blockDepth * plan.stripColumns;
-  const int64_t inputs = 2 * plan.chunkRows * plan.getRoundDepth();
-  const int64_t sums = plan.chunkRows * plan.stripColumns * SumBytes;
-  int64_t total = 0;
-  for (const int64_t bytes :
-       {plan.gridRows * block, product.weights == Runs::Columns ? block : 0,
-        inputs, product.inputs == Runs::Columns ? inputs : 0,
-        2 * plan.gridRows * sums, plan.sumSlots * sums})
-    total += ceilDiv(bytes, BufferAlignment) * BufferAlignment;
-  return total;
-}
-
-class CostModel {
+class PlanSearch {
 public:
-  CostModel(const Product &product, const Machine &machine,
-            const CrossbarPlan &plan)
-      : product(product), machine(machine), plan(plan) {}
+  explicit PlanSearch(const CrossbarMachine &machine) : machine(machine) {}
 
-  double estimateTask(int64_t rounds) const {
-    const double round = estimateProgramming() + estimateStreaming(rounds);
-    return real(rounds) * round;
-  }
+  void tryProduct(const Product &product);
+  CrossbarPlan takeBest() { return std::move(best.front()); }
 
 private:
-  /// For a part of a matrix of `width` columns, while all tiles do the same.
-  double estimateTransfer(Runs layout, int64_t width, int64_t rows,
-                          int64_t columns, int64_t elementBytes) const {
-    int64_t runs = rows;
-    if (layout == Runs::PackedRows && columns == width)
-      runs = 1;
-    else if (layout == Runs::Columns)
-      runs = columns;
-    else if (layout == Runs::Elements)
-      runs = rows * columns;
-    const int64_t bytes = rows * columns * elementBytes;
-    // A run has a header of one flit.
-    const int64_t flits = runs * (ceilDiv(bytes / runs, machine.linkBytes) + 1);
-    return std::max(
-        {real(runs) * RunCycles,
-         real(flits * ceilDiv(plan.tiles, machine.rows)),
-         real(bytes) * real(plan.tiles) / real(machine.globalBytes)});
+  std::set<BoxShape> listShapes(const Product &product, Role role, int64_t most,
+                                int64_t wish) const;
+  CrossbarGrid getGrid(const ProductBox &box) const;
+  void tryBox(const Product &product, llvm::ArrayRef<int64_t> shape);
+  void tryGangs(CrossbarPlan &plan, const CrossbarCost &cost, int64_t width,
+                int64_t height);
+  void tryPlan(CrossbarPlan &plan, const CrossbarCost &cost);
+  bool fits(const CrossbarPlan &plan) const {
+    return plan.countBytes() <= machine.scratchpadBytes;
   }
+  void grow(CrossbarPlan &plan, int64_t &count, int64_t most) const;
+  bool isBetter(const CrossbarPlan &a, const CrossbarPlan &b) const;
 
-  /// A row of the grid is programmed while the next is loaded.
-  double estimateProgramming() const {
-    double load =
-        StepCycles + estimateTransfer(product.weights, product.columns,
-                                      plan.blockDepth, plan.stripColumns, 1);
-    if (product.weights == Runs::Columns)
-      load += real(plan.blockDepth * plan.stripColumns);
-    const double program =
-        real(plan.gridColumns * plan.blockDepth *
-             ceilDiv(plan.blockColumns, regmap::CrossbarBeatBytes));
-    return load + real(plan.gridRows - 1) * std::max(load, program) + program;
-  }
-
-  double estimateMultiplication() const {
-    const int64_t read = ceilDiv(plan.blockDepth, regmap::CrossbarBeatBytes);
-    const int64_t convert =
-        InputBits * ceilDiv(plan.blockColumns, machine.adcCount);
-    const int64_t write =
-        ceilDiv(plan.blockColumns * SumBytes, regmap::CrossbarBeatBytes);
-    // The crossbars share their ports.
-    const int64_t atPorts =
-        plan.gridRows * plan.gridColumns * std::max(read, write);
-    return real(plan.chunkRows * std::max(read + convert + write + 2, atPorts));
-  }
-
-  /// An average round.
-  double estimateStreaming(int64_t rounds) const {
-    const int64_t depth = std::min(plan.getRoundDepth(), product.depth);
-    const double sumsShare = (product.startsFromZero ? 1 : 2) / real(rounds);
-    const double transfer =
-        estimateTransfer(product.inputs, product.depth, plan.chunkRows, depth,
-                         1) +
-        sumsShare * estimateTransfer(product.sums, product.columns,
-                                     plan.chunkRows, plan.stripColumns,
-                                     SumBytes);
-    const double multiply = estimateMultiplication();
-    const double additions =
-        real(plan.gridRows) - (product.startsFromZero ? 1 / real(rounds) : 0);
-    double vector =
-        additions *
-        real(plan.chunkRows * ceilDiv(plan.stripColumns, machine.vectorWidth));
-    if (product.inputs == Runs::Columns)
-      vector += real(plan.chunkRows * depth);
-    const double issue =
-        DescriptorCycles * real(plan.gridRows * (plan.gridColumns + 1));
-
-    const double step =
-        std::max({transfer + issue + StepCycles, multiply, vector});
-    return transfer + issue + multiply + vector + 2 * StepCycles +
-           real(ceilDiv(plan.groupRows, plan.chunkRows) - 1) * step;
-  }
-
-  const Product &product;
-  const Machine &machine;
-  const CrossbarPlan &plan;
+  const CrossbarMachine &machine;
+  /// Empty until the first plan is tried.
+  llvm::SmallVector<CrossbarPlan, 1> best;
 };
-
-/// Derives the rest of a plan from its group, strip, grid rows, block depth and
-/// chunk.
-void complete(CrossbarPlan &plan, const Product &product,
-              const Machine &machine) {
-  // Narrower blocks convert sooner, down to one column for each ADC.
-  const int64_t narrowest = std::min(machine.adcCount, machine.crossbarColumns);
-  plan.gridColumns = std::min(machine.crossbars / plan.gridRows,
-                              ceilDiv(plan.stripColumns, narrowest));
-  plan.blockColumns = ceilDiv(plan.stripColumns, plan.gridColumns);
-
-  const int64_t rounds =
-      product.terms * ceilDiv(product.depth, plan.getRoundDepth());
-  plan.sumSlots = ceilDiv(plan.groupRows, plan.chunkRows);
-  if (rounds == 1 && product.hasStaticDepth)
-    plan.sumSlots = std::min(plan.sumSlots, countStages(product));
-  plan.scratchpadBytes = countBytes(product, plan);
-
-  const double tasks = real(product.batches) *
-                       real(ceilDiv(product.rows, plan.groupRows)) *
-                       real(ceilDiv(product.columns, plan.stripColumns));
-  plan.tiles = static_cast<int64_t>(
-      std::min(tasks, real(machine.columns) * real(machine.rows)));
-  plan.cycles = std::ceil(tasks / real(plan.tiles)) *
-                    CostModel(product, machine, plan).estimateTask(rounds) +
-                LaunchCyclesPerTile * real(plan.tiles);
-}
-
-/// Sizes of at most `limit` that cut `total` into nearly equal pieces: 1, 2, 3,
-/// 4, 6, 8, 12, ... of them, and as many as there are `takers`.
-llvm::SmallSetVector<int64_t, 32> listPieces(int64_t total, int64_t limit,
-                                             int64_t takers) {
-  llvm::SmallSetVector<int64_t, 32> sizes;
-  auto cutInto = [&](int64_t pieces) {
-    sizes.insert(ceilDiv(total, std::max(pieces, ceilDiv(total, limit))));
-  };
-  for (int64_t pieces = 1; pieces < 2 * total; pieces *= 2) {
-    cutInto(pieces);
-    cutInto(pieces + pieces / 2);
-  }
-  cutInto(takers);
-  return sizes;
-}
-
-/// Tries every way to share out the sums, for the grid rows and the block depth
-/// of `plan`.
-void searchTasks(CrossbarPlan plan, const Product &product,
-                 const Machine &machine, std::optional<CrossbarPlan> &best) {
-  const int64_t tiles = int64_t{machine.columns} * machine.rows;
-  const int64_t widest =
-      machine.crossbars / plan.gridRows * machine.crossbarColumns;
-  for (const int64_t strip :
-       listPieces(product.columns, widest, tiles / product.batches)) {
-    plan.stripColumns = strip;
-    const int64_t spareTiles =
-        tiles / product.batches / ceilDiv(product.columns, strip);
-    for (const int64_t group :
-         listPieces(product.rows, product.rows, spareTiles)) {
-      plan.groupRows = group;
-      for (int64_t chunk = std::min(group, MaxChunkRows); chunk > 0;
-           chunk = chunk == 1 ? 0 : ceilDiv(chunk, 2)) {
-        plan.chunkRows = chunk;
-        complete(plan, product, machine);
-        if (!best || isBetter(plan, *best, machine))
-          best = plan;
-      }
-    }
-  }
-}
 
 } // namespace
 
-bool isBetter(const CrossbarPlan &a, const CrossbarPlan &b,
-              const Machine &machine) {
-  if (std::max(a.scratchpadBytes, b.scratchpadBytes) > machine.scratchpadBytes)
-    return a.scratchpadBytes < b.scratchpadBytes;
-  return a.cycles < b.cycles;
+/// The shapes of at most `most` points that are worth trying: those of a few
+/// sizes, and those that cut the whole into a few pieces or one for each tile.
+std::set<BoxShape> PlanSearch::listShapes(const Product &product, Role role,
+                                          int64_t most, int64_t wish) const {
+  const int64_t total = product.estimateSize(role);
+  std::set<BoxShape> shapes;
+  auto add = [&](int64_t points) {
+    shapes.insert(getRowMajorShape(product.getLoops(role), points));
+  };
+  if (wish != 0) {
+    add(std::min(wish, most));
+    return shapes;
+  }
+  for (int64_t points = most; points > 0; points /= 2)
+    add(points);
+  const int64_t tiles = int64_t{machine.columns} * machine.rows;
+  for (const int64_t pieces : listCounts(std::min(total, tiles)))
+    add(std::min(divideCeilSigned(total, pieces), most));
+  return shapes;
 }
 
-CrossbarPlan planProduct(const Product &product, const Machine &machine) {
-  std::optional<CrossbarPlan> best;
-  // Shallower blocks than the crossbars allow are for small scratchpads.
-  for (int64_t limit = machine.crossbarRows;; limit /= 2) {
-    const int64_t blocks = ceilDiv(product.depth, limit);
-    for (const int64_t gridRows : llvm::seq_inclusive<int64_t>(
-             1, std::min<int64_t>(blocks, machine.crossbars)))
-      searchTasks(
-          {.gridRows = gridRows, .blockDepth = ceilDiv(product.depth, blocks)},
-          product, machine, best);
-    if (limit < 2 * MinBlockDepth)
-      return best.value_or(CrossbarPlan());
+void PlanSearch::tryProduct(const Product &product) {
+  const int64_t crossbars = machine.crossbars;
+  const int64_t mostRows = machine.tileRows ? machine.tileRows : MaxChunkRows;
+  const auto chunks =
+      listShapes(product, Role::Rows, mostRows, machine.tileRows);
+  const auto batches = listShapes(product, Role::Batches, MaxBatchesInBox, 0);
+  for (const BoxShape &strip :
+       listShapes(product, Role::Columns, crossbars * machine.crossbarColumns,
+                  machine.tileColumns)) {
+    const int64_t gridRows =
+        crossbars /
+        divideCeilSigned(countPoints(strip), int64_t{machine.crossbarColumns});
+    for (const BoxShape &round :
+         listShapes(product, Role::Depth, gridRows * machine.crossbarRows,
+                    machine.tileDepth))
+      for (const BoxShape &batch : batches)
+        for (const BoxShape &chunk : chunks)
+          tryBox(product, llvm::to_vector(llvm::concat<const int64_t>(
+                              batch, chunk, strip, round)));
   }
+}
+
+CrossbarGrid PlanSearch::getGrid(const ProductBox &box) const {
+  const int64_t depth = box.getSize(Role::Depth);
+  const int64_t columns = box.getSize(Role::Columns);
+  const int64_t crossbars = machine.crossbars;
+  const int64_t widest = machine.crossbarColumns;
+  CrossbarGrid grid{.rows =
+                        divideCeilSigned(depth, int64_t{machine.crossbarRows})};
+  // Narrower blocks convert sooner, down to one column for each ADC.
+  const int64_t wanted =
+      std::min(crossbars / grid.rows / box.getSize(Role::Batches),
+               divideCeilSigned(columns, int64_t{machine.adcCount}));
+  grid.blockDepth = divideCeilSigned(depth, grid.rows);
+  grid.blockColumns = divideCeilSigned(
+      columns, std::max(wanted, divideCeilSigned(columns, widest)));
+  grid.columns = divideCeilSigned(columns, grid.blockColumns);
+  grid.seats = crossbars / grid.getSize();
+  return grid;
+}
+
+void PlanSearch::tryBox(const Product &product, llvm::ArrayRef<int64_t> shape) {
+  const auto box = std::make_shared<const ProductBox>(product, shape);
+  CrossbarPlan plan{
+      .box = box, .counts = BoxCounts(*box), .grid = getGrid(*box)};
+  const CrossbarCost cost(*box, machine);
+  const int64_t largest =
+      std::min<int64_t>(plan.counts.chunks,
+                        machine.replication ? machine.replication : UINT32_MAX);
+  for (const int64_t width : listCounts(machine.columns))
+    for (const int64_t height : listCounts(machine.rows))
+      if (width * height <= largest)
+        tryGangs(plan, cost, width, height);
+}
+
+void PlanSearch::tryGangs(CrossbarPlan &plan, const CrossbarCost &cost,
+                          int64_t width, int64_t height) {
+  const Product &product = *plan.box->product;
+  const int64_t mostDown = machine.rows / height;
+  const int64_t available = machine.columns / width * mostDown;
+  const int64_t size = width * height;
+
+  plan.copies =
+      std::clamp<int64_t>(plan.grid.seats / plan.box->getSize(Role::Batches), 1,
+                          plan.box->getSize(Role::Rows));
+  if (machine.replication)
+    plan.copies = std::min(plan.copies, machine.replication / size);
+
+  // A team has a single task, so that no sums arrive before there is room.
+  int64_t largestTeam = std::min(
+      plan.counts.rounds, std::max<int64_t>(available / plan.counts.tasks, 1));
+  if (machine.depthSplit)
+    largestTeam = std::min<int64_t>(largestTeam, machine.depthSplit);
+  if (!llvm::all_of(
+          std::array{Role::Batches, Role::Rows, Role::Columns, Role::Depth},
+          [&](Role role) { return product.isStatic(role); }))
+    largestTeam = 1;
+
+  for (const int64_t team : listCounts(largestTeam)) {
+    const int64_t gangs = std::min(available, plan.counts.tasks * team);
+    const int64_t down = std::min(gangs, mostDown);
+    plan.gangs = {.width = width,
+                  .height = height,
+                  .across = divideCeilSigned(gangs, down),
+                  .down = down,
+                  .team = team};
+    tryPlan(plan, cost);
+    plan.gangs.multicasts = size > 1;
+    if (plan.gangs.multicasts)
+      tryPlan(plan, cost);
+  }
+}
+
+/// Raises `count`, a member of `plan`, as near to `most` as fits.
+void PlanSearch::grow(CrossbarPlan &plan, int64_t &count, int64_t most) const {
+  int64_t least = count;
+  for (count = most; least < most; count = (least + most + 1) / 2) {
+    if (fits(plan))
+      least = count;
+    else
+      most = count - 1;
+  }
+  count = least;
+}
+
+/// Sizes the rings of a plan whose box and gangs are chosen.
+void PlanSearch::tryPlan(CrossbarPlan &plan, const CrossbarCost &cost) {
+  const int64_t chunks = plan.getOwnChunks();
+  plan.lead = machine.doubleBuffer ? 1 : 0;
+  plan.groupChunks = plan.gangs.team > 1 ? chunks : 1;
+  if (plan.holdsSums()) {
+    grow(plan, plan.groupChunks, chunks);
+    plan.groupChunks =
+        divideCeilSigned(chunks, divideCeilSigned(chunks, plan.groupChunks));
+  }
+  if (machine.doubleBuffer)
+    grow(plan, plan.lead, cost.getUsefulLead(plan));
+  plan.scratchpadBytes = plan.countBytes();
+  plan.cycles = cost.estimate(plan);
+  if (best.empty() || isBetter(plan, best.front()))
+    best.assign(1, plan);
+}
+
+bool PlanSearch::isBetter(const CrossbarPlan &a, const CrossbarPlan &b) const {
+  auto rank = [&](const CrossbarPlan &plan) {
+    return std::tuple(
+        std::max<int64_t>(plan.scratchpadBytes, machine.scratchpadBytes),
+        machine.depthSplit ? -plan.gangs.team : 0,
+        machine.replication ? -plan.gangs.getSize() : 0, plan.cycles);
+  };
+  return rank(a) < rank(b);
+}
+
+CrossbarPlan planProduct(llvm::ArrayRef<Product> products,
+                         const CrossbarMachine &machine) {
+  PlanSearch search(machine);
+  for (const Product &product : products)
+    search.tryProduct(product);
+  return search.takeBest();
 }
 
 } // namespace hilt::offload

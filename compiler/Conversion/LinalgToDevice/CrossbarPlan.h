@@ -1,57 +1,100 @@
-// How a matrix product is cut over tiles, crossbars and time.
+// How a product is cut over tiles, crossbars and time. docs/crossbars.md
+// explains the terms.
 #pragma once
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
-
-#include <cstdint>
+#include "compiler/Conversion/LinalgToDevice/Product.h"
 
 namespace hilt::offload {
 
-using Machine = ConvertContractionsToDevicePassOptions;
+using CrossbarMachine = ConvertContractionsToDevicePassOptions;
 
-/// The runs in which the DMA can move a matrix to or from global memory. Packed
-/// rows have no gaps between them, so that several whole ones are a single run.
-enum class Runs : uint8_t { PackedRows, Rows, Columns, Elements };
+/// The crossbars that hold the weights of one batch for a round.
+struct CrossbarGrid {
+  int64_t getSize() const { return rows * columns; }
 
-/// `sums[rows, columns] += inputs[rows, depth] * weights[depth, columns]`.
-/// Sizes that are dynamic are estimates, and all are at least 1.
-struct Product {
-  /// Independent products of this shape.
-  int64_t batches;
-  /// Products of this shape that add to the same sums.
-  int64_t terms;
-  int64_t rows, depth, columns;
-  /// Whether `terms` and `depth` are known exactly.
-  bool hasStaticDepth;
-  /// Whether the sums start from zero, and need not be loaded.
-  bool startsFromZero;
-  Runs inputs, weights, sums;
-};
-
-/// A task is a group of rows times a strip of columns, in one batch. Its tile
-/// goes through the depth in rounds. A round programs a grid of crossbars, each
-/// with a block of weights, and streams the group past them in chunks of rows.
-struct CrossbarPlan {
-  int64_t getRoundDepth() const { return gridRows * blockDepth; }
-
-  int64_t groupRows, stripColumns;
-  int64_t gridRows, gridColumns;
+  int64_t rows, columns;
+  /// The weights of one crossbar.
   int64_t blockDepth, blockColumns;
-  int64_t chunkRows;
-  /// Chunks of sums that the scratchpad holds: the whole group, unless there is
-  /// only one round.
-  int64_t sumSlots;
-
-  int64_t tiles;
-  int64_t scratchpadBytes;
-  double cycles;
+  /// How many such grids a tile has room for.
+  int64_t seats;
 };
 
-/// The fastest plan that fits the scratchpad, or the smallest if none does.
-CrossbarPlan planProduct(const Product &product, const Machine &machine);
+/// Which tiles work, and on what. The launch is a rectangle of gangs, and a
+/// gang is a rectangle of tiles that hold the same weights.
+struct Gangs {
+  int64_t getSize() const { return width * height; }
+  int64_t getCount() const { return across * down; }
 
-/// Whether `a` is the one to choose, by the same rule.
-bool isBetter(const CrossbarPlan &a, const CrossbarPlan &b,
-              const Machine &machine);
+  int64_t width, height;
+  int64_t across, down;
+  /// Consecutive gangs that share out the depth of one task.
+  int64_t team;
+  /// Whether each tile of a gang loads a part of the weights for all of them.
+  bool multicasts;
+};
+
+/// How many boxes each ring of the scratchpad holds; 0 if there is no need of
+/// it.
+struct SlotCounts {
+  int64_t inputs, arrangedInputs, epilogueOperands, results;
+  /// These three share a ring.
+  int64_t sums, partialSums, receivedSums;
+};
+
+/// The numbers of boxes along each role.
+struct BoxCounts {
+  explicit BoxCounts(const ProductBox &box);
+
+  int64_t tasks, chunks, rounds;
+};
+
+struct CrossbarPlan {
+  /// The most that one tile takes.
+  int64_t getOwnChunks() const {
+    return llvm::divideCeilSigned(counts.chunks, gangs.getSize());
+  }
+  int64_t getOwnRounds() const {
+    return llvm::divideCeilSigned(counts.rounds, gangs.team);
+  }
+  /// Whether there are more batches in a box than seats, so that they take
+  /// turns at the crossbars in every chunk.
+  bool batchesTakeTurns() const {
+    return box->getSize(Role::Batches) > grid.seats;
+  }
+  /// Whether the epilogue comes after the last round, and not within it.
+  bool finishesApart() const {
+    return gangs.team > 1 || !box->product->isStatic(Role::Depth);
+  }
+  /// Whether sums wait in the scratchpad for more to be added.
+  bool holdsSums() const { return finishesApart() || counts.rounds > 1; }
+  /// The grid's rows whose sums are added to others, at most.
+  int64_t getPartialRows() const {
+    const bool onlyRound =
+        box->product->isStatic(Role::Depth) && getOwnRounds() == 1;
+    return grid.rows - (onlyRound ? 1 : 0);
+  }
+  SlotCounts getSlots() const;
+  int64_t countBytes() const;
+
+  std::shared_ptr<const ProductBox> box;
+  BoxCounts counts;
+  CrossbarGrid grid;
+  Gangs gangs;
+  /// The seats of a tile that hold the same weights.
+  int64_t copies = 1;
+  /// The chunks of a group, if the plan holds sums.
+  int64_t groupChunks = 1;
+  /// How many chunks the loading of inputs is ahead; 0 if nothing overlaps.
+  int64_t lead = 0;
+
+  int64_t scratchpadBytes = 0;
+  double cycles = 0;
+};
+
+/// The fastest plan for one of `products` that fits the scratchpad and keeps to
+/// the machine's wishes, or the smallest if none fits.
+CrossbarPlan planProduct(llvm::ArrayRef<Product> products,
+                         const CrossbarMachine &machine);
 
 } // namespace hilt::offload

@@ -30,6 +30,18 @@ Span Span::getPiece(Index number, int64_t length) const {
   return {first + skipped, min(isEven ? size : size - skipped, length)};
 }
 
+Span Span::getShare(Index number, int64_t count) const {
+  if (count == 1)
+    return *this;
+  const Index least = size / count;
+  const Index longer = size % count;
+  if (longer.getConstant() == 0)
+    return {first + number * least, least};
+  const Index before = min(number, longer);
+  return {first + number * least + before,
+          least + (min(number + 1, longer) - before)};
+}
+
 //===----------------------------------------------------------------------===//
 // LoopSet
 //===----------------------------------------------------------------------===//

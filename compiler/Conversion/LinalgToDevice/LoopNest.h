@@ -28,6 +28,8 @@ private:
 struct Span {
   /// The `number`th run of `length`; the last may be shorter.
   Span getPiece(Index number, int64_t length) const;
+  /// The `number`th of `count` runs whose sizes differ by at most 1.
+  Span getShare(Index number, int64_t count) const;
 
   Index first;
   Index size;
@@ -60,6 +62,12 @@ class Cursor {
 public:
   /// Moves to the point of `loops` whose row-major number is `number`.
   Cursor advance(const LoopSet &loops, Index number) const;
+  /// Moves `operand` alone, by `offset` elements.
+  Cursor shift(unsigned operand, Index offset) const {
+    Cursor moved = *this;
+    moved.offsets[operand] = offsets[operand] + offset;
+    return moved;
+  }
   /// The matrix of `operand` that two loops sweep from here.
   mlir::Value view(unsigned operand, const Loop &rowLoop, Span rows,
                    const Loop &columnLoop, Span columns) const;

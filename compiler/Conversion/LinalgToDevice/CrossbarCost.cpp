@@ -1,0 +1,216 @@
+#include "compiler/Conversion/LinalgToDevice/CrossbarCost.h"
+
+#include "compiler/Target/RegisterMap.h"
+
+#include <cmath>
+
+namespace hilt::offload {
+
+// Cycles of the control core.
+constexpr double CrossbarRunCycles = 8;
+constexpr double CrossbarDescriptorCycles = 30;
+/// The arithmetic of one step, and its fence.
+constexpr double CrossbarStepCycles = 60;
+/// From a request to global memory, or to other tiles, until its answer.
+constexpr double RoundTripCycles = 80;
+constexpr double WakingCyclesPerTile = 4;
+
+constexpr int64_t InputBits = 8;
+constexpr int64_t SumBytes = sizeof(int32_t);
+
+static double real(int64_t count) { return static_cast<double>(count); }
+static double countPieces(int64_t total, int64_t piece) {
+  return real(llvm::divideCeilSigned(total, piece));
+}
+
+/// How many elements in a row both layouts have side by side.
+static int64_t getCommonRun(llvm::ArrayRef<int64_t> shape, const Layout &a,
+                            const Layout &b) {
+  int64_t run = 1;
+  for (size_t loop = 0; loop < shape.size();) {
+    if (shape[loop] > 1 && a.strides[loop] == run && b.strides[loop] == run) {
+      run *= shape[loop];
+      loop = 0;
+    } else {
+      ++loop;
+    }
+  }
+  return run;
+}
+
+//===----------------------------------------------------------------------===//
+// One box
+//===----------------------------------------------------------------------===//
+
+CrossbarCost::CrossbarCost(const ProductBox &box,
+                           const CrossbarMachine &machine)
+    : box(box), machine(machine), batches(box.getSize(Role::Batches)),
+      rows(box.getSize(Role::Rows)),
+      inputs(getTraffic(box.inputs, box.product->getInputs())),
+      weights(getTraffic(box.weights, box.product->getWeights())),
+      results(getTraffic(box.result, Product::Result)),
+      adding(countPieces(box.sums.elements, machine.vectorWidth)),
+      finishing(estimateFinishing()) {
+  for (auto [number, footprint] : llvm::enumerate(box.epilogueOperands))
+    epilogueOperands =
+        epilogueOperands + getTraffic(footprint, Product::Result + 1 + number);
+  if (box.arrangedInputs)
+    arrangingInputs =
+        estimateArranging(box.inputs.getLayout(), *box.arrangedInputs);
+  if (box.arrangedWeights)
+    arrangingWeights =
+        estimateArranging(box.weights.getLayout(), *box.arrangedWeights);
+}
+
+CrossbarCost::Traffic CrossbarCost::getTraffic(const Footprint &footprint,
+                                               unsigned operand) const {
+  const int64_t runs = footprint.countRuns();
+  const int64_t bytes =
+      footprint.getLayout().elements * box.product->getElementBytes(operand);
+  return {real(runs), real(runs) * countPieces(bytes / runs, machine.linkBytes),
+          real(bytes)};
+}
+
+/// Bytes that are contiguous at both ends move in words.
+double CrossbarCost::estimateArranging(const Layout &from,
+                                       const Layout &to) const {
+  const int64_t run = getCommonRun(box.shape, from, to);
+  const int64_t word = run % 4 == 0 ? std::gcd(run, 8) : 1;
+  return CrossbarDescriptorCycles +
+         real(to.elements) / real(run) *
+             countPieces(run, word * machine.vectorWidth);
+}
+
+double CrossbarCost::estimateFinishing() const {
+  if (box.storesSums())
+    return 0;
+  int64_t run = getCommonRun(box.shape, box.sums, box.result.getLayout());
+  if (!box.epilogueOperands.empty())
+    run = std::min(run, std::max(box.getSize(Role::Columns), batches));
+  const double first = real(box.sums.elements) / real(run) *
+                       countPieces(run, machine.vectorWidth);
+  const int64_t more =
+      std::max<int64_t>(box.product->getEpilogue().countOps() - 1, 0);
+  return first + real(more) * (adding + CrossbarDescriptorCycles);
+}
+
+//===----------------------------------------------------------------------===//
+// One plan
+//===----------------------------------------------------------------------===//
+
+double CrossbarCost::estimateTransfer(const Traffic &traffic,
+                                      const Gangs &gangs) const {
+  return std::max({traffic.runs * CrossbarRunCycles,
+                   traffic.flits * real(gangs.across * gangs.width),
+                   traffic.bytes * real(gangs.getCount() * gangs.getSize()) /
+                       machine.globalBytes});
+}
+
+/// All the seats, through the one port that crossbars read by.
+double CrossbarCost::estimateProgramming(const CrossbarPlan &plan) const {
+  const CrossbarGrid &grid = plan.grid;
+  return real(batches * plan.copies * grid.getSize()) *
+         std::max(real(grid.blockDepth) *
+                      countPieces(grid.blockColumns, regmap::CrossbarBeatBytes),
+                  CrossbarDescriptorCycles);
+}
+
+/// From when a tile has loaded its weights until it can multiply.
+double CrossbarCost::estimateHandingOut(const CrossbarPlan &plan) const {
+  return (plan.gangs.multicasts ? 2 * RoundTripCycles + weights.flits : 0) +
+         arrangingWeights +
+         (plan.batchesTakeTurns() ? 0 : estimateProgramming(plan));
+}
+
+int64_t CrossbarCost::getUsefulLead(const CrossbarPlan &plan) const {
+  const int64_t chunks =
+      plan.holdsSums() ? plan.groupChunks : plan.getOwnChunks();
+  return std::lround(std::clamp(estimateHandingOut(plan) /
+                                    estimateTransfer(inputs, plan.gangs),
+                                1.0, real(chunks)));
+}
+
+double CrossbarCost::estimateMultiplying(const CrossbarPlan &plan) const {
+  const CrossbarGrid &grid = plan.grid;
+  const double read = countPieces(grid.blockDepth, regmap::CrossbarBeatBytes);
+  const double convert =
+      InputBits * countPieces(grid.blockColumns, machine.adcCount);
+  const double write =
+      countPieces(grid.blockColumns * SumBytes, regmap::CrossbarBeatBytes);
+  const double atOneCrossbar = countPieces(batches, grid.seats) *
+                               countPieces(rows, plan.copies) *
+                               (read + convert + write + 2);
+  const double atPorts =
+      real(batches * rows * grid.getSize()) * std::max(read, write);
+  return std::max(atOneCrossbar, atPorts) +
+         (plan.batchesTakeTurns() ? estimateProgramming(plan) : 0);
+}
+
+double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
+                                   bool isFirst, bool finishes) const {
+  const Gangs &gangs = plan.gangs;
+  const double fetching =
+      RoundTripCycles +
+      estimateTransfer(
+          weights * (gangs.multicasts ? 1 / real(gangs.getSize()) : 1), gangs);
+  const double ahead = std::min(real(plan.lead), chunks);
+  const double start =
+      fetching +
+      std::max(estimateHandingOut(plan),
+               RoundTripCycles + estimateTransfer(inputs * ahead, gangs));
+
+  Traffic traffic = inputs * (1 - ahead / chunks);
+  if (finishes)
+    traffic = traffic + epilogueOperands + results;
+  const double additions = real(plan.grid.rows - (isFirst ? 1 : 0));
+  const double vector =
+      arrangingInputs + additions * adding + (finishes ? finishing : 0);
+  const double multiplying = estimateMultiplying(plan);
+  const double issue =
+      CrossbarStepCycles +
+      CrossbarDescriptorCycles *
+          (real(batches * plan.copies * plan.grid.getSize()) + additions + 3);
+  const double transfer = estimateTransfer(traffic, gangs);
+  const double alone =
+      transfer + issue + multiplying + vector + 2 * RoundTripCycles;
+  if (plan.lead == 0)
+    return start + chunks * alone;
+  const double step = std::max(
+      {transfer, issue + RoundTripCycles + traffic.runs * CrossbarRunCycles,
+       CrossbarStepCycles + std::max(multiplying, vector)});
+  return start + alone + (chunks - 1) * step;
+}
+
+/// Adding a team's sums, and the epilogue after that.
+double CrossbarCost::estimateGathering(const CrossbarPlan &plan,
+                                       double chunks) const {
+  const double others = real(plan.gangs.team - 1);
+  const double flits =
+      countPieces(box.sums.elements * SumBytes, machine.linkBytes);
+  Gangs owners = plan.gangs;
+  owners.across = llvm::divideCeilSigned(owners.across, owners.team);
+  return 3 * RoundTripCycles +
+         others * (chunks * (flits + adding) + CrossbarDescriptorCycles) +
+         chunks * (CrossbarStepCycles + finishing +
+                   estimateTransfer(epilogueOperands + results, owners));
+}
+
+double CrossbarCost::estimate(const CrossbarPlan &plan) const {
+  const Gangs &gangs = plan.gangs;
+  const double groups =
+      plan.holdsSums() ? countPieces(plan.getOwnChunks(), plan.groupChunks) : 1;
+  const double chunks = real(plan.getOwnChunks()) / groups;
+  const double earlier = real(plan.getOwnRounds() - 1);
+
+  double group =
+      estimateRound(plan, chunks, earlier == 0, !plan.finishesApart());
+  if (earlier != 0)
+    group += earlier * estimateRound(plan, chunks, false, false);
+  if (plan.finishesApart())
+    group += estimateGathering(plan, chunks);
+  return countPieces(plan.counts.tasks, gangs.getCount() / gangs.team) *
+             groups * group +
+         WakingCyclesPerTile * real(gangs.getCount() * gangs.getSize());
+}
+
+} // namespace hilt::offload

@@ -1,0 +1,358 @@
+#include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using hilt::device::UnitSet;
+
+namespace hilt::offload {
+
+/// Has a queue of its own, so that weights and inputs travel at once.
+constexpr unsigned MulticastChannel = 2;
+
+/// The roles that a sum has.
+constexpr std::array SumRoles{Role::Batches, Role::Rows, Role::Columns};
+
+static UnitSet getPipelineUnits() {
+  return UnitSet::channel(LoadChannel) | UnitSet::channel(StoreChannel) |
+         UnitSet::vector() | UnitSet::crossbars();
+}
+
+//===----------------------------------------------------------------------===//
+// CrossbarTile
+//===----------------------------------------------------------------------===//
+
+static Staging stage(LaunchBuilder &builder, const Product &product,
+                     int64_t slots, const Footprint &footprint,
+                     size_t operand) {
+  return {builder, slots, footprint, product.getOrigin(),
+          product.getElementType(operand)};
+}
+
+CrossbarTile::CrossbarTile(LaunchBuilder &builder, const CrossbarPlan &plan)
+    : plan(plan), slots(plan.getSlots()),
+      inputs(stage(builder, *plan.box->product, slots.inputs, plan.box->inputs,
+                   plan.box->product->getInputs())),
+      weights(stage(builder, *plan.box->product, 1, plan.box->weights,
+                    plan.box->product->getWeights())),
+      sums(builder, slots.sums + slots.partialSums + slots.receivedSums,
+           plan.box->sums, builder.getI32Type()),
+      gang(builder.getX() / plan.gangs.width * plan.gangs.down +
+           builder.getY() / plan.gangs.height),
+      rank(builder.getX() % plan.gangs.width * plan.gangs.height +
+           builder.getY() % plan.gangs.height) {
+  const ProductBox &box = *plan.box;
+  if (box.arrangedInputs)
+    arrangedInputs.emplace(builder, slots.arrangedInputs, *box.arrangedInputs,
+                           builder.getI8Type());
+  if (box.arrangedWeights)
+    arrangedWeights.emplace(builder, 1, *box.arrangedWeights,
+                            builder.getI8Type());
+  for (auto [number, footprint] : llvm::enumerate(box.epilogueOperands))
+    epilogueOperands.push_back(stage(builder, *box.product,
+                                     slots.epilogueOperands, footprint,
+                                     Product::Result + 1 + number));
+  if (!box.storesSums())
+    results.emplace(stage(builder, *box.product, slots.results, box.result,
+                          Product::Result));
+  if (plan.gangs.getCount() == 1)
+    gang = Index(builder, 0);
+}
+
+//===----------------------------------------------------------------------===//
+// Places
+//===----------------------------------------------------------------------===//
+
+static Box getBoxOfRole(LaunchBuilder &builder, const ProductBox &box,
+                        Role role, Index number) {
+  return getBox(builder, box.product->getLoops(role),
+                box.product->select(box.shape, role), number);
+}
+
+CrossbarRound::CrossbarRound(LaunchBuilder &builder, const CrossbarTile &tile,
+                             Index task, Index depth, Span chunks)
+    : builder(builder), tile(tile), plan(tile.plan),
+      product(*plan.box->product), chunks(chunks) {
+  const Index strips = plan.box->countBoxes(builder, Role::Columns);
+  for (auto [role, number] :
+       {std::pair(Role::Batches, task / strips),
+        std::pair(Role::Rows, Index(builder, 0)),
+        std::pair(Role::Columns, task % strips), std::pair(Role::Depth, depth)})
+    llvm::append_range(origin, getBoxOfRole(builder, *plan.box, role, number));
+}
+
+Box CrossbarRound::getBox(Index chunk) const {
+  Box box = origin;
+  llvm::copy(getBoxOfRole(builder, *plan.box, Role::Rows, chunks.first + chunk),
+             box.begin() + product.getLoops(Role::Batches).size());
+  return box;
+}
+
+Index CrossbarRound::getSize(const Box &box, Role role) const {
+  return countPoints(builder, product.select(box, role));
+}
+
+Index CrossbarRound::getPartialSlot(Index chunk, Index gridRow) const {
+  const int64_t rows = plan.getPartialRows();
+  return chunk % (tile.slots.partialSums / rows) * rows + gridRow +
+         (tile.slots.sums + rows - plan.grid.rows);
+}
+
+/// Of the matrix of one batch, whose rows count the role `down`.
+Value CrossbarRound::viewMatrix(const Slots &ring, Index slot, Index batch,
+                                Role down, Span rows, Span columns) const {
+  auto getStride = [&](Role role) {
+    return plan.box->getStride(ring.getLayout(), role).value_or(0);
+  };
+  const Index skipped = batch * getStride(Role::Batches);
+  return ring.view(slot, skipped + rows.first * getStride(down) + columns.first,
+                   {rows.size, columns.size}, {getStride(down), 1});
+}
+
+void CrossbarRound::arrange(const Slots &from, const Slots &to, Index slot,
+                            const Box &box, ArrayRef<Role> roles) {
+  const SmallVector<unsigned> loops = product.listLoops(roles);
+  Value source = from.view(slot, box, loops);
+  linalg::CopyOp::create(builder, source, to.view(slot, box, loops));
+}
+
+/// A unit is one copy of one batch's weights, and takes a seat.
+void CrossbarRound::forEachUnit(function_ref<void(Index)> body) {
+  builder.forEach(getSize(origin, Role::Batches) * plan.copies, body);
+}
+
+void CrossbarRound::forEachBlock(Index unit,
+                                 function_ref<void(const Block &)> body) {
+  const CrossbarGrid &grid = plan.grid;
+  const Span depth{{builder, 0}, getSize(origin, Role::Depth)};
+  const Span columns{{builder, 0}, getSize(origin, Role::Columns)};
+  const Index first = unit % grid.seats * grid.getSize();
+  builder.forEach(depth.size.ceilDiv(grid.blockDepth), [&](Index row) {
+    builder.forEach(columns.size.ceilDiv(grid.blockColumns), [&](Index column) {
+      body({first + row * grid.columns + column, row,
+            depth.getPiece(row, grid.blockDepth),
+            columns.getPiece(column, grid.blockColumns)});
+    });
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Weights
+//===----------------------------------------------------------------------===//
+
+/// Loads this tile's share of the weights, and sends it to the whole gang.
+void CrossbarRound::sendWeights() {
+  const Gangs &gangs = plan.gangs;
+  const Index x = builder.getX() / gangs.width * gangs.width;
+  const Index y = builder.getY() / gangs.height * gangs.height;
+  const SmallVector<Value> corners =
+      getValues({x, y, x + (gangs.width - 1), y + (gangs.height - 1)});
+  Value peers = device::TilesOp::create(builder, corners[0], corners[1],
+                                        corners[2], corners[3]);
+  if (tile.reloads)
+    device::SignalOp::create(builder, RoomEvent, Index(builder, 1).getValue(),
+                             peers, MulticastChannel);
+
+  auto viewShare = [&](Value whole) -> Value {
+    SmallVector<OpFoldResult> sizes =
+        memref::getMixedSizes(builder, builder.getLoc(), whole);
+    SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0));
+    const SmallVector<OpFoldResult> strides(sizes.size(),
+                                            builder.getIndexAttr(1));
+    const Span share = Span{{builder, 0}, {builder, sizes[0]}}.getShare(
+        tile.rank, gangs.getSize());
+    offsets[0] = share.first.getMixed();
+    sizes[0] = share.size.getMixed();
+    return memref::SubViewOp::create(builder, whole, offsets, sizes, strides);
+  };
+  Value source = viewShare(tile.weights.viewGlobal(origin));
+  Value share = viewShare(tile.weights.viewLocal({builder, 0}, origin));
+  device::CopyOp::create(builder, source, share, LoadChannel);
+  builder.fence(UnitSet::channel(LoadChannel));
+  if (tile.reloads)
+    device::WaitOp::create(builder, RoomEvent,
+                           Index(builder, gangs.getSize()).getValue());
+  device::CopyOp::create(builder, share, share, MulticastChannel, peers,
+                         WeightsEvent);
+}
+
+void CrossbarRound::prefetchInputs() {
+  builder.forEach(min(chunks.size, plan.lead),
+                  [&](Index chunk) { tile.inputs.load(chunk, getBox(chunk)); });
+}
+
+void CrossbarRound::program(Index unit, const Block &block) {
+  Value weights = viewMatrix(
+      tile.arrangedWeights ? *tile.arrangedWeights : tile.weights, {builder, 0},
+      unit / plan.copies, Role::Depth, block.depth, block.columns);
+  device::CrossbarProgramOp::create(builder, block.crossbar.getValue(), weights,
+                                    product.isSigned(product.getWeights()));
+}
+
+/// The first inputs are loaded while global memory has nothing else to do.
+void CrossbarRound::prepareCrossbars() {
+  const Index slot(builder, 0);
+  if (plan.gangs.multicasts) {
+    sendWeights();
+    prefetchInputs();
+    Index bytes(builder, 1);
+    for (const OpFoldResult size : memref::getMixedSizes(
+             builder, builder.getLoc(), tile.weights.viewLocal(slot, origin)))
+      bytes = bytes * Index(builder, size);
+    device::WaitOp::create(builder, WeightsEvent, bytes.getValue());
+  } else {
+    tile.weights.load(slot, origin);
+    builder.fence(UnitSet::channel(LoadChannel));
+  }
+
+  if (tile.arrangedWeights) {
+    arrange(tile.weights, *tile.arrangedWeights, slot, origin,
+            {Role::Batches, Role::Depth, Role::Columns});
+    builder.fence(UnitSet::vector());
+  }
+  if (!plan.batchesTakeTurns())
+    forEachUnit([&](Index unit) {
+      forEachBlock(unit, [&](const Block &block) { program(unit, block); });
+    });
+
+  if (!plan.gangs.multicasts)
+    prefetchInputs();
+  builder.fence(UnitSet::channel(LoadChannel));
+}
+
+//===----------------------------------------------------------------------===//
+// Chunks
+//===----------------------------------------------------------------------===//
+
+/// The first `directRows` rows of the grid write into the sums themselves.
+void CrossbarRound::multiplyChunk(Index chunk, Index directRows) {
+  const Span all{{builder, 0}, getSize(getBox(chunk), Role::Rows)};
+  forEachUnit([&](Index unit) {
+    const Index batch = unit / plan.copies;
+    const Span rows = all.getShare(unit % plan.copies, plan.copies);
+    builder.when(Index(builder, 0).isWithin(rows.size), [&] {
+      forEachBlock(unit, [&](const Block &block) {
+        if (plan.batchesTakeTurns())
+          program(unit, block);
+        Index slot = getSumSlot(chunk);
+        if (plan.getPartialRows() != 0)
+          slot = (block.gridRow + 1 - directRows)
+                     .ifEqual(0, slot, getPartialSlot(chunk, block.gridRow));
+        Value inputs =
+            viewMatrix(tile.arrangedInputs ? *tile.arrangedInputs : tile.inputs,
+                       chunk, batch, Role::Rows, rows, block.depth);
+        device::CrossbarMultiplyOp::create(
+            builder, block.crossbar.getValue(), inputs,
+            viewMatrix(tile.sums, slot, batch, Role::Rows, rows, block.columns),
+            product.isSigned(product.getInputs()), /*done=*/nullptr);
+      });
+    });
+  });
+}
+
+void CrossbarRound::addPartialSums(Index chunk, Index directRows) {
+  const Box box = getBox(chunk);
+  const SmallVector<unsigned> loops = product.listLoops(SumRoles);
+  Value sums = tile.sums.view(getSumSlot(chunk), box, loops);
+  const Index gridRows =
+      getSize(origin, Role::Depth).ceilDiv(plan.grid.blockDepth);
+  builder.forRange(directRows, gridRows, [&](Index gridRow) {
+    Value partial = tile.sums.view(getPartialSlot(chunk, gridRow), box, loops);
+    linalg::AddOp::create(builder, ValueRange{sums, partial}, ValueRange{sums});
+  });
+}
+
+void CrossbarRound::loadEpilogueOperands(Index chunk) {
+  const Box box = getBox(chunk);
+  for (const Staging &operand : tile.epilogueOperands)
+    operand.load(chunk, box);
+}
+
+void CrossbarRound::applyEpilogue(Index chunk) {
+  if (!tile.results)
+    return;
+  const Box box = getBox(chunk);
+  const SmallVector<unsigned> loops = product.listLoops(SumRoles);
+  SmallVector<Value> sources{tile.sums.view(getSumSlot(chunk), box, loops)};
+  for (const Staging &operand : tile.epilogueOperands)
+    sources.push_back(operand.view(chunk, box, loops));
+  linalg::GenericOp::create(
+      builder, sources, tile.results->view(chunk, box, loops),
+      SmallVector<AffineMap>(sources.size() + 1,
+                             builder.getMultiDimIdentityMap(loops.size())),
+      SmallVector<utils::IteratorType>(loops.size(),
+                                       utils::IteratorType::parallel),
+      [&](OpBuilder &body, Location loc, ValueRange elements) {
+        linalg::YieldOp::create(
+            body, loc,
+            product.getEpilogue().build(body, elements.front(),
+                                        elements.drop_front().drop_back()));
+      });
+}
+
+void CrossbarRound::store(Index chunk) {
+  const Box box = getBox(chunk);
+  if (tile.results)
+    return tile.results->store(chunk, box);
+  const Footprint &result = plan.box->result;
+  Value sums = result.viewLocal(builder, tile.sums.getBuffer(),
+                                tile.sums.getOffset(getSumSlot(chunk)), box);
+  device::CopyOp::create(builder, sums,
+                         result.viewGlobal(builder, product.getOrigin(), box),
+                         StoreChannel);
+}
+
+void CrossbarRound::multiply(Value isFirst, Value finishes) {
+  prepareCrossbars();
+  const Index directRows(builder, builder.createOrFold<arith::IndexCastUIOp>(
+                                      builder.getIndexType(), isFirst));
+
+  // The first stage also loads the inputs that it takes `lead` steps later.
+  auto loadAhead = [&](Index chunk) {
+    const Index later = chunk + plan.lead;
+    builder.when(later.isWithin(chunks.size),
+                 [&] { tile.inputs.load(later, getBox(later)); });
+  };
+  SmallVector<LaunchBuilder::Stage> stages;
+  if (plan.lead == 0)
+    stages.emplace_back(loadAhead);
+  if (tile.arrangedInputs)
+    stages.emplace_back([&](Index chunk) {
+      arrange(tile.inputs, *tile.arrangedInputs, chunk, getBox(chunk),
+              {Role::Batches, Role::Rows, Role::Depth});
+    });
+  stages.emplace_back([&](Index chunk) {
+    multiplyChunk(chunk, directRows);
+    builder.when(finishes, [&] { loadEpilogueOperands(chunk); });
+  });
+  const std::optional<int64_t> count = chunks.size.getConstant();
+  if (plan.lead != 0 && (!count || *count > plan.lead))
+    stages.front() = [&, first = stages.front()](Index chunk) {
+      first(chunk);
+      loadAhead(chunk);
+    };
+
+  if (plan.getPartialRows() != 0 || (tile.results && !plan.finishesApart()))
+    stages.emplace_back([&](Index chunk) {
+      if (plan.getPartialRows() != 0)
+        addPartialSums(chunk, directRows);
+      builder.when(finishes, [&] { applyEpilogue(chunk); });
+    });
+  if (!plan.finishesApart())
+    stages.emplace_back(
+        [&](Index chunk) { builder.when(finishes, [&] { store(chunk); }); });
+  builder.pipeline(chunks.size, stages, getPipelineUnits(), plan.lead != 0);
+}
+
+void CrossbarRound::finish() {
+  SmallVector<LaunchBuilder::Stage> stages;
+  if (!tile.epilogueOperands.empty())
+    stages.emplace_back([&](Index chunk) { loadEpilogueOperands(chunk); });
+  if (tile.results)
+    stages.emplace_back([&](Index chunk) { applyEpilogue(chunk); });
+  stages.emplace_back([&](Index chunk) { store(chunk); });
+  builder.pipeline(chunks.size, stages, getPipelineUnits(), plan.lead != 0);
+}
+
+} // namespace hilt::offload

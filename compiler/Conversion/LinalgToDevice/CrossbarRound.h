@@ -1,0 +1,84 @@
+// The part of a tile's program that takes some chunks past one set of weights.
+#pragma once
+
+#include "compiler/Conversion/LinalgToDevice/CrossbarPlan.h"
+#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+
+namespace hilt::offload {
+
+/// The events of a launch: tiles of a gang that have room for weights, bytes of
+/// weights that have arrived, and bytes of a team's sums.
+enum CrossbarEvent : uint8_t { RoomEvent = 1, WeightsEvent, SumsEvent };
+
+/// What all rounds of a tile share.
+struct CrossbarTile {
+  /// Allocates the rings; CrossbarPlan::countBytes() counts the same.
+  CrossbarTile(LaunchBuilder &builder, const CrossbarPlan &plan);
+
+  const CrossbarPlan &plan;
+  SlotCounts slots;
+  Staging inputs, weights;
+  std::optional<Slots> arrangedInputs, arrangedWeights;
+  /// The sums, then the partial sums, then those received from the team.
+  Slots sums;
+  llvm::SmallVector<Staging, 0> epilogueOperands;
+  std::optional<Staging> results;
+
+  /// The gang's number, and the tile's within the gang.
+  Index gang, rank;
+  /// Whether the gang loads weights more than once.
+  bool reloads = true;
+};
+
+class CrossbarRound {
+public:
+  /// `task`, `depth` and `chunks` count boxes.
+  CrossbarRound(LaunchBuilder &builder, const CrossbarTile &tile, Index task,
+                Index depth, Span chunks);
+
+  /// Adds the round's products to the sums, or sets those if `isFirst`. If
+  /// `finishes`, the results are stored too. Both are of type i1. Needs idle
+  /// units, and leaves them so.
+  void multiply(mlir::Value isFirst, mlir::Value finishes);
+  /// Stores the results of sums that are complete.
+  void finish();
+
+private:
+  /// A crossbar, and the part of the weights that it holds.
+  struct Block {
+    Index crossbar, gridRow;
+    Span depth, columns;
+  };
+
+  Box getBox(Index chunk) const;
+  Index getSize(const Box &box, Role role) const;
+  Index getSumSlot(Index chunk) const { return chunk % tile.slots.sums; }
+  Index getPartialSlot(Index chunk, Index gridRow) const;
+  mlir::Value viewMatrix(const Slots &ring, Index slot, Index batch, Role down,
+                         Span rows, Span columns) const;
+  void arrange(const Slots &from, const Slots &to, Index slot, const Box &box,
+               llvm::ArrayRef<Role> roles);
+  void forEachBlock(Index unit, llvm::function_ref<void(const Block &)> body);
+  void forEachUnit(llvm::function_ref<void(Index)> body);
+
+  void sendWeights();
+  void prefetchInputs();
+  void program(Index unit, const Block &block);
+  void prepareCrossbars();
+
+  void multiplyChunk(Index chunk, Index directRows);
+  void addPartialSums(Index chunk, Index directRows);
+  void loadEpilogueOperands(Index chunk);
+  void applyEpilogue(Index chunk);
+  void store(Index chunk);
+
+  LaunchBuilder &builder;
+  const CrossbarTile &tile;
+  const CrossbarPlan &plan;
+  const Product &product;
+  Span chunks;
+  /// That of the first chunk, and so that of the weights.
+  Box origin;
+};
+
+} // namespace hilt::offload
