@@ -1,5 +1,6 @@
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
 
+#include "compiler/Conversion/LinalgToDevice/Gathers.h"
 #include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
@@ -19,8 +20,10 @@ namespace {
 // The problem
 //===----------------------------------------------------------------------===//
 
-/// The memrefs that pass through the scratchpads, outputs first.
-SmallVector<Access> listMovedOperands(const VectorWork &work) {
+/// The memrefs that pass through the scratchpads, outputs first and tables
+/// last.
+SmallVector<Access> listMovedOperands(const VectorWork &work,
+                                      const Gathers &gathers) {
   LinalgOp op = work.op;
   auto moved = llvm::map_to_vector(
       work.outputs, [](const auto &output) { return output.access; });
@@ -31,22 +34,25 @@ SmallVector<Access> listMovedOperands(const VectorWork &work) {
       moved.push_back(source);
   };
   for (OpOperand *input : op.getDpsInputOperands())
-    if (op.payloadUsesValueFromOperand(input))
+    if (gathers.isNeeded(op.getMatchingBlockArgument(input)))
       addSource(getAccess(op, input));
   for (const VectorWork::Output &output : work.outputs)
     if (output.isRead)
       addSource(output.start);
+  for (const Gathers::Table &table : gathers.getTables())
+    moved.push_back(table.access);
   return moved;
 }
 
 /// Sets the problem's rough cost of the body.
-void weighBody(LinalgOp op, VectorProblem &problem) {
+void weighBody(LinalgOp op, const Gathers &gathers, VectorProblem &problem) {
   constexpr int64_t ExpansionDescriptors = 20;
   constexpr int64_t DivisionCycles = 15;
   int64_t descriptors = 0;
   int64_t divisions = 0;
   for (Operation &inner : op.getBlock()->without_terminator()) {
-    if (isa<linalg::IndexOp, arith::ConstantOp>(inner))
+    if (isa<linalg::IndexOp, arith::ConstantOp, memref::LoadOp>(inner) ||
+        !gathers.isNeeded(inner))
       continue;
     const auto steps = device::selectSteps(&inner);
     descriptors += steps ? std::ssize(*steps) : ExpansionDescriptors;
@@ -69,11 +75,12 @@ void weighBody(LinalgOp op, VectorProblem &problem) {
 class VectorEmitter {
 public:
   VectorEmitter(const VectorWork &work, const VectorMachine &machine)
-      : work(work), op(work.op), machine(machine),
-        moved(listMovedOperands(work)), builder(op), nest(builder, op, moved) {
+      : work(work), op(work.op), machine(machine), gathers(op),
+        moved(listMovedOperands(work, gathers)), builder(op),
+        nest(builder, op, moved) {
     describeLoops();
     describeOperands();
-    weighBody(op, problem);
+    weighBody(op, gathers, problem);
     plan = planVectorWork(problem, machine);
   }
 
@@ -132,7 +139,10 @@ private:
       for (auto [position, loop] : llvm::enumerate(nest.getLoops())) {
         if (work.reduces(position) != reduces || loop.size.getConstant() == 1)
           continue;
-        if (indexed.contains(position) || (reduces && problem.isOrdered)) {
+        if (gathers.isStepped(position))
+          problem.steppedLoops.push_back(problem.loops.size());
+        if (indexed.contains(position) || gathers.isStepped(position) ||
+            (reduces && problem.isOrdered)) {
           loopOfIndex[position] = problem.loops.size();
           problem.loops.push_back(loop);
         } else {
@@ -143,6 +153,10 @@ private:
     }
   }
 
+  size_t getFirstTable() const {
+    return moved.size() - gathers.getTables().size();
+  }
+
   void describeOperands() {
     for (auto [number, operand] : llvm::enumerate(moved)) {
       const bool isOutput = number < work.outputs.size();
@@ -151,7 +165,8 @@ private:
                cast<MemRefType>(operand.value.getType())),
            .isLoaded = !isOutput || (work.outputs[number].isRead &&
                                      !work.outputs[number].start.value),
-           .isStored = isOutput});
+           .isStored = isOutput,
+           .isGathered = number >= getFirstTable()});
     }
   }
 
@@ -163,17 +178,22 @@ private:
   }
 
   void emitSteps(Index first, Index count, Index rounds) {
+    const auto cut = llvm::filter_to_vector(plan.order, [&](unsigned loop) {
+      return countPieces(loop).getConstant() != 1;
+    });
     SmallVector<Loop> loops;
     BoxShape shape;
-    for (const unsigned loop : plan.order) {
+    for (const unsigned loop : cut) {
       loops.push_back(problem.loops[loop]);
       shape.push_back(plan.shape[loop]);
     }
     auto getStep = [&](Index turn) {
       const Index number = first + turn;
-      const Box ordered = getBox(builder, loops, shape, number);
-      Step step{number, turn, turn % rounds, ordered};
-      for (auto [loop, span] : llvm::zip_equal(plan.order, ordered))
+      Step step{number, turn, turn % rounds, {}};
+      for (const Loop &loop : problem.loops)
+        step.box.push_back(nest.getSpan(loop));
+      for (auto [loop, span] :
+           llvm::zip_equal(cut, getBox(builder, loops, shape, number)))
         step.box[loop] = span;
       return step;
     };
@@ -217,9 +237,41 @@ private:
     return step.number / getPeriod(operand);
   }
 
+  /// Where the box starts in one of the op's loops.
+  Index getCorner(const Step &step, unsigned original) {
+    const auto found = loopOfIndex.find(original);
+    return found == loopOfIndex.end() ? Index(builder, 0)
+                                      : step.box[found->second].first;
+  }
+
+  void loadTables(const Step &step) {
+    SmallVector<Value> point;
+    for (const unsigned loop : llvm::seq(op.getNumLoops()))
+      point.push_back(getCorner(step, loop).getValue());
+    unsigned operand = getFirstTable();
+    for (const SmallVector<Value> &indices : gathers.locate(builder, point)) {
+      auto layout = memref::ExtractStridedMetadataOp::create(
+          builder, moved[operand].value);
+      Index offset(builder, 0);
+      for (auto [index, stride] :
+           llvm::zip_equal(indices, layout.getConstifiedMixedStrides()))
+        offset = offset + Index(builder, index) * Index(builder, stride);
+      Value source =
+          problem.getFootprint(plan.shape, operand)
+              .viewGlobal(builder, nest.getOrigin().shift(operand, offset),
+                          step.box);
+      device::CopyOp::create(
+          builder, source,
+          stagings[operand].viewLocal(getSlot(operand, step), step.box),
+          LoadChannel);
+      ++operand;
+    }
+  }
+
   void load(const Step &step) {
+    loadTables(step);
     for (auto [number, operand] : llvm::enumerate(problem.operands)) {
-      if (!operand.isLoaded)
+      if (!operand.isLoaded || operand.isGathered)
         continue;
       const bool neverChanges =
           getHoldingLoops(problem, plan, number).size() == plan.order.size();
@@ -305,10 +357,14 @@ private:
       Value element = op.getMatchingBlockArgument(input);
       if (op.isScalar(input)) {
         values.map(element, input->get());
-      } else if (!element.use_empty()) {
+      } else if (gathers.isNeeded(element)) {
         inputs.push_back(view(findSource(getAccess(op, input)), step, loops));
         elements.push_back(element);
       }
+    }
+    for (auto [number, table] : llvm::enumerate(gathers.getTables())) {
+      inputs.push_back(view(getFirstTable() + number, step, loops));
+      elements.push_back(table.load->getResult(0));
     }
     // Only an input can give the size of a loop that reduces.
     if (inputs.empty() && loops != parallel)
@@ -328,25 +384,25 @@ private:
           values.map(elements, arguments.take_front(elements.size()));
           values.map(op.getRegionOutputArgs(),
                      arguments.take_back(outputs.size()));
-          cloneBody(values, step.box, loops);
+          cloneBody(values, step, loops);
         });
   }
 
   /// A linalg.index counts from the box's corner.
-  void cloneBody(IRMapping &values, ArrayRef<Span> box,
+  void cloneBody(IRMapping &values, const Step &step,
                  ArrayRef<unsigned> loops) {
     auto getIndex = [&](unsigned original) {
-      const auto found = loopOfIndex.find(original);
-      if (found == loopOfIndex.end())
-        return Index(builder, 0);
-      const Index corner = box[found->second].first;
-      const unsigned *position = llvm::find(loops, found->second);
+      const Index corner = getCorner(step, original);
+      const unsigned *position =
+          llvm::find(loops, loopOfIndex.lookup_or(original, UINT_MAX));
       if (position == loops.end())
         return corner;
       Value within = linalg::IndexOp::create(builder, position - loops.begin());
       return Index(builder, within) + corner;
     };
     for (Operation &inner : *op.getBlock()) {
+      if (isa<memref::LoadOp>(inner) || !gathers.isNeeded(inner))
+        continue;
       if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
         values.map(index.getResult(), getIndex(index.getDim()).getValue());
       } else if (auto apply = dyn_cast<affine::AffineApplyOp>(inner)) {
@@ -369,6 +425,7 @@ private:
   const VectorWork &work;
   LinalgOp op;
   const VectorMachine &machine;
+  Gathers gathers;
   SmallVector<Access> moved;
   LaunchBuilder builder;
   LoopNest nest;

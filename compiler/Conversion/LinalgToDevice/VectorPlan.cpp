@@ -22,6 +22,8 @@ static bool isCutBy(const Loop &loop, int64_t length) {
 
 ArrayRef<unsigned> getHoldingLoops(const VectorProblem &problem,
                                    const VectorPlan &plan, unsigned operand) {
+  if (problem.operands[operand].isGathered)
+    return {};
   auto moves = [&](unsigned position) {
     const Loop &loop = problem.loops[position];
     return isCutBy(loop, plan.shape[position]) &&
@@ -265,15 +267,17 @@ private:
   static constexpr size_t BeamWidth = 8;
   static constexpr double HopelessRatio = 1.5;
 
-  /// A loop of dynamic size may turn out to be cut, and an ordered reduction
-  /// then takes the loops around it step by step.
+  /// An ordered reduction takes the loops around one that is cut step by step.
   BoxShape getLargestShape() const {
     BoxShape shape;
-    for (const Loop &loop : problem.loops) {
-      if (problem.isOrdered && !loop.size.getConstant() &&
-          shape.size() > problem.numParallel)
+    for (auto [position, loop] : llvm::enumerate(problem.loops)) {
+      const int64_t length = llvm::is_contained(problem.steppedLoops, position)
+                                 ? 1
+                                 : loop.estimateSize();
+      if (problem.isOrdered && isCutBy(loop, length) &&
+          position > problem.numParallel)
         std::fill(shape.begin() + problem.numParallel, shape.end(), 1);
-      shape.push_back(loop.estimateSize());
+      shape.push_back(length);
     }
     return shape;
   }

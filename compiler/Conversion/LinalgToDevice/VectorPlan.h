@@ -11,6 +11,8 @@ struct VectorProblem {
     int64_t elementBytes;
     bool isLoaded;
     bool isStored;
+    /// Whether data decides where a box finds it.
+    bool isGathered;
   };
 
   Footprint getFootprint(llvm::ArrayRef<int64_t> shape, unsigned operand) const;
@@ -20,6 +22,8 @@ struct VectorProblem {
   size_t numParallel = 0;
   /// Whether the points of a reduction must be taken in row-major order.
   bool isOrdered = false;
+  /// The loops of which a box must take a single step.
+  llvm::SmallVector<unsigned> steppedLoops;
   /// In the order of the loops' strides.
   llvm::SmallVector<Operand> operands;
   /// What the body takes, for as many points as the unit issues at once.

@@ -1,6 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/VectorWork.h"
 
 #include "compiler/Conversion/LinalgToDevice/Boxes.h"
+#include "compiler/Conversion/LinalgToDevice/Gathers.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -43,14 +44,19 @@ static std::optional<llvm::SmallBitVector> getMovingLoops(AffineMap map) {
   return loops;
 }
 
-static llvm::Error checkOperands(LinalgOp op) {
-  for (OpOperand &operand : op->getOpOperands()) {
-    if (op.isScalar(&operand))
-      continue;
-    if (!isLaneElement(getElementTypeOrSelf(operand.get())))
+static llvm::Error checkOperands(LinalgOp op, const Gathers &gathers) {
+  auto accesses =
+      llvm::map_to_vector(gathers.getTables(), [](const Gathers::Table &table) {
+        return table.access;
+      });
+  for (OpOperand &operand : op->getOpOperands())
+    if (!op.isScalar(&operand))
+      accesses.push_back(getAccess(op, &operand));
+  for (const Access &access : accesses) {
+    if (!isLaneElement(getElementTypeOrSelf(access.value)))
       return llvm::createStringError(
           "its elements are not numbers of 1, 8, 16, 32 or 64 bits");
-    if (!isStrided(getAccess(op, &operand), /*mayReverse=*/true))
+    if (!isStrided(access, /*mayReverse=*/true))
       return llvm::createStringError(
           "its addresses do not advance by fixed strides");
   }
@@ -67,10 +73,10 @@ static llvm::Error checkOperands(LinalgOp op) {
   return llvm::Error::success();
 }
 
-static llvm::Error checkBody(LinalgOp op) {
+static llvm::Error checkBody(LinalgOp op, const Gathers &gathers) {
   for (Operation &inner : op.getBlock()->without_terminator())
     if (!isa<linalg::IndexOp, affine::AffineApplyOp>(inner) &&
-        !device::canComputePointwise(&inner))
+        !gathers.handles(&inner) && !device::canComputePointwise(&inner))
       return llvm::createStringError("its body has '" +
                                      inner.getName().getStringRef() +
                                      "', which does more than compute scalars");
@@ -80,6 +86,9 @@ static llvm::Error checkBody(LinalgOp op) {
 /// An input may be the output itself, if each point has its own element.
 static bool mayOverlapOutput(LinalgOp op, const Overlaps &overlaps) {
   for (OpOperand &init : op.getDpsInitsMutable()) {
+    for (auto load : op.getBlock()->getOps<memref::LoadOp>())
+      if (overlaps.mayOverlap(init.get(), load.getMemref()))
+        return true;
     const AffineMap map = op.getMatchingIndexingMap(&init);
     for (OpOperand &other : op->getOpOperands()) {
       const bool isHarmless =
@@ -153,9 +162,10 @@ llvm::Expected<VectorWork>
 matchVectorWork(LinalgOp op, const Overlaps &overlaps, bool strictFp) {
   if (op.getNumDpsInits() == 0)
     return llvm::createStringError("it has no results");
-  if (llvm::Error error = checkBody(op))
+  const Gathers gathers(op);
+  if (llvm::Error error = checkBody(op, gathers))
     return error;
-  if (llvm::Error error = checkOperands(op))
+  if (llvm::Error error = checkOperands(op, gathers))
     return error;
   if (const SmallVector<int64_t> sizes = op.getStaticLoopRanges();
       llvm::is_contained(sizes, 0) || (ShapedType::isStaticShape(sizes) &&
@@ -343,6 +353,7 @@ static bool canCut(LinalgOp op, unsigned loop) {
 std::optional<SplitWork> splitReduction(const VectorWork &work, int64_t parts) {
   LinalgOp op = work.op;
   if (!work.combiner || op.hasDynamicShape() || op.hasIndexSemantics() ||
+      !op.getBlock()->getOps<memref::LoadOp>().empty() ||
       !work.outputs.front().access.map.isProjectedPermutation(
           /*allowZeroInResults=*/true) ||
       !isSurelyWritten(work, work.outputs.front().access))
