@@ -8,6 +8,8 @@ find_package(LLD REQUIRED CONFIG HINTS ${llvm_prefix})
 find_package(SQLite3 REQUIRED)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(tomlplusplus REQUIRED CONFIG)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED CONFIG)
 find_program(VERILATOR verilator REQUIRED)
 
 list(APPEND CMAKE_MODULE_PATH ${LLVM_CMAKE_DIR} ${MLIR_CMAKE_DIR})

@@ -29,8 +29,13 @@ std::string formatAt(Location loc, const Twine &text) {
   auto place = loc->findInstanceOf<FileLineColLoc>();
   if (!place)
     return text.str();
-  if (place.getLine() == 0)
-    return (place.getFilename().getValue() + ": " + text).str();
+  if (place.getLine() == 0) {
+    // In a file without lines, such as an ONNX model, a name is the place.
+    std::string prefix = place.getFilename().str() + ": ";
+    if (auto name = loc->findInstanceOf<NameLoc>())
+      prefix += name.getName().str() + ": ";
+    return prefix + text.str();
+  }
   return llvm::formatv("{0}:{1}:{2}: {3}", place.getFilename().getValue(),
                        place.getLine(), place.getColumn(), text.str());
 }

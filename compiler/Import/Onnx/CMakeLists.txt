@@ -1,0 +1,26 @@
+hilt_add_library(HiltOnnx MLIR
+  SOURCES
+    Array.cpp
+    ArrayLoops.cpp
+    ArrayMoves.cpp
+    ConvOps.cpp
+    ElementwiseOps.cpp
+    Graph.cpp
+    GraphReader.cpp
+    MatMulOps.cpp
+    NodeContext.cpp
+    OnnxModel.cpp
+    Operators.cpp
+    PoolOps.cpp
+    Proto.cpp
+    QuantizeOps.cpp
+    Quantized.cpp
+    ReductionOps.cpp
+    Scalar.cpp
+    ShapeOps.cpp
+    SliceOps.cpp
+    Window.cpp
+  LINK
+    HiltSupport)
+# Private, so that its definitions reach no other library's sources.
+target_link_libraries(HiltOnnx PRIVATE onnx_proto)
