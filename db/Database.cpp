@@ -31,10 +31,11 @@ constexpr llvm::StringLiteral SelectReusable = R"sql(
 constexpr llvm::StringLiteral CopyTrial = R"sql(
   INSERT INTO trial (sweep, key, workload, target, status, cycles,
     bound_cycles, provenance, reused_from, model_built, started_at,
-    finished_at, settings, params, counters, seconds, message)
+    finished_at, settings, params, counters, seconds, message, metrics,
+    data_sets)
   SELECT ?2, key, ?3, target, status, cycles, bound_cycles, provenance,
     coalesce(reused_from, id), 0, ?4, ?4, ?5, params, counters, NULL,
-    message
+    message, metrics, data_sets
   FROM trial WHERE id = ?1 AND NOT EXISTS (
     SELECT 1 FROM trial WHERE key = ?6 AND sweep = ?2 AND workload = ?3))sql";
 
@@ -51,8 +52,8 @@ constexpr llvm::StringLiteral InsertProvenance = R"sql(
 constexpr llvm::StringLiteral InsertTrial = R"sql(
   INSERT INTO trial (sweep, key, workload, target, status, cycles,
     bound_cycles, provenance, model_built, started_at, finished_at, settings,
-    params, counters, seconds, message)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    params, counters, seconds, message, metrics, data_sets)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT DO NOTHING)sql";
 
 using Clock = std::chrono::system_clock;
@@ -226,7 +227,8 @@ llvm::Error Database::insertTrial(Value sweep, Value key,
        orNull(trial.boundCycles), orNull(*provenance),
        int64_t{trial.modelBuilt}, toText(trial.startedAt), toText(Clock::now()),
        toText(trial.settings), toText(trial.params), toText(trial.counters),
-       toText(trial.seconds), trial.message});
+       toText(trial.seconds), trial.message, toText(trial.metrics),
+       trial.dataSets});
 }
 
 } // namespace hilt::db

@@ -50,6 +50,8 @@ struct TrialRecord {
   std::optional<int64_t> cycles;
   std::optional<int64_t> boundCycles;
   llvm::json::Object counters;
+  llvm::json::Object metrics;
+  int64_t dataSets = 1;
 
   llvm::json::Object seconds;
   bool modelBuilt = false;

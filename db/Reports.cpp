@@ -40,9 +40,11 @@ constexpr llvm::StringLiteral SelectWorkloads = R"sql(
   WHERE EXISTS (SELECT 1 FROM trial WHERE workload = name AND ?1 IS NULL)
      OR EXISTS (SELECT 1 FROM trial WHERE workload = name AND sweep = ?1))sql";
 
-/// The ids of the best ?3 trials of workload ?1, in sweep ?2 or else as
-/// BestOptions describes. A sweep has one kernel and one set of inputs for a
-/// workload, so any of its trials stands for all.
+/// The best ?3 trials of workload ?1, in sweep ?2 or else as
+/// BestOptions describes: each one's id, and whether it is inexact by design. A
+/// sweep has one kernel and one set of inputs for a workload, so any of its
+/// trials stands for all. Of two that are equally fast, the one whose ADCs do
+/// less harm is better.
 constexpr llvm::StringLiteral SelectBest = R"sql(
   WITH
     chosen AS MATERIALIZED (
@@ -51,7 +53,7 @@ constexpr llvm::StringLiteral SelectBest = R"sql(
         ?2, (SELECT max(sweep) FROM trial WHERE workload = ?1))
       LIMIT 1),
     runs AS NOT MATERIALIZED (
-      SELECT id, status, cycles, provenance FROM trial
+      SELECT id, status, cycles, metrics, provenance FROM trial
       WHERE ?2 IS NULL AND workload = ?1 AND sweep IS NULL
         AND id > coalesce((SELECT after_trial FROM sweep
                            WHERE id = (SELECT sweep FROM chosen)), 0)),
@@ -62,22 +64,33 @@ constexpr llvm::StringLiteral SelectBest = R"sql(
       WHERE latest.id = coalesce(
         (SELECT provenance FROM trial
          WHERE id = (SELECT max(id) FROM runs WHERE cycles IS NOT NULL)),
-        (SELECT provenance FROM chosen)))
-  SELECT id, cycles FROM trial
-  WHERE workload = ?1 AND status = 'pass'
-    AND sweep = (SELECT sweep FROM chosen WHERE provenance IN comparable)
-  UNION ALL
-  SELECT id, cycles FROM runs WHERE status = 'pass' AND provenance IN comparable
-  ORDER BY cycles, id LIMIT ?3)sql";
+        (SELECT provenance FROM chosen))),
+    passed AS (
+      SELECT id, cycles, metrics FROM trial
+      WHERE workload = ?1 AND status = 'pass'
+        AND sweep = (SELECT sweep FROM chosen WHERE provenance IN comparable)
+      UNION ALL
+      SELECT id, cycles, metrics FROM runs
+      WHERE status = 'pass' AND provenance IN comparable)
+  SELECT id, metrics ->> 'adc_clipped' IS 1 OR metrics ->> 'quantized' IS 1
+  FROM passed
+  ORDER BY cycles,
+    iif(metrics ->> 'adc_clipped', metrics ->> 'relative_rms_error', -1), id
+  LIMIT ?3)sql";
 
-/// Both take a JSON array of ids. People get the columns that fit a terminal.
+/// Both take a JSON array of ids. People get the columns that fit a terminal,
+/// and at {0} those of ErrorColumns if any trial is inexact by design.
 constexpr llvm::StringLiteral SelectBriefTrials = R"sql(
-  SELECT workload, target, sweep, trials.id, cycles, bound_cycles,
+  SELECT workload, target, sweep, trials.id, cycles, bound_cycles, {0}
          (SELECT group_concat(s.key || '=' ||
                    iif(s.type IN ('true', 'false'), s.type, s.value), ' ')
           FROM json_each(settings) AS s) AS settings
   FROM json_each(?1) AS rank CROSS JOIN trials ON trials.id = rank.value
   ORDER BY rank.key)sql";
+constexpr llvm::StringLiteral ErrorColumns = R"sql(
+  iif(metrics = '{}', NULL, printf('%.3g', metrics ->> 'relative_rms_error'))
+    AS rms_error,
+  iif(metrics ->> 'adc_clipped', 'clipped', 'exact') AS adcs,)sql";
 constexpr llvm::StringLiteral SelectWholeTrials = R"sql(
   SELECT trials.*
   FROM json_each(?1) AS rank CROSS JOIN trials ON trials.id = rank.value
@@ -133,21 +146,27 @@ llvm::Error printBest(Database &database, const BestOptions &options,
     return workloads.takeError();
 
   llvm::json::Array ids;
+  bool anyInexact = false;
   for (const std::string &workload : *workloads) {
     auto rows = connection.query(
         SelectBest, {workload, orNull(options.sweep), int64_t{options.count}});
     if (!rows)
       return rows.takeError();
-    for (const std::vector<Value> &row : *rows)
-      ids.push_back(std::get<int64_t>(row.front()));
+    for (const std::vector<Value> &row : *rows) {
+      ids.push_back(std::get<int64_t>(row[0]));
+      anyInexact |= std::get<int64_t>(row[1]) != 0;
+    }
   }
 
   std::string ranking = llvm::formatv("{0}", llvm::json::Value(std::move(ids)));
+  const std::string sql = format == Format::Table
+                              ? llvm::formatv(SelectBriefTrials.data(),
+                                              anyInexact ? ErrorColumns : "")
+                                    .str()
+                              : SelectWholeTrials.str();
   return printRows(
-      connection.prepare(format == Format::Table ? SelectBriefTrials
-                                                 : SelectWholeTrials,
-                         {ranking}),
-      format, os, {"params", "settings", "counters", "seconds", "provenance"});
+      connection.prepare(sql, {ranking}), format, os,
+      {"params", "settings", "counters", "seconds", "provenance", "metrics"});
 }
 
 llvm::Error printSweeps(Database &database, Format format,

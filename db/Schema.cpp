@@ -77,9 +77,23 @@ SELECT id, name, file, strategy, started_at, finished_at, uid, definition
 FROM sweep;
 )sql";
 
+constexpr llvm::StringLiteral Version2 = R"sql(
+ALTER TABLE trial ADD COLUMN metrics TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE trial ADD COLUMN data_sets INTEGER NOT NULL DEFAULT 1;
+
+DROP VIEW trials;
+CREATE VIEW trials AS
+SELECT id, sweep, workload, params, status, cycles, target, bound_cycles,
+       settings, counters, seconds, message, model_built, reused_from, key,
+       (SELECT details FROM provenance WHERE provenance.id = trial.provenance)
+         AS provenance,
+       started_at, finished_at, metrics, data_sets
+FROM trial;
+)sql";
+
 /// Entry n turns format n into format n + 1. Users' databases depend on these:
 /// never edit one, but append another that only adds.
-constexpr std::array Migrations{Version1};
+constexpr std::array Migrations{Version1, Version2};
 
 } // namespace
 

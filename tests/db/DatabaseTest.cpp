@@ -118,6 +118,31 @@ TEST_F(DatabaseTest, MigratedFormat1EqualsANewDatabase) {
   EXPECT_EQ(ask(migrated, query), ask(fresh, query));
 }
 
+TEST_F(DatabaseTest, MigratingFormat1KeepsEveryColumnAndTheUsersViews) {
+  runScript(read(FIXTURE_FOLDER "/format1.sql") +
+            "CREATE TABLE before AS SELECT * FROM trials;"
+            "CREATE VIEW mine AS SELECT max(cycles) FROM trials;");
+  Database database = open();
+  EXPECT_EQ(ask(database, "SELECT * FROM trials ORDER BY id"),
+            ask(database, "SELECT *, '{}', 1 FROM before ORDER BY id"));
+  EXPECT_EQ(ask(database, "SELECT * FROM mine"), "900");
+}
+
+TEST_F(DatabaseTest, Format2StillOpensAndItsMetricsAreReused) {
+  runScript(read(FIXTURE_FOLDER "/format2.sql"));
+  Database database = open();
+  SweepId sweep = openSweep(database, "/sweeps/adcs.toml", "f1").id;
+  EXPECT_EQ(unwrap(database.reuseTrial({sweep, "key1", "digits"}, {})),
+            Status::Pass);
+  EXPECT_EQ(ask(database, "SELECT metrics ->> 'relative_rms_error', data_sets, "
+                          "reused_from FROM trials ORDER BY id"),
+            "0.5,4,;0.01,4,;0.5,4,1");
+
+  const char *schema = "SELECT name, sql FROM sqlite_master ORDER BY name";
+  Database fresh = unwrap(Database::openToWrite(folder.getPath("new.db")));
+  EXPECT_EQ(ask(database, schema), ask(fresh, schema));
+}
+
 TEST_F(DatabaseTest, RefusesANewerFormat) {
   open();
   runScript("PRAGMA user_version = 1000");

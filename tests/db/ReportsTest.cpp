@@ -89,6 +89,24 @@ protected:
 
 TEST_F(ReportsTest, BestOfNothingIsEmpty) { EXPECT_EQ(getBest(), ""); }
 
+TEST_F(ReportsTest, BestShowsTheErrorOfAdcsAndBreaksTiesByIt) {
+  auto add = [&](int64_t cycles, bool clipped, double error) {
+    TrialRecord trial = makeTrial("net", cycles, Status::Pass, "k");
+    trial.metrics = llvm::json::Object{{"adc_clipped", clipped},
+                                       {"relative_rms_error", error}};
+    EXPECT_EQ(getOutcome(database.addRun(trial)), "pass");
+  };
+  add(100, true, 0.5);
+  add(100, true, 0.25);
+  add(100, false, 0);
+  EXPECT_THAT(printBest({}, Format::Table), testing::Not(HasSubstr("error")));
+  add(90, true, 0.75);
+  EXPECT_THAT(
+      printBest({.count = 4}, Format::Table),
+      testing::ContainsRegex("rms_error +adcs.* 0.75 +clipped.* 0 +exact"
+                             ".* 0.25 +clipped.* 0.5 +clipped"));
+}
+
 TEST_F(ReportsTest, AWrongResultNeverWins) {
   startSweep();
   for (Status status : {Status::Mismatch, Status::Deadlock, Status::Timeout,
