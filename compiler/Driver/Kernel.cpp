@@ -59,6 +59,15 @@ static LogicalResult checkSymbols(ModuleOp module, func::FuncOp entry) {
   return success();
 }
 
+static void markUnsigned(func::FuncOp entry, Signature &signature) {
+  for (auto [index, type] : llvm::enumerate(signature.arguments))
+    if (entry.getArgAttr(index, UnsignedAttrName))
+      type.element = toUnsigned(type.element);
+  for (auto [index, type] : llvm::enumerate(signature.results))
+    if (entry.getResultAttr(index, UnsignedAttrName))
+      type.element = toUnsigned(type.element);
+}
+
 llvm::Expected<Kernel> Kernel::load(StringRef path) {
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> file =
       readFile(path, MaxFileBytes);
@@ -69,16 +78,17 @@ llvm::Expected<Kernel> Kernel::load(StringRef path) {
 
 llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
   Kernel kernel;
-  kernel.text = normalizeSource(text);
+  kernel.text = std::make_shared<std::string>(normalizeSource(text));
   kernel.fileName = fileName;
-  if (llvm::Error error = checkSource(kernel.text, fileName, MaxNesting))
+  if (llvm::Error error = checkSource(*kernel.text, fileName, MaxNesting))
     return error;
 
   return runGuarded(fileName, [&]() -> llvm::Expected<Kernel> {
     const std::unique_ptr<MLIRContext> context = createContext();
     DiagnosticCollector diagnostics(*context);
     context->allowUnregisteredDialects();
-    OwningOpRef<ModuleOp> module = parseModule(*context, kernel.text, fileName);
+    OwningOpRef<ModuleOp> module =
+        parseModule(*context, *kernel.text, fileName);
     if (!module || failed(checkOpsAreKnown(*module)))
       return diagnostics.takeError();
     func::FuncOp entry = getEntryFunction(*module);
@@ -88,6 +98,7 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
     if (failed(signature) || failed(checkSymbols(*module, entry)))
       return diagnostics.takeError();
 
+    markUnsigned(entry, *signature);
     kernel.stencilProgram = stencil::containsStencilOps(*module);
     kernel.argumentTypes = std::move(signature->arguments);
     kernel.resultTypes = std::move(signature->results);
@@ -166,7 +177,7 @@ llvm::Expected<OwningOpRef<ModuleOp>>
 Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
   DiagnosticCollector diagnostics(context);
   context.loadDialect<memref::MemRefDialect, tensor::TensorDialect>();
-  OwningOpRef<ModuleOp> module = parseModule(context, text, fileName);
+  OwningOpRef<ModuleOp> module = parseModule(context, *text, fileName);
   if (!module)
     return diagnostics.takeError();
   func::FuncOp entry = isolateEntry(*module);

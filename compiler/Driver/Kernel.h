@@ -7,6 +7,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ class OwningOpRef;
 
 namespace hilt {
 
-/// Holds no IR, so it is cheap to keep and safe to share. Every error is
+/// Holds no IR, so it is cheap to copy and safe to share. Every error is
 /// Status::Invalid, and begins with file:line:column where there is a place.
 class Kernel {
 public:
@@ -33,11 +34,12 @@ public:
                                       llvm::StringRef fileName);
 
   /// The source, with LF line ends and no byte-order mark.
-  llvm::StringRef getText() const { return text; }
+  llvm::StringRef getText() const { return *text; }
   llvm::StringRef getFileName() const { return fileName; }
   bool isStencilProgram() const { return stencilProgram; }
 
-  /// A scalar has rank 0, and an `index` is an I64.
+  /// A scalar has rank 0, and an `index` is an I64. Integers with the attribute
+  /// `hilt.unsigned` are U8 to U64.
   llvm::ArrayRef<TensorType> getArgumentTypes() const { return argumentTypes; }
   llvm::ArrayRef<TensorType> getResultTypes() const { return resultTypes; }
 
@@ -52,7 +54,7 @@ public:
 private:
   Kernel() = default;
 
-  std::string text;
+  std::shared_ptr<const std::string> text;
   std::string fileName;
   bool stencilProgram = false;
   std::vector<TensorType> argumentTypes;
