@@ -1,5 +1,7 @@
 #include "harness/Elements.h"
 
+#include "compiler/Support/Status.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -7,7 +9,9 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace hilt {
 
@@ -70,8 +74,56 @@ void setFloat(Tensor &tensor, int64_t index, double value) {
               : std::bit_cast<uint64_t>(value));
 }
 
+static_assert(std::numeric_limits<long double>::digits >= 64,
+              "a long double holds any element");
+
+long double getNumber(const Tensor &tensor, int64_t index) {
+  ElementType element = tensor.type.element;
+  if (isFloat(element))
+    return getFloat(tensor, index);
+  uint64_t bits = getBits(tensor, index);
+  if (isUnsigned(element))
+    return bits;
+  return llvm::SignExtend64(bits, 8 * getByteSize(element));
+}
+
+/// Stores `value` if the type holds it, and else some other number.
+static void setNumber(Tensor &tensor, int64_t index, long double value) {
+  if (isFloat(tensor.type.element))
+    setFloat(tensor, index, static_cast<double>(value));
+  else if (tensor.type.element == ElementType::Bool)
+    setBits(tensor, index, value != 0);
+  else if (value >= 0 && value <= UINT64_MAX)
+    setBits(tensor, index, static_cast<uint64_t>(value));
+  else
+    setBits(tensor, index,
+            value < 0 && value >= INT64_MIN ? static_cast<int64_t>(value) : 0);
+}
+
+llvm::Expected<Tensor> convertExactly(const Tensor &tensor,
+                                      ElementType element) {
+  TensorType type{element, tensor.type.shape};
+  if (!isWithinSizeLimit(type))
+    return fail(Status::Invalid, "{0} is over the limit of {1} bytes",
+                toString(type), MaxTensorBytes);
+  Tensor result = createZeros(type);
+  for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
+    long double value = getNumber(tensor, i);
+    setNumber(result, i, value);
+    if (getNumber(result, i) != value &&
+        !(std::isnan(value) && isFloat(element)))
+      return fail(Status::Invalid,
+                  "element {0} is {1}, which {2} cannot hold exactly",
+                  formatIndex(type.shape, i), formatElement(tensor, i),
+                  toString(element));
+  }
+  return result;
+}
+
 std::string formatElement(const Tensor &tensor, int64_t index) {
   ElementType element = tensor.type.element;
+  if (isUnsigned(element))
+    return std::to_string(getBits(tensor, index));
   if (!isFloat(element))
     return std::to_string(
         llvm::SignExtend64(getBits(tensor, index), 8 * getByteSize(element)));

@@ -4,6 +4,7 @@
 #include "compiler/Support/Tensor.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
 
 namespace hilt {
 
@@ -24,6 +25,13 @@ void setBits(Tensor &tensor, int64_t index, uint64_t bits);
 /// These two need a float type.
 double getFloat(const Tensor &tensor, int64_t index);
 void setFloat(Tensor &tensor, int64_t index, double value);
+/// The value of an element of any type, exactly.
+long double getNumber(const Tensor &tensor, int64_t index);
+
+/// The same values as another type. The error, which is Status::Invalid, names
+/// the first element that would change.
+llvm::Expected<Tensor> convertExactly(const Tensor &tensor,
+                                      ElementType element);
 
 /// With as many digits as tell the value from its neighbours.
 std::string formatElement(const Tensor &tensor, int64_t index);

@@ -3,7 +3,6 @@
 #include "compiler/Support/Status.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "harness/reference/HostLowering.h"
-#include "harness/reference/Perturbation.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
@@ -112,7 +111,9 @@ HostProgram::compile(mlir::ModuleOp module,
     if (arithmetic == Arithmetic::Saturating)
       saturateArithmetic(*code);
     else if (arithmetic == Arithmetic::Perturbed)
-      program.perturbed = perturbArithmetic(*code);
+      program.perturbed = perturbArithmetic(*code, Implementation::Hilt);
+    else if (arithmetic == Arithmetic::Foreign)
+      program.perturbed = perturbArithmetic(*code, Implementation::Foreign);
     return llvm::Error::success();
   };
   auto engine =
@@ -235,6 +236,7 @@ HostProgram::run(llvm::ArrayRef<Tensor> inputs,
   if (outcome->end != Outcome::End::Finished || !complete)
     return explain(*outcome);
   result.work = outcome->work;
+  result.checksum = outcome->checksum;
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/Support/Tensor.h"
 #include "harness/reference/Checks.h"
+#include "harness/reference/Perturbation.h"
 #include "harness/reference/Runtime.h"
 
 #include <memory>
@@ -14,13 +15,15 @@ class ExecutionEngine;
 namespace hilt::reference {
 
 /// Which of the rewrites in Perturbation.h the code gets, if any.
-enum class Arithmetic { Perturbed, Saturating, Plain };
+enum class Arithmetic { Perturbed, Saturating, Plain, Foreign };
 
 class HostProgram {
 public:
   struct Run {
     KernelOutputs outputs;
     uint64_t work = 0;
+    /// Of perturbed code: equal for runs that round to the same integers.
+    uint64_t checksum = 0;
   };
 
   /// `module` comes from Kernel::specialize(), and is lowered in place. Its
@@ -31,7 +34,11 @@ public:
           Arithmetic arithmetic);
 
   /// Whether a run's amplitude can make a difference.
-  bool hasFloatArithmetic() const { return perturbed; }
+  bool hasFloatArithmetic() const { return perturbed.arithmetic; }
+  /// Whether it can make a rounding to an integer go the other way.
+  bool mayFlipRoundings() const {
+    return perturbed.arithmetic && perturbed.roundsToIntegers;
+  }
 
   llvm::Expected<Run> run(llvm::ArrayRef<Tensor> inputs,
                           const RunOptions &options) const;
@@ -48,7 +55,7 @@ private:
   void (*main)(void **) = nullptr;
   std::vector<Site> sites;
   std::vector<TensorType> resultTypes;
-  bool perturbed = false;
+  Perturbed perturbed;
 };
 
 } // namespace hilt::reference

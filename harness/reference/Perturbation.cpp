@@ -2,10 +2,11 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 #include <cstddef>
@@ -19,6 +20,7 @@ namespace hilt::reference {
 void Factors::draw(double amplitude, uint64_t seed) {
   std::mt19937_64 random(seed);
   state = random();
+  checksum = 0;
   for (auto [narrow, wide] : zip_equal(f32, f64)) {
     // The standard's distributions differ between libraries.
     double amount = amplitude *
@@ -100,34 +102,108 @@ static Rounding getRounding(const Instruction &instruction) {
   }
 }
 
+static Intrinsic::ID getIntrinsic(const Value *value) {
+  const auto *call = dyn_cast<IntrinsicInst>(value);
+  return call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
+}
+
+static bool roundsToNearest(const Value *value) {
+  return is_contained({Intrinsic::round, Intrinsic::roundeven},
+                      getIntrinsic(value));
+}
+
+static bool roundsToInteger(const Value *value) {
+  return isa<FPToSIInst, FPToUIInst>(value) || roundsToNearest(value) ||
+         is_contained({Intrinsic::ceil, Intrinsic::floor, Intrinsic::trunc},
+                      getIntrinsic(value));
+}
+
+/// Whether IEEE 754 fixes the result for given operands.
+static bool isDetermined(const Instruction &instruction) {
+  return isa<BinaryOperator, UnaryOperator, FPExtInst, FPTruncInst, SelectInst>(
+             instruction) ||
+         is_contained({Intrinsic::fabs, Intrinsic::fma, Intrinsic::maximum,
+                       Intrinsic::maximumnum, Intrinsic::minimum,
+                       Intrinsic::minimumnum},
+                      getIntrinsic(&instruction));
+}
+
+/// The arithmetic whose results end, within the block, in roundings to integers
+/// and at most in comparisons besides: the whole of a requantisation.
+static SmallPtrSet<const Value *, 16> findSettled(const BasicBlock &block) {
+  SmallPtrSet<const Value *, 16> settled;
+  auto settles = [&](const User *user) {
+    return settled.contains(user) ||
+           (roundsToInteger(user) &&
+            cast<Instruction>(user)->getParent() == &block);
+  };
+  for (const Instruction &instruction : reverse(block))
+    if (isDetermined(instruction) && any_of(instruction.users(), settles) &&
+        all_of(instruction.users(), [&](const User *user) {
+          return settles(user) || isa<FCmpInst>(user);
+        }))
+      settled.insert(&instruction);
+  return settled;
+}
+
 namespace {
 class BlockPerturbation {
 public:
   BlockPerturbation(BasicBlock &block, Constant *factors)
       : block(block), factors(factors), builder(block.getContext()) {}
 
-  bool run() {
+  void run(Implementation implementation, Perturbed &found) {
+    SmallPtrSet<const Value *, 16> settled = findSettled(block);
     for (Instruction &instruction : make_early_inc_range(block)) {
-      Rounding rounding = getRounding(instruction);
-      builder.SetInsertPoint(&instruction);
-      for (unsigned i : seq(rounding.operands))
-        instruction.setOperand(i, perturb(instruction.getOperand(i)));
-      if (!rounding.result)
-        continue;
-      builder.SetInsertPoint(instruction.getNextNode());
-      if (Value *product = perturb(&instruction); product != &instruction)
-        instruction.replaceUsesWithIf(
-            product, [&](Use &use) { return use.getUser() != product; });
+      if (roundsToInteger(&instruction)) {
+        addToChecksum(instruction);
+        found.roundsToIntegers = true;
+      }
+      if (implementation == Implementation::Foreign &&
+          roundsToNearest(&instruction))
+        apply({.operands = 1}, instruction);
+      else if (!settled.contains(&instruction))
+        apply(getRounding(instruction), instruction);
     }
-    return place != nullptr;
+    found.arithmetic |= place != nullptr;
   }
 
 private:
+  void apply(Rounding rounding, Instruction &instruction) {
+    builder.SetInsertPoint(&instruction);
+    for (unsigned i : seq(rounding.operands))
+      instruction.setOperand(i, perturb(instruction.getOperand(i)));
+    if (!rounding.result)
+      return;
+    builder.SetInsertPoint(instruction.getNextNode());
+    if (Value *product = perturb(&instruction); product != &instruction)
+      instruction.replaceUsesWithIf(
+          product, [&](Use &use) { return use.getUser() != product; });
+  }
+
+  void addToChecksum(Instruction &instruction) {
+    builder.SetInsertPoint(instruction.getNextNode());
+    Type *type = instruction.getType();
+    Type *word = builder.getInt64Ty();
+    // A conversion that overflows gives poison.
+    Value *bits = builder.CreateBitCast(
+        builder.CreateFreeze(&instruction),
+        type->getWithNewType(builder.getIntNTy(type->getScalarSizeInBits())));
+    if (type->isVectorTy())
+      bits = builder.CreateAddReduce(bits);
+    Value *address = builder.CreateConstGEP1_64(builder.getInt8Ty(), factors,
+                                                offsetof(Factors, checksum));
+    Value *sum = builder.CreateMul(builder.CreateLoad(word, address),
+                                   builder.getInt64(Multiplier));
+    builder.CreateStore(
+        builder.CreateAdd(sum, builder.CreateZExtOrTrunc(bits, word)), address);
+  }
+
   /// Steps Knuth's linear congruential generator, and takes its top bits.
   Value *createPlace() {
     static_assert(offsetof(Factors, state) == 0);
     Value *state = builder.CreateLoad(builder.getInt64Ty(), factors);
-    state = builder.CreateMul(state, builder.getInt64(6364136223846793005));
+    state = builder.CreateMul(state, builder.getInt64(Multiplier));
     state = builder.CreateAdd(state, builder.getInt64(1442695040888963407));
     builder.CreateStore(state, factors);
     return builder.CreateLShr(state, 64 - Factors::Log2Places);
@@ -165,6 +241,8 @@ private:
     return builder.CreateFMul(value, factor);
   }
 
+  static constexpr uint64_t Multiplier = 6364136223846793005;
+
   BasicBlock &block;
   Constant *factors;
   IRBuilder<> builder;
@@ -174,15 +252,15 @@ private:
 };
 } // namespace
 
-bool perturbArithmetic(Module &module) {
+Perturbed perturbArithmetic(Module &module, Implementation implementation) {
   Constant *factors = module.getOrInsertGlobal(
       Factors::Symbol,
       ArrayType::get(Type::getInt8Ty(module.getContext()), sizeof(Factors)));
-  bool changed = false;
+  Perturbed found;
   for (Function &function : module)
     for (BasicBlock &block : function)
-      changed |= BlockPerturbation(block, factors).run();
-  return changed;
+      BlockPerturbation(block, factors).run(implementation, found);
+  return found;
 }
 
 static void saturate(BinaryOperator &op) {

@@ -28,16 +28,32 @@ struct Factors {
   void draw(double amplitude, uint64_t seed);
 
   uint64_t state;
+  /// Of the results of all roundings to whole numbers so far.
+  uint64_t checksum;
   std::array<float, (2 * Places) + MaxLanes> f32;
   std::array<double, (2 * Places) + MaxLanes> f64;
+};
+
+/// Whose arithmetic a perturbation stands for.
+enum class Implementation {
+  /// hilt's compiler, which leaves the arithmetic of a body as it is written
+  /// where that leads to a rounding to a whole number.
+  Hilt,
+  /// Another program, which may arrive at a tie from either side.
+  Foreign
+};
+
+/// What perturbArithmetic() found.
+struct Perturbed {
+  bool arithmetic = false;
+  bool roundsToIntegers = false;
 };
 
 /// Multiplies the f32 and f64 operands of sums, the results of products and
 /// quotients, and both of the functions that round, by Factors. What is exact,
 /// such as a copy, a comparison or a maximum, stays as it is.
-///
-/// Gives whether there was anything to perturb.
-bool perturbArithmetic(llvm::Module &module);
+Perturbed perturbArithmetic(llvm::Module &module,
+                            Implementation implementation);
 
 /// Removes the infinities and NaNs that another order of operations could
 /// avoid: a sum, product or quotient that overflows gives the largest finite

@@ -13,6 +13,7 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
+#include <map>
 
 namespace hilt {
 
@@ -25,6 +26,8 @@ using reference::HostProgram;
 // whereas at amplitude 1 they would in every third.
 constexpr unsigned PerturbedRuns = 8;
 constexpr double Amplitude = 8;
+/// Nearly every other run flips a rounding that a true error can flip.
+constexpr unsigned SpreadRuns = 16;
 
 static double getDeviation(double exact, double perturbed) {
   if (exact == perturbed || (std::isnan(exact) && std::isnan(perturbed)))
@@ -69,6 +72,12 @@ static bool hasNonFinite(const Tensor &tensor) {
          });
 }
 
+bool hasNonFinite(const KernelOutputs &outputs) {
+  return llvm::any_of(
+      llvm::concat<const Tensor>(outputs.arguments, outputs.results),
+      [](const Tensor &tensor) { return hasNonFinite(tensor); });
+}
+
 static std::vector<Noise> createZeroNoise(llvm::ArrayRef<Tensor> tensors) {
   std::vector<Noise> noises;
   for (const Tensor &tensor : tensors)
@@ -77,95 +86,188 @@ static std::vector<Noise> createZeroNoise(llvm::ArrayRef<Tensor> tensors) {
   return noises;
 }
 
-/// Runs the kernel with other arithmetic, and widens the noise to cover what it
-/// gives. Returns false if the kernel fails then, as it may where a float
-/// decides an index or the end of a loop.
-static llvm::Expected<bool> coverRun(const HostProgram &program,
-                                     llvm::ArrayRef<Tensor> inputs,
-                                     reference::RunOptions options,
-                                     Measure measure, Reference &reference) {
+/// Runs the kernel with other arithmetic. Gives nothing if it fails then, as it
+/// may where a float decides an index or the end of a loop.
+static llvm::Expected<std::optional<HostProgram::Run>>
+runAgain(const HostProgram &program, llvm::ArrayRef<Tensor> inputs,
+         reference::RunOptions options, const Reference &reference) {
   options.limits.maxWork =
       llvm::SaturatingMultiplyAdd<uint64_t>(reference.work, 4, 1 << 20);
   llvm::Expected<HostProgram::Run> run = program.run(inputs, options);
-  if (run) {
-    widen(reference, run->outputs, measure);
-    return true;
-  }
+  if (run)
+    return std::move(*run);
   Failure failure = Failure::from(run.takeError());
   if (failure.status == Status::Error)
     return llvm::make_error<Failure>(std::move(failure));
-  return false;
+  return std::nullopt;
 }
 
-static llvm::Error measureNoise(const HostProgram &program,
-                                llvm::ArrayRef<Tensor> inputs,
-                                const ReferenceOptions &limits,
-                                Reference &reference) {
+/// Passes each of `count` perturbed runs to `cover`, unless it fails.
+static llvm::Error
+runPerturbed(const HostProgram &program, llvm::ArrayRef<Tensor> inputs,
+             const ReferenceOptions &limits, const Reference &reference,
+             unsigned count,
+             llvm::function_ref<void(const HostProgram::Run &)> cover) {
   reference::RunOptions options{.limits = limits, .amplitude = Amplitude};
-  for (options.seed = 1; options.seed <= PerturbedRuns; ++options.seed) {
-    llvm::Expected<bool> ended =
-        coverRun(program, inputs, options, getDeviation, reference);
-    if (!ended)
-      return ended.takeError();
-    if (!*ended)
+  for (options.seed = 1; options.seed <= count; ++options.seed) {
+    auto run = runAgain(program, inputs, options, reference);
+    if (!run)
+      return run.takeError();
+    if (*run)
+      cover(**run);
+    else
       options.amplitude /= 4;
   }
   return llvm::Error::success();
 }
 
-static llvm::Expected<HostProgram> compileForHost(mlir::MLIRContext &context,
-                                                  const Kernel &kernel,
-                                                  llvm::ArrayRef<Tensor> inputs,
-                                                  Arithmetic arithmetic) {
-  auto module = kernel.specialize(
-      context, llvm::map_to_vector(
-                   inputs, [](const Tensor &input) { return input.type; }));
-  if (!module)
-    return module.takeError();
-  return runGuarded(kernel.getFileName(), [&] {
-    return HostProgram::compile(**module, kernel.getResultTypes(), arithmetic);
-  });
+static void widen(std::vector<Spread> &spreads, llvm::ArrayRef<Tensor> exacts,
+                  llvm::ArrayRef<Tensor> others) {
+  spreads.resize(exacts.size());
+  for (auto [spread, exact, other] : llvm::zip_equal(spreads, exacts, others)) {
+    if (exact.type != other.type)
+      continue;
+    long double squares = 0;
+    for (int64_t i : llvm::seq(exact.type.getNumElements())) {
+      long double deviation =
+          std::abs(getNumber(exact, i) - getNumber(other, i));
+      if (!std::isfinite(deviation))
+        continue;
+      spread.largest = std::max(spread.largest, static_cast<double>(deviation));
+      squares += deviation * deviation;
+    }
+    spread.norm =
+        std::max(spread.norm, static_cast<double>(std::sqrt(squares)));
+  }
 }
 
-llvm::Expected<Reference> computeReference(const Kernel &kernel,
-                                           llvm::ArrayRef<Tensor> inputs,
-                                           const ReferenceOptions &options) {
+static llvm::Expected<Spreads>
+measureSpreads(llvm::Expected<const HostProgram &> program,
+               llvm::ArrayRef<Tensor> inputs, const ReferenceOptions &limits,
+               const Reference &reference) {
+  if (!program)
+    return program.takeError();
+  Spreads spreads;
+  if (!program->mayFlipRoundings())
+    return spreads;
+  auto exact = program->run(inputs, {.limits = limits});
+  if (!exact)
+    return exact.takeError();
+  auto cover = [&](const HostProgram::Run &run) {
+    if (run.checksum == exact->checksum)
+      return;
+    widen(spreads.arguments, exact->outputs.arguments, run.outputs.arguments);
+    widen(spreads.results, exact->outputs.results, run.outputs.results);
+  };
+  if (llvm::Error error =
+          runPerturbed(*program, inputs, limits, reference, SpreadRuns, cover))
+    return error;
+  return spreads;
+}
+
+/// Compiles the kernel for each arithmetic when that is first needed.
+class ReferenceProgram::Variants {
+public:
+  Variants(Kernel kernel, llvm::ArrayRef<TensorType> types)
+      : kernel(std::move(kernel)), types(types) {}
+
+  llvm::Expected<const HostProgram &> get(Arithmetic arithmetic) {
+    if (auto found = programs.find(arithmetic); found != programs.end())
+      return found->second;
+    auto module = kernel.specialize(*context, types);
+    if (!module)
+      return module.takeError();
+    auto program = runGuarded(kernel.getFileName(), [&] {
+      return HostProgram::compile(**module, kernel.getResultTypes(),
+                                  arithmetic);
+    });
+    if (!program)
+      return program.takeError();
+    return programs.emplace(arithmetic, std::move(*program)).first->second;
+  }
+
+private:
+  Kernel kernel;
+  std::vector<TensorType> types;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  auto program = compileForHost(*context, kernel, inputs,
-                                options.withNoise ? Arithmetic::Perturbed
-                                                  : Arithmetic::Plain);
+  std::map<Arithmetic, HostProgram> programs;
+};
+
+ReferenceProgram::ReferenceProgram(const Kernel &kernel,
+                                   llvm::ArrayRef<TensorType> types,
+                                   const ReferenceOptions &options)
+    : variants(std::make_unique<Variants>(kernel, types)), options(options) {}
+
+ReferenceProgram::~ReferenceProgram() = default;
+
+llvm::Expected<Reference> ReferenceProgram::run(llvm::ArrayRef<Tensor> inputs) {
+  // Code that can be perturbed serves this run too, and spares a compilation.
+  auto program = variants->get(options.withNoise ? Arithmetic::Perturbed
+                                                 : Arithmetic::Plain);
   if (!program)
     return program.takeError();
   auto exact = program->run(inputs, {.limits = options});
   if (!exact)
     return exact.takeError();
-
   Reference reference{.outputs = std::move(exact->outputs),
                       .work = exact->work};
-  if (!options.withNoise) {
-    reference.argumentNoise.resize(reference.outputs.arguments.size());
-    reference.resultNoise.resize(reference.outputs.results.size());
-    return reference;
-  }
+  reference.argumentNoise.resize(reference.outputs.arguments.size());
+  reference.resultNoise.resize(reference.outputs.results.size());
+  return reference;
+}
+
+llvm::Error ReferenceProgram::addNoise(llvm::ArrayRef<Tensor> inputs,
+                                       Reference &reference) {
   reference.argumentNoise = createZeroNoise(reference.outputs.arguments);
   reference.resultNoise = createZeroNoise(reference.outputs.results);
-  if (!program->hasFloatArithmetic())
-    return reference;
-  if (llvm::Error error = measureNoise(*program, inputs, options, reference))
+  auto program = variants->get(Arithmetic::Perturbed);
+  if (!program || !program->hasFloatArithmetic())
+    return program.takeError();
+  if (llvm::Error error =
+          runPerturbed(*program, inputs, options, reference, PerturbedRuns,
+                       [&](const HostProgram::Run &run) {
+                         widen(reference, run.outputs, getDeviation);
+                       }))
     return error;
-  if (llvm::none_of(reference.outputs.arguments, hasNonFinite) &&
-      llvm::none_of(reference.outputs.results, hasNonFinite))
-    return reference;
+  if (!hasNonFinite(reference.outputs))
+    return llvm::Error::success();
 
   // Small perturbations do not show that another order would not overflow.
-  auto saturating =
-      compileForHost(*context, kernel, inputs, Arithmetic::Saturating);
+  auto saturating = variants->get(Arithmetic::Saturating);
   if (!saturating)
     return saturating.takeError();
-  if (llvm::Error error = coverRun(*saturating, inputs, {.limits = options},
-                                   getDeviationOfNonFinite, reference)
-                              .takeError())
-    return error;
+  auto run = runAgain(*saturating, inputs, {.limits = options}, reference);
+  if (run && *run)
+    widen(reference, (*run)->outputs, getDeviationOfNonFinite);
+  return run.takeError();
+}
+
+llvm::Error ReferenceProgram::addSpreads(llvm::ArrayRef<Tensor> inputs,
+                                         Reference &reference) {
+  return measureSpreads(variants->get(Arithmetic::Perturbed), inputs, options,
+                        reference)
+      .moveInto(reference.spreads);
+}
+
+llvm::Error ReferenceProgram::addForeignSpreads(llvm::ArrayRef<Tensor> inputs,
+                                                Reference &reference) {
+  return measureSpreads(variants->get(Arithmetic::Foreign), inputs, options,
+                        reference)
+      .moveInto(reference.foreignSpreads);
+}
+
+llvm::Expected<Reference> computeReference(const Kernel &kernel,
+                                           llvm::ArrayRef<Tensor> inputs,
+                                           const ReferenceOptions &options) {
+  ReferenceProgram program(
+      kernel,
+      llvm::map_to_vector(inputs,
+                          [](const Tensor &input) { return input.type; }),
+      options);
+  llvm::Expected<Reference> reference = program.run(inputs);
+  if (reference && options.withNoise)
+    if (llvm::Error error = program.addNoise(inputs, *reference))
+      return error;
   return reference;
 }
 

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <vector>
 
 namespace hilt {
@@ -32,6 +33,22 @@ using Noise = std::vector<double>;
 /// within this multiple of the noise.
 constexpr double RecommendedNoiseFactor = 4;
 
+/// How far a whole tensor moves where rounding errors flip a rounding to an
+/// integer, and the step spreads through all that follows. Which elements it
+/// reaches is chance, so no element's own noise can cover it.
+struct Spread {
+  /// The largest deviation of any element, in any such run.
+  double largest = 0;
+  /// The largest Euclidean norm of one run's deviations.
+  double norm = 0;
+};
+
+/// One for each output, or none if they were not measured.
+struct Spreads {
+  std::vector<Spread> arguments;
+  std::vector<Spread> results;
+};
+
 struct Reference {
   /// From IEEE arithmetic in the kernel's own order, with no contraction.
   KernelOutputs outputs;
@@ -40,6 +57,9 @@ struct Reference {
   std::vector<Noise> resultNoise;
   /// Roughly how many scalar operations one run executes.
   uint64_t work = 0;
+  /// What hilt's compiler may cause, and what another implementation may.
+  Spreads spreads = {};
+  Spreads foreignSpreads = {};
 };
 
 struct ReferenceOptions {
@@ -50,6 +70,33 @@ struct ReferenceOptions {
   /// The noise takes all runs but one.
   bool withNoise = true;
 };
+
+/// A kernel that is compiled for the host once, and serves any inputs of the
+/// same types. Noise and spreads take many runs, so they are steps of their
+/// own, for outputs that turn out to need them.
+class ReferenceProgram {
+public:
+  ReferenceProgram(const Kernel &kernel, llvm::ArrayRef<TensorType> types,
+                   const ReferenceOptions &options = {});
+  ~ReferenceProgram();
+
+  /// One run, which leaves every Noise empty. Fails like computeReference().
+  llvm::Expected<Reference> run(llvm::ArrayRef<Tensor> inputs);
+
+  /// Each fills in its part of what run() gave for the same inputs.
+  llvm::Error addNoise(llvm::ArrayRef<Tensor> inputs, Reference &reference);
+  llvm::Error addSpreads(llvm::ArrayRef<Tensor> inputs, Reference &reference);
+  llvm::Error addForeignSpreads(llvm::ArrayRef<Tensor> inputs,
+                                Reference &reference);
+
+private:
+  class Variants;
+  std::unique_ptr<Variants> variants;
+  ReferenceOptions options;
+};
+
+/// Whether any float is infinite or NaN.
+bool hasNonFinite(const KernelOutputs &outputs);
 
 /// Runs `kernel` on `inputs`, one for each argument. The result is the same
 /// every time. A kernel that cannot be lowered, goes out of bounds or divides

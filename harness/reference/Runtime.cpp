@@ -34,6 +34,7 @@ struct ChildState {
 
 [[noreturn]] static void stop(Outcome::End end) {
   child.outcome->end = end;
+  child.outcome->checksum = child.factors.checksum;
   std::_Exit(EXIT_SUCCESS);
 }
 

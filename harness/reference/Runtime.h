@@ -39,6 +39,8 @@ struct Outcome {
   /// That of the failed assertion, or else of the latest progress.
   uint64_t site = 0;
   uint64_t work = 0;
+  /// See Factors::checksum.
+  uint64_t checksum = 0;
 };
 
 /// The names that compiled code leaves undefined, and their addresses.
