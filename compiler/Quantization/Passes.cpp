@@ -198,11 +198,13 @@ struct Encoding {
   int zeroPoint = 0;
 };
 
-/// A NaN becomes `least`.
-Value createClamp(ArrayBuilder &builder, Value x, float least, float greatest) {
+/// Converts a whole number to a byte, which saturates. A NaN becomes `least`.
+Value createByte(ArrayBuilder &builder, Value x, float least, float greatest) {
   x = builder.createOrFold<arith::MaxNumFOp>(x, createFloat(builder, least));
-  return builder.createOrFold<arith::MinNumFOp>(x,
-                                                createFloat(builder, greatest));
+  x = builder.createOrFold<arith::MinimumFOp>(x,
+                                              createFloat(builder, greatest));
+  x = builder.createOrFold<arith::FPToSIOp>(builder.getI32Type(), x);
+  return builder.createOrFold<arith::TruncIOp>(builder.getI8Type(), x);
 }
 
 Value encodeElement(ArrayBuilder &builder, Value x, Encoding encoding) {
@@ -212,8 +214,7 @@ Value encodeElement(ArrayBuilder &builder, Value x, Encoding encoding) {
   if (encoding.zeroPoint != 0)
     x = builder.createOrFold<arith::AddFOp>(
         x, createFloat(builder, static_cast<float>(encoding.zeroPoint)));
-  return builder.createOrFold<arith::FPToUIOp>(
-      builder.getI8Type(), createClamp(builder, x, 0, MaxActivation));
+  return createByte(builder, x, 0, MaxActivation);
 }
 
 /// Encodes ahead of pads and reshapes, where it can fuse with the producer and
@@ -271,9 +272,7 @@ Value encodeWeights(ArrayBuilder &builder, Value weights, Indexed scales) {
       [&](ValueRange elements) -> Value {
         Value x = arith::DivFOp::create(builder, elements[0], elements[1]);
         x = math::RoundEvenOp::create(builder, x);
-        return arith::FPToSIOp::create(
-            builder, builder.getI8Type(),
-            createClamp(builder, x, -MaxWeight, MaxWeight));
+        return createByte(builder, x, -MaxWeight, MaxWeight);
       });
 }
 

@@ -63,11 +63,8 @@ struct DropMemorySpacesPass final
       return signalPassFailure();
 
     AttrTypeReplacer replacer;
-    replacer.addReplacement([](MemRefType type) -> Type {
-      return MemRefType::Builder(type).setMemorySpace({});
-    });
-    replacer.addReplacement([](UnrankedMemRefType type) -> Type {
-      return UnrankedMemRefType::get(type.getElementType(), Attribute());
+    replacer.addReplacement([](BaseMemRefType type) -> Type {
+      return *type.clonePtrWith({}, std::nullopt);
     });
     replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
                                           /*replaceLocs=*/false,

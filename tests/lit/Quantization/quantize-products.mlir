@@ -9,7 +9,7 @@
 // CHECK-DAG:     %[[PADDING:.+]] = arith.constant 64 : i8
 // CHECK-DAG:     %[[ZERO_POINT:.+]] = arith.constant 64 : i32
 // CHECK:         %[[BYTES:.+]] = linalg.generic {{.*}} ins(%[[X]] :
-// CHECK:           arith.fptoui
+// CHECK:           arith.fptosi
 // CHECK:         %[[PADDED:.+]] = tensor.pad %[[BYTES]]
 // CHECK:           tensor.yield %[[PADDING]]
 // CHECK:         %[[SUMS:.+]] = linalg.generic {{.*}} ins(%[[PADDED]], %[[WEIGHTS]] :
