@@ -27,6 +27,8 @@ public:
   static UnitSet stores() { return UnitSet(1U << regmap::FenceCoreStores); }
 
   UnitSet operator|(UnitSet other) const { return UnitSet(mask | other.mask); }
+  UnitSet without(UnitSet other) const { return UnitSet(mask & ~other.mask); }
+  bool operator==(const UnitSet &) const = default;
   bool contains(UnitSet other) const { return (other.mask & ~mask) == 0; }
   uint32_t getMask() const { return mask; }
 
@@ -48,6 +50,9 @@ bool isStream(mlir::Type type);
 /// A row-major scratchpad buffer.
 mlir::MemRefType getScratchpadType(llvm::ArrayRef<int64_t> shape,
                                    mlir::Type element);
+
+/// An i1 takes a byte, and an index a word.
+int64_t getElementBytes(mlir::MemRefType type);
 
 /// Whether the integer attribute names a channel, or an event open to programs.
 bool isChannel(mlir::Attribute number);

@@ -109,8 +109,15 @@ def Device_Relation : I32BitEnum<"Relation", "outcomes of a comparison", [
   let cppNamespace = "::hilt::device";
 }
 
+def Device_Saturation : I32Enum<"Saturation", "the range of a saturated byte", [
+    I32EnumCase<"Signed", 0, "signed">,
+    I32EnumCase<"Unsigned", 1, "unsigned">]> {
+  let cppNamespace = "::hilt::device";
+}
+
 def Device_VectorKindAttr : EnumAttr<Device_Dialect, Device_VectorKind, "kind">;
 def Device_LaneTypeAttr : EnumAttr<Device_Dialect, Device_LaneType, "lane_type">;
+def Device_SaturationAttr : EnumAttr<Device_Dialect, Device_Saturation, "saturation">;
 def Device_RelationAttr : EnumAttr<Device_Dialect, Device_Relation, "relation"> {
   let assemblyFormat = "`<` $value `>`";
 }

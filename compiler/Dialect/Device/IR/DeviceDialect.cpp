@@ -62,6 +62,13 @@ MemRefType getScratchpadType(ArrayRef<int64_t> shape, Type element) {
                          ScratchpadAttr::get(element.getContext()));
 }
 
+int64_t getElementBytes(MemRefType type) {
+  if (type.getElementType().isIndex())
+    return sizeof(uint32_t);
+  return static_cast<int64_t>(
+      llvm::PowerOf2Ceil(llvm::divideCeil(type.getElementTypeBitWidth(), 8)));
+}
+
 bool isChannel(Attribute number) {
   return cast<IntegerAttr>(number).getValue().ult(regmap::NumDmaChannels);
 }

@@ -235,6 +235,35 @@ static FunctionType getSignature(MLIRContext *context, VectorKind kind,
   llvm_unreachable("the switch covers every kind");
 }
 
+static LogicalResult verifyByteModes(VectorOp op) {
+  auto holdsBytes = [](Value operand) {
+    return getElementTypeOrSelf(operand).isInteger(8);
+  };
+  for (int32_t position : op.getSignedSources().value_or(ArrayRef<int32_t>()))
+    if (static_cast<size_t>(position) >= op.getSources().size() ||
+        !holdsBytes(op.getSources()[position]))
+      return op.emitOpError("has no memref of i8 to read as signed at ")
+             << position;
+  if (op.getSaturation() && !holdsBytes(op.getTarget()))
+    return op.emitOpError("can saturate only a target of i8");
+  return success();
+}
+
+static LogicalResult verifyReduction(VectorOp op) {
+  using enum VectorKind;
+  if (!llvm::is_contained(
+          {Add, Mul, Fma, Min, Max, Minimum, Maximum, And, Or, Xor},
+          op.getKind()))
+    return op.emitOpError("cannot reduce by ") << stringifyEnum(op.getKind());
+  if (!op.getSources().back().getType().isIntOrFloat())
+    return op.emitOpError("expects a scalar identity as its last source");
+  MemRefType target = op.getTarget().getType();
+  if (target.getRank() == 0 || target.getStridesAndOffset().first.back() != 0)
+    return op.emitOpError("expects a target whose last stride is 0, got ")
+           << target;
+  return success();
+}
+
 LogicalResult VectorOp::verify() {
   FunctionType expected = getSignature(getContext(), getKind(), getLaneType());
   if (!expected)
@@ -271,7 +300,9 @@ LogicalResult VectorOp::verify() {
       return emitOpError("expects sources shaped like ")
              << target << ", got " << type;
   }
-  return success();
+  if (getReduce() && failed(verifyReduction(*this)))
+    return failure();
+  return verifyByteModes(*this);
 }
 
 void VectorOp::getEffects(
@@ -281,6 +312,59 @@ void VectorOp::getEffects(
       effects.emplace_back(MemoryEffects::Read::get(), &source);
   effects.emplace_back(MemoryEffects::Write::get(), &getTargetMutable());
   effects.emplace_back(MemoryEffects::Write::get(), UnitsResource::get());
+}
+
+bool MoveOp::hasRowsOfOneWord() {
+  MemRefType target = getTarget().getType();
+  int64_t row = target.getShape().back();
+  return ShapedType::isStatic(row) &&
+         row * getElementBytes(target) == getWord();
+}
+
+LogicalResult MoveOp::verify() {
+  if (!llvm::is_contained({1U, 4U, 8U}, getWord()))
+    return emitOpError("expects words of 1, 4 or 8 bytes, got ") << getWord();
+  MemRefType target = getTarget().getType();
+  auto source = dyn_cast<MemRefType>(getSource().getType());
+  if (source && (source.getElementType() != target.getElementType() ||
+                 failed(verifyCompatibleShape(source, target))))
+    return emitOpError("expects one shape and element type, got ")
+           << source << " and " << target;
+  for (MemRefType type : {source ? source : target, target})
+    if (type.getRank() == 0 || !type.isLastDimUnitStride() ||
+        !type.getElementType().isIntOrIndexOrFloat())
+      return emitOpError("expects contiguous rows of scalars, got ") << type;
+  int64_t row = target.getShape().back();
+  if (ShapedType::isStatic(row) &&
+      row * getElementBytes(target) % getWord() != 0)
+    return emitOpError("expects rows of whole words, got ") << target;
+  if (target.getRank() - hasRowsOfOneWord() > regmap::NumVectorLoops)
+    return emitOpError("needs more than ")
+           << regmap::NumVectorLoops << " loops for " << target;
+  return success();
+}
+
+void MoveOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (isa<MemRefType>(getSource().getType()))
+    effects.emplace_back(MemoryEffects::Read::get(), &getSourceMutable());
+  effects.emplace_back(MemoryEffects::Write::get(), &getTargetMutable());
+  effects.emplace_back(MemoryEffects::Write::get(), UnitsResource::get());
+}
+
+LogicalResult GatherOp::verify() {
+  MemRefType table = getTable().getType();
+  MemRefType target = getTarget().getType();
+  if (table.getRank() != 1 || !table.isLastDimUnitStride())
+    return emitOpError("expects a table of rank 1 and stride 1, got ") << table;
+  if (getValueType(getTable()) != getValueType(getTarget()))
+    return emitOpError("cannot put elements of ") << table << " in " << target;
+  if (target.getRank() > regmap::NumVectorLoops ||
+      failed(verifyCompatibleShape(getIndices().getType(), target)))
+    return emitOpError("expects indices and a target of one shape, with at "
+                       "most ")
+           << regmap::NumVectorLoops << " dimensions";
+  return success();
 }
 
 //===----------------------------------------------------------------------===//

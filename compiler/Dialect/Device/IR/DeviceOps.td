@@ -304,6 +304,9 @@ def Device_RampOp : Device_Op<"ramp", [Pure]> {
   let assemblyFormat = "$start `steps` `[` $steps `]` attr-dict";
 }
 
+def Device_LaneMemRef : StridedMemRefOf<[F32, F64, I32, Index, I8, I1]>;
+def Device_Width : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<63>]>;
+
 def Device_VectorOp : Device_Op<"vector", [
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "Queues one descriptor on the vector unit";
@@ -311,9 +314,16 @@ def Device_VectorOp : Device_Op<"vector", [
     Computes `kind` of the sources at each point of `target`, `width` points a
     cycle. The target has at most three dimensions, and may be empty. A source is
     a scalar, a ramp, or a memref of the target's shape; a stride of 0 broadcasts.
-    A truth value is an i32. An i8 or i1 element is a byte, which is extended with
-    zeros and truncated. A move between i32 and f32 keeps the bits. No point may
-    read what another writes.
+    A truth value or an index is an i32. A move between i32 and f32 keeps the
+    bits. No point may read what another writes.
+
+    An i8 or i1 element is a byte. It is read with zeros above it, or with its
+    sign by the sources whose positions are listed as `signed`. It is written
+    truncated, unless the op says how to `saturate` it.
+
+    With `reduce`, the target's last stride is 0, and each row writes one result:
+    the sum of the products for `fma`, and else `kind` of all values of the first
+    source, in no fixed order. The last source is the scalar identity.
 
     ```mlir
     device.vector fma f32 (%tap, %weight, %sum) into %sum width 4
@@ -325,14 +335,73 @@ def Device_VectorOp : Device_Op<"vector", [
   let arguments = (ins
       Device_VectorKindAttr:$kind, Device_LaneTypeAttr:$laneType,
       Variadic<AnyTypeOf<[F32, F64, I32, Device_RampType,
-                          StridedMemRefOf<[F32, F64, I32, I8, I1]>]>>:$sources,
-      StridedMemRefOf<[F32, F64, I32, I8, I1]>:$target,
-      ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<63>]>:$width,
-      OptionalAttr<Device_RelationAttr>:$relation);
+                          Device_LaneMemRef]>>:$sources,
+      Device_LaneMemRef:$target, Device_Width:$width,
+      OptionalAttr<Device_RelationAttr>:$relation, UnitAttr:$reduce,
+      OptionalAttr<DenseI32ArrayAttr>:$signedSources,
+      OptionalAttr<Device_SaturationAttr>:$saturation);
   let assemblyFormat = [{
-    $kind $laneType (`is` $relation^)? ` ` `(` $sources `)` `into` $target
+    (`reduce` $reduce^)? $kind $laneType (`is` $relation^)? ` ` `(` $sources `)`
+    (`signed` $signedSources^)? `into` $target (`saturate` $saturation^)?
     `width` $width attr-dict
     `:` `(` type($sources) `)` `->` type($target)
+  }];
+  let builders = [OpBuilder<(ins "::hilt::device::VectorKind":$kind,
+      "::hilt::device::LaneType":$laneType, "::mlir::ValueRange":$sources,
+      "::mlir::Value":$target, "unsigned":$width,
+      "::hilt::device::RelationAttr":$relation), [{
+    build($_builder, $_state, kind, laneType, sources, target, width, relation,
+          /*reduce=*/false, /*signedSources=*/nullptr, /*saturation=*/nullptr);
+  }]>];
+  let hasVerifier = 1;
+}
+
+def Device_MoveOp : Device_Op<"move", [
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Queues one descriptor that copies or fills rows of any element";
+  let description = [{
+    The last dimension of the views is a contiguous row, which the vector unit
+    takes as words of 1, 4 or 8 bytes, at any alignment. A row must be a whole
+    number of them. There are at most two more dimensions, or three if a row is
+    just one word. A source that is an i64 gives every word its low bytes.
+
+    ```mlir
+    device.move %window to %patches word 8 width 4
+        : memref<6x3x24xi8, strided<[8, 64, 1]>, #device.scratchpad>
+        to memref<6x3x24xi8, #device.scratchpad>
+    ```
+  }];
+  let arguments = (ins
+      AnyTypeOf<[I64, Device_ScratchpadOf<AnyStridedMemRef>]>:$source,
+      Device_ScratchpadOf<AnyStridedMemRef>:$target, I32Attr:$word,
+      Device_Width:$width);
+  let assemblyFormat = [{
+    $source `to` $target `word` $word `width` $width attr-dict
+    `:` type($source) `to` type($target)
+  }];
+  let extraClassDeclaration = [{
+    /// Whether a row is known to be one word, and so takes no loop.
+    bool hasRowsOfOneWord();
+  }];
+  let hasVerifier = 1;
+}
+
+def Device_GatherOp : Device_Op<"gather", [Device_UsesUnits]> {
+  let summary = "Queues one descriptor that looks indices up in a table";
+  let description = [{
+    Sets each point of `target` to the element of `table` at that point's index,
+    one point a cycle. The indices are read `width` at a time. Elements are
+    extended and truncated as by `device.vector`.
+  }];
+  let arguments = (ins
+      Arg<Device_ScratchpadOf<Device_LaneMemRef>, "", [MemRead]>:$table,
+      Arg<Device_ScratchpadOf<StridedMemRefOf<[I32, Index]>>, "",
+          [MemRead]>:$indices,
+      Arg<Device_ScratchpadOf<Device_LaneMemRef>, "", [MemWrite]>:$target,
+      Device_Width:$width);
+  let assemblyFormat = [{
+    $table `[` $indices `]` `into` $target `width` $width attr-dict
+    `:` type($table) `[` type($indices) `]` `->` type($target)
   }];
   let hasVerifier = 1;
 }

@@ -1,284 +1,316 @@
 #include "compiler/Dialect/Device/Transforms/BodySchedule.h"
 
-#include "compiler/Dialect/Device/Transforms/StridedView.h"
-
-#include "mlir/Transforms/RegionUtils.h"
-
 using namespace mlir;
 
 namespace hilt::device {
 
-//===----------------------------------------------------------------------===//
-// Uniform values
-//===----------------------------------------------------------------------===//
-
-/// The operands of `op`, and the values that its regions capture.
-static SetVector<Value> getInputs(Operation *op) {
-  SetVector<Value> inputs(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
-  return inputs;
-}
-
-bool isUniform(Value value) {
-  return !isa<linalg::LinalgOp>(value.getParentBlock()->getParentOp());
-}
-
-void hoistUniformOps(linalg::LinalgOp op) {
-  for (OpOperand *operand : op.getDpsInputOperands())
-    if (op.isScalar(operand))
-      op.getMatchingBlockArgument(operand).replaceAllUsesWith(operand->get());
-  Block &body = *op.getBlock();
-  for (Operation &inner : llvm::make_early_inc_range(llvm::reverse(body)))
-    if (isOpTriviallyDead(&inner))
-      inner.erase();
-  for (Operation &inner : llvm::make_early_inc_range(body.without_terminator()))
-    if (!isa<linalg::IndexOp>(inner) && isMemoryEffectFree(&inner) &&
-        llvm::all_of(getInputs(&inner), isUniform))
-      inner.moveBefore(op);
-}
+using Place = Task::Place;
+using Operand = Task::Operand;
+using Temporary = Task::Temporary;
+using Descriptor = Task::Descriptor;
 
 //===----------------------------------------------------------------------===//
-// Tasks
+// Reducing rows
 //===----------------------------------------------------------------------===//
 
-namespace {
-
-using Place = BodySchedule::Place;
-using Operand = BodySchedule::Operand;
-using Temporary = BodySchedule::Temporary;
-using CoreLoop = BodySchedule::CoreLoop;
-using Task = BodySchedule::Task;
-
-/// The element of a temporary that holds values of `type`.
-Type getStorageType(Type type) {
-  return getLaneType(type) == LaneType::I32
-             ? IntegerType::get(type.getContext(), 32)
-             : type;
-}
-
-int64_t getBytes(Temporary temporary) {
-  return getElementBytes(MemRefType::get({}, temporary.element));
-}
-
-/// Lists the tasks of a body, with a temporary of its own for each result. The
-/// last tasks are one move to each output.
-class TaskBuilder {
-public:
-  explicit TaskBuilder(linalg::LinalgOp op) : op(op) {}
-
-  std::vector<Task> build() {
-    for (BlockArgument argument : op.getBlock()->getArguments())
-      places[argument] = Operand{argument.getArgNumber()};
-    for (Operation &inner : op.getBlock()->without_terminator())
-      add(&inner);
-    closeCoreLoop();
-    addYields();
-    return std::move(tasks);
-  }
-
-private:
-  Place getPlace(Value value) {
-    return isUniform(value) ? BodySchedule::Uniform{value} : places.at(value);
-  }
-  Place makeTemporary(Type type) {
-    return Temporary{numTemporaries++, getStorageType(type)};
-  }
-
-  void add(Operation *inner) {
-    if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
-      places[index] =
-          BodySchedule::Index{static_cast<unsigned>(index.getDim())};
-      return;
-    }
-    auto steps = selectSteps(inner);
-    // A cast that needs no step is no reason to end a loop of the core.
-    if (!steps || (steps->empty() &&
-                   coreOps.contains(inner->getOperand(0).getDefiningOp()))) {
-      coreOps.insert(inner);
-      return;
-    }
-    if (!steps->empty())
-      closeCoreLoop();
-
-    Value result = inner->getResult(0);
-    Place place = getPlace(inner->getOperand(0));
-    if (auto *temporary = std::get_if<Temporary>(&place);
-        temporary && isa<arith::BitcastOp>(inner)) {
-      temporary->element = getStorageType(result.getType());
-      steps->clear();
-    }
-    for (const VectorStep &step : *steps)
-      place = addStep(step, place, result.getType());
-    places[result] = place;
-  }
-
-  Place addStep(const VectorStep &step, Place previous, Type result) {
-    auto sources = llvm::map_to_vector<3>(
-        step.sources, [&](const VectorStep::Source &source) -> Place {
-          if (const auto *constant = std::get_if<TypedAttr>(&source))
-            return BodySchedule::Uniform{*constant};
-          const auto *value = std::get_if<Value>(&source);
-          return value ? getPlace(*value) : previous;
-        });
-    Place target = makeTemporary(result);
-    tasks.push_back(
-        {BodySchedule::Descriptor{step.kind, step.type, step.relation},
-         std::move(sources),
-         {target}});
-    return target;
-  }
-
-  void closeCoreLoop() {
-    if (coreOps.empty())
-      return;
-    auto isElsewhere = [&](Operation *user) {
-      return !coreOps.contains(op.getBlock()->findAncestorOpInBlock(*user));
+/// The value that changes nothing under `op`, or null if it is not associative.
+static TypedAttr getIdentity(Builder builder, const Descriptor &op) {
+  using enum VectorKind;
+  if (op.type == LaneType::F32 || op.type == LaneType::F64) {
+    auto get = [&](double number) {
+      return builder.getFloatAttr(op.type == LaneType::F32
+                                      ? builder.getF32Type()
+                                      : builder.getF64Type(),
+                                  number);
     };
-    SetVector<Value> inputs;
-    SmallVector<Value> outputs;
-    for (Operation *inner : coreOps) {
-      for (Value input : getInputs(inner))
-        if (!isUniform(input) && !coreOps.contains(input.getDefiningOp()))
-          inputs.insert(input);
-      for (Value result : inner->getResults())
-        if (llvm::any_of(result.getUsers(), isElsewhere))
-          outputs.push_back(result);
+    using Limits = std::numeric_limits<double>;
+    switch (op.kind) {
+    case Add:
+    case Fma:
+      return get(-0.0);
+    case Mul:
+      return get(1);
+    case Min:
+    case Max:
+      return get(Limits::quiet_NaN());
+    case Minimum:
+      return get(Limits::infinity());
+    case Maximum:
+      return get(-Limits::infinity());
+    default:
+      return nullptr;
     }
-    Task &task = tasks.emplace_back();
-    for (Value input : inputs)
-      task.sources.push_back(getPlace(input));
-    for (Value output : outputs)
-      task.targets.push_back(places[output] = makeTemporary(output.getType()));
-    task.work = CoreLoop{coreOps.takeVector(), inputs.takeVector(), outputs};
   }
-
-  void addMove(Place source, Place target, Type type) {
-    tasks.push_back({BodySchedule::Descriptor{VectorKind::Move,
-                                              *getLaneType(type), std::nullopt},
-                     {source},
-                     {target}});
+  const bool isSigned = op.type == LaneType::I32;
+  switch (op.kind) {
+  case Add:
+  case Fma:
+  case Or:
+  case Xor:
+    return builder.getI32IntegerAttr(0);
+  case Mul:
+    return builder.getI32IntegerAttr(1);
+  case And:
+    return builder.getI32IntegerAttr(-1);
+  case Min:
+    return builder.getI32IntegerAttr(isSigned ? INT32_MAX : -1);
+  case Max:
+    return builder.getI32IntegerAttr(isSigned ? INT32_MIN : 0);
+  default:
+    return nullptr;
   }
+}
 
-  void addYields() {
-    ValueRange yields = op.getBlock()->getTerminator()->getOperands();
-    auto sources = llvm::map_to_vector(
-        yields, [&](Value yield) { return getPlace(yield); });
-    // One destination may be what another is still to be given.
-    for (auto [source, yield] :
-         llvm::drop_begin(llvm::zip_equal(sources, yields)))
-      if (std::holds_alternative<Operand>(source)) {
-        Place copy = makeTemporary(yield.getType());
-        addMove(std::exchange(source, copy), copy, yield.getType());
-      }
-    for (auto [source, output] :
-         llvm::zip_equal(sources, op.getRegionOutputArgs()))
-      addMove(source, getPlace(output), output.getType());
+static bool isOperand(const Place &place, unsigned number) {
+  const auto *operand = std::get_if<Operand>(&place);
+  return operand && operand->number == number;
+}
+
+bool isAssociative(const TaskList &list, bool isStrict) {
+  using enum VectorKind;
+  const Task &last = list.tasks.back();
+  const auto *op = std::get_if<Descriptor>(&last.work);
+  const auto *output = op ? std::get_if<Operand>(&last.targets[0]) : nullptr;
+  if (!output || output->range ||
+      !getIdentity(Builder(output->element.getContext()), *op))
+    return false;
+  if (isStrict && isa<FloatType>(output->element) &&
+      llvm::is_contained({Add, Mul, Fma}, op->kind))
+    return false;
+
+  auto isOutput = [&](const Place &place) {
+    return isOperand(place, output->number);
+  };
+  size_t uses = 0;
+  size_t stores = 0;
+  for (const Task &task : list.tasks) {
+    uses += llvm::count_if(task.sources, isOutput);
+    forEachPlace<Operand>(task.targets, [&](Operand) { ++stores; });
   }
+  if (uses != 1 || stores != 1 ||
+      llvm::none_of(ArrayRef(last.sources).take_back(op->kind == Fma ? 1 : 2),
+                    isOutput))
+    return false;
 
-  linalg::LinalgOp op;
-  std::vector<Task> tasks;
-  DenseMap<Value, Place> places;
-  unsigned numTemporaries = 0;
-  /// Those of the loop that is still open.
-  SetVector<Operation *, SmallVector<Operation *>> coreOps;
-};
+  // Truncating to a byte keeps a sum right, but only a byte's place in order.
+  if (!output->element.isInteger(8) || (op->kind != Min && op->kind != Max))
+    return true;
+  const auto *lhs = std::get_if<Operand>(&last.sources[0]);
+  const auto *rhs = std::get_if<Operand>(&last.sources[1]);
+  return lhs && rhs && lhs->element == rhs->element && lhs->range == rhs->range;
+}
+
+///   before: fma (%a, %b, %output) into %output
+///   after:  reduce fma (%a, %b, -0.0) into %row; add (%output, %row) ...
+static void reduceRows(TaskList &list) {
+  Task &rows = list.tasks.back();
+  auto &op = std::get<Descriptor>(rows.work);
+  const auto output = std::get<Operand>(rows.targets.front());
+  Place *accumulator = llvm::find_if(rows.sources, [&](const Place &place) {
+    return isOperand(place, output.number);
+  });
+  const Place partial = list.makeTemporary(output.element);
+  Task combine{
+      Descriptor{op.kind == VectorKind::Fma ? VectorKind::Add : op.kind,
+                 op.type},
+      {*accumulator, partial},
+      {output}};
+  rows.sources.erase(accumulator);
+  rows.sources.push_back(
+      Task::Uniform{getIdentity(Builder(output.element.getContext()), op)});
+  rows.targets = {partial};
+  op.reduces = true;
+  list.tasks.push_back(std::move(combine));
+}
 
 //===----------------------------------------------------------------------===//
 // Temporaries
 //===----------------------------------------------------------------------===//
 
-template <typename Places, typename Visit>
-void forEachTemporary(Places &places, Visit visit) {
-  for (Place &place : places)
-    if (auto *temporary = std::get_if<Temporary>(&place))
-      visit(*temporary);
-}
+/// A strided operand slows a descriptor to a point a cycle. One that several
+/// points or tasks read is better brought into a temporary at that rate.
+static void packInputs(TaskList &list, const LoopNest::Loop &row) {
+  DenseSet<unsigned> outputs;
+  for (const Task &task : list.tasks)
+    forEachPlace<Operand>(
+        task.targets, [&](Operand output) { outputs.insert(output.number); });
 
-/// Lets tasks write the outputs themselves, in place of the final moves. Any
-/// operand may be the same memory as an output, so only the last task that
-/// reads an operand can do that, and those after it.
-void computeInPlace(std::vector<Task> &tasks, size_t numOutputs) {
-  DenseMap<unsigned, Type> candidates;
-  for (Task &task : tasks) {
-    if (llvm::any_of(task.sources, [](const Place &place) {
-          return std::holds_alternative<Operand>(place);
-        }))
-      candidates.shrink_and_clear();
-    // An output cannot be read as another type, as a temporary can.
-    forEachTemporary(task.sources, [&](Temporary source) {
-      if (candidates.lookup(source.number) != source.element)
-        candidates.erase(source.number);
-    });
-    forEachTemporary(task.targets, [&](Temporary target) {
-      candidates[target.number] = target.element;
-    });
+  DenseMap<std::pair<unsigned, unsigned>, Temporary> packed;
+  for (Task &task : std::exchange(list.tasks, {})) {
+    for (Place &place : task.sources) {
+      const auto *input = std::get_if<Operand>(&place);
+      if (!input || !std::holds_alternative<Descriptor>(task.work) ||
+          outputs.contains(input->number) || !row.moves(input->number) ||
+          row.isContiguous(input->number))
+        continue;
+      auto [entry, isNew] =
+          packed.try_emplace({input->number, input->range.has_value()});
+      if (isNew) {
+        entry->second = list.makeTemporary(input->element);
+        list.tasks.push_back(
+            {Descriptor{VectorKind::Move, *getLaneType(input->element)},
+             {place},
+             {entry->second}});
+      }
+      place = entry->second;
+    }
+    list.tasks.push_back(std::move(task));
   }
-
-  DenseMap<unsigned, Place> outputs;
-  auto isSpared = [&](const Task &move) {
-    const auto *source = std::get_if<Temporary>(&move.sources.front());
-    return source && candidates.contains(source->number) &&
-           outputs.try_emplace(source->number, move.targets.front()).second;
-  };
-  tasks.erase(std::remove_if(tasks.end() - numOutputs, tasks.end(), isSpared),
-              tasks.end());
-  for (Task &task : tasks)
-    for (Place &place : llvm::concat<Place>(task.sources, task.targets))
-      if (const auto *temporary = std::get_if<Temporary>(&place))
-        place = outputs.lookup_or(temporary->number, place);
 }
 
-/// Renumbers the temporaries so that a later one reuses one that is dead.
-llvm::SmallDenseMap<int64_t, unsigned>
-shareTemporaries(std::vector<Task> &tasks) {
+BodySchedule::LoopSet BodySchedule::getLoops(const Place &place) const {
+  if (const auto *temporary = std::get_if<Temporary>(&place))
+    return slots[temporary->number].loops;
+  LoopSet set;
+  if (std::holds_alternative<Task::Uniform>(place))
+    return set;
+  const auto *operand = std::get_if<Operand>(&place);
+  unsigned column =
+      operand ? operand->number : std::get<Task::Coordinate>(place).column;
+  for (auto [position, loop] : llvm::enumerate(loops))
+    set[position] = loop->moves(column);
+  return set;
+}
+
+/// The loops that `task` runs over even if none of its places moves along them.
+static BodySchedule::LoopSet getFixedLoops(const Task &task, size_t numLoops) {
+  const auto *op = std::get_if<Descriptor>(&task.work);
+  if (op && op->reduces)
+    return 1U << (numLoops - 1);
+  // An assertion must not be tried if any loop is empty.
+  const auto *core = std::get_if<Task::CoreLoop>(&task.work);
+  if (core && !llvm::all_of(core->ops, isMemoryEffectFree))
+    return (1U << numLoops) - 1;
+  return 0;
+}
+
+BodySchedule::LoopSet BodySchedule::getLoops(const Task &task) const {
+  LoopSet set = getFixedLoops(task, loops.size());
+  for (const Place &place : task.getPlaces())
+    set |= getLoops(place);
+  return set;
+}
+
+/// Numbers the temporaries by their slots. A later one takes the slot of one
+/// that is dead, if it has the same layout: a task may then write what it
+/// reads.
+void BodySchedule::shareTemporaries() {
   DenseMap<unsigned, unsigned> readsLeft;
   for (Task &task : tasks)
-    forEachTemporary(task.sources,
-                     [&](Temporary source) { ++readsLeft[source.number]; });
+    forEachPlace<Temporary>(
+        task.sources, [&](Temporary source) { ++readsLeft[source.number]; });
 
-  llvm::SmallDenseMap<int64_t, unsigned> counts;
-  DenseMap<int64_t, SmallVector<unsigned>> spares;
+  DenseMap<std::pair<int64_t, uint64_t>, SmallVector<unsigned>> spares;
+  auto getSpares = [&](const Slot &slot) -> SmallVector<unsigned> & {
+    return spares[{slot.elementBytes, slot.loops.to_ulong()}];
+  };
   DenseMap<unsigned, unsigned> renumbered;
   for (Task &task : tasks) {
-    forEachTemporary(task.sources, [&](Temporary &source) {
+    forEachPlace<Temporary>(task.sources, [&](Temporary &source) {
       bool dies = --readsLeft[source.number] == 0;
       source.number = renumbered[source.number];
       if (dies)
-        spares[getBytes(source)].push_back(source.number);
+        getSpares(slots[source.number]).push_back(source.number);
     });
-    forEachTemporary(task.targets, [&](Temporary &target) {
-      SmallVector<unsigned> &spare = spares[getBytes(target)];
-      unsigned number =
-          spare.empty() ? counts[getBytes(target)]++ : spare.pop_back_val();
-      renumbered[std::exchange(target.number, number)] = number;
+    LoopSet set = getFixedLoops(task, loops.size());
+    for (const Place &source : task.sources)
+      set |= getLoops(source);
+    forEachPlace<Operand>(task.targets,
+                          [&](Operand output) { set |= getLoops(output); });
+    if (const auto *op = std::get_if<Descriptor>(&task.work); op && op->reduces)
+      set.reset(loops.size() - 1);
+    forEachPlace<Temporary>(task.targets, [&](Temporary &target) {
+      Slot slot{getElementBytes(MemRefType::get({}, target.element)), set};
+      SmallVector<unsigned> &spare = getSpares(slot);
+      if (spare.empty()) {
+        spare.push_back(slots.size());
+        slots.push_back(slot);
+      }
+      renumbered[std::exchange(target.number, spare.back())] = spare.back();
+      spare.pop_back();
     });
   }
-  return counts;
 }
 
-} // namespace
+//===----------------------------------------------------------------------===//
+// Pieces
+//===----------------------------------------------------------------------===//
 
-BodySchedule::BodySchedule(linalg::LinalgOp op)
-    : tasks(TaskBuilder(op).build()) {
-  computeInPlace(tasks, op.getNumDpsInits());
-  temporaryCounts = shareTemporaries(tasks);
+/// The extent that cuts `size` into the fewest parts of at most `room`, as
+/// evenly as it can. It is a multiple of `unit` if there is room for one.
+static int64_t cutEvenly(int64_t size, int64_t room, int64_t unit) {
+  if (size <= room)
+    return size;
+  if (room < unit)
+    unit = 1;
+  int64_t parts = llvm::divideCeilSigned(size, room - room % unit);
+  return llvm::divideCeilSigned(size, parts * unit) * unit;
 }
 
-int64_t BodySchedule::getBytesPerPoint() const {
-  int64_t total = 0;
-  for (auto [bytes, count] : temporaryCounts)
-    total += bytes * count;
-  return total;
+int64_t BodySchedule::countPoints(LoopSet set) const {
+  int64_t points = 1;
+  for (auto [position, extent] : llvm::enumerate(extents))
+    points *= set[position] ? extent : 1;
+  return points;
 }
 
-int64_t BodySchedule::getOffset(Temporary temporary) const {
+/// Grows the piece from the innermost loop outwards. If not even one point
+/// fits, placing the buffers will tell the user how much is missing.
+void BodySchedule::cutPieces(const LaneResources &resources) {
+  extents.assign(loops.size(), 1);
+  for (size_t position : llvm::reverse(llvm::seq(loops.size()))) {
+    const int64_t size = std::max<int64_t>(loops[position]->bound, 1);
+    int64_t room = size;
+    int64_t freeBytes = resources.maxBytes;
+    int64_t stepBytes = 0;
+    for (const Slot &slot : slots) {
+      const int64_t points = countPoints(slot.loops);
+      if (slot.loops[position]) {
+        room = std::min(room, resources.maxPoints / points);
+        stepBytes += points * slot.elementBytes;
+      } else {
+        freeBytes -= points * slot.elementBytes;
+      }
+    }
+    if (stepBytes != 0)
+      room = std::max<int64_t>(std::min(room, freeBytes / stepBytes), 1);
+    extents[position] =
+        cutEvenly(size, room, position + 1 == loops.size() ? width : 1);
+  }
+
   // The wider elements come first, so that all are aligned.
-  int64_t own = getBytes(temporary);
-  int64_t offset = temporary.number;
-  for (auto [bytes, count] : temporaryCounts)
-    if (bytes > own)
-      offset += bytes / own * count;
-  return offset;
+  auto order = llvm::to_vector(llvm::make_pointer_range(slots));
+  llvm::sort(order, [](const Slot *lhs, const Slot *rhs) {
+    return std::pair(-lhs->elementBytes, lhs) <
+           std::pair(-rhs->elementBytes, rhs);
+  });
+  for (Slot *slot : order) {
+    slot->offset = bytes;
+    bytes += countPoints(slot->loops) * slot->elementBytes;
+  }
+}
+
+BodySchedule::BodySchedule(TaskList list, Loops loops, bool packs,
+                           const LaneResources &resources)
+    : loops(std::move(loops)), width(resources.width) {
+  const LoopNest::Loop &row = *this->loops.back();
+  if (row.reduces)
+    reduceRows(list);
+  if (packs)
+    packInputs(list, row);
+  tasks = std::move(list.tasks);
+  shareTemporaries();
+  cutPieces(resources);
+}
+
+bool BodySchedule::canFlatten(const Task &task) const {
+  const LoopSet set = getLoops(task);
+  return !std::holds_alternative<Task::CoreLoop>(task.work) &&
+         llvm::all_of(task.getPlaces(), [&](const Place &place) {
+           return std::holds_alternative<Task::Uniform>(place) ||
+                  (std::holds_alternative<Temporary>(place) &&
+                   getLoops(place) == set);
+         });
 }
 
 } // namespace hilt::device

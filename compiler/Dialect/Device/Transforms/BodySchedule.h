@@ -1,70 +1,70 @@
-// The order in which the lanes and the core compute an elementwise body, and
-// where they keep its values.
+// How the tasks of a body run over the loops that its descriptors walk.
 #pragma once
 
-#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/LoopNest.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include <bitset>
 
 namespace hilt::device {
 
-/// Moves the ops that give the same result at all points in front of `op`, and
-/// erases those that give nothing of use.
-void hoistUniformOps(mlir::linalg::LinalgOp op);
+/// What the tiles give to the ops of a launch.
+struct LaneResources {
+  /// Points a cycle.
+  unsigned width;
+  /// In each temporary.
+  int64_t maxPoints;
+  /// For all temporaries together.
+  int64_t maxBytes;
+};
 
-/// Whether `value` is the same at all points of the body that uses it, once
-/// that body's uniform ops are hoisted.
-bool isUniform(mlir::Value value);
+/// Whether the tasks end by combining a value with their one output, by an op
+/// that gives the same in any order. Sums and products of floats count unless
+/// `isStrict`.
+bool isAssociative(const TaskList &list, bool isStrict);
 
-/// A list of tasks, each of which runs over a whole piece of the points.
+/// The points are cut into pieces that the temporaries can hold. A task runs
+/// over only those loops along which its places move, so what is the same for
+/// a whole row or column is computed once for it.
 struct BodySchedule {
-  struct Uniform {
-    mlir::OpFoldResult value;
-  };
-  /// A memref of the linalg op.
-  struct Operand {
-    unsigned number;
-  };
-  struct Index {
-    unsigned dimension;
-  };
-  /// Temporaries with one number and one size of element are the same memory.
-  struct Temporary {
-    unsigned number;
-    mlir::Type element;
-  };
-  using Place = std::variant<Uniform, Operand, Index, Temporary>;
+  /// Positions in `loops`.
+  using LoopSet = std::bitset<regmap::NumVectorLoops>;
 
-  struct Descriptor {
-    VectorKind kind;
-    LaneType type;
-    std::optional<Relation> relation;
-  };
-  /// Consecutive ops that the lanes lack.
-  struct CoreLoop {
-    llvm::SmallVector<mlir::Operation *> ops;
-    /// The value in each source, and in each target.
-    llvm::SmallVector<mlir::Value> inputs, outputs;
-  };
-  /// At each point it reads all sources before it writes a target.
-  struct Task {
-    std::variant<Descriptor, CoreLoop> work;
-    llvm::SmallVector<Place, 3> sources;
-    llvm::SmallVector<Place, 1> targets;
+  /// The memory of the temporaries with one number. It has no gaps, whatever
+  /// the size of the piece.
+  struct Slot {
+    int64_t elementBytes;
+    LoopSet loops;
+    /// In bytes.
+    int64_t offset = 0;
   };
 
-  /// The uniform ops of `op` must be hoisted, and the others be pointwise.
-  explicit BodySchedule(mlir::linalg::LinalgOp op);
+  /// Only the last of `loops` may be a reduction loop, and only if `list` is
+  /// associative. If it `packs`, an input that is strided along that loop is
+  /// first moved to a temporary.
+  BodySchedule(TaskList list, Loops loops, bool packs,
+               const LaneResources &resources);
 
-  /// What all temporaries together take for each point of a piece.
-  int64_t getBytesPerPoint() const;
-  /// Where `temporary` starts for a piece of one point, in its own elements.
-  /// For a larger piece, that times the number of points.
-  int64_t getOffset(Temporary temporary) const;
+  LoopSet getLoops(const Task::Place &place) const;
+  LoopSet getLoops(const Task &task) const;
+
+  /// Lanes idle at the end of each row that the width does not divide. A task
+  /// on temporaries of one layout can take the whole piece for one row.
+  bool canFlatten(const Task &task) const;
 
   std::vector<Task> tasks;
-  /// How many temporaries there are of each size of element, in bytes.
-  llvm::SmallDenseMap<int64_t, unsigned> temporaryCounts;
+  Loops loops;
+  unsigned width;
+  /// The most that a piece spans of each loop.
+  llvm::SmallVector<int64_t, 3> extents;
+  llvm::SmallVector<Slot> slots;
+  /// Of all slots.
+  int64_t bytes = 0;
+
+private:
+  void shareTemporaries();
+  void cutPieces(const LaneResources &resources);
+  int64_t countPoints(LoopSet set) const;
 };
 
 } // namespace hilt::device

@@ -6,16 +6,23 @@ hilt_add_library(HiltDeviceTransforms MLIR
   SOURCES
     Approximations.cpp
     BodySchedule.cpp
+    BodyTasks.cpp
     ExpandOps.cpp
     Formula.cpp
     IntegerExpansions.cpp
+    Lifetimes.cpp
     LoopNest.cpp
+    LoopOrder.cpp
     LowerPipelines.cpp
     LowerToCore.cpp
     LowerToRegisters.cpp
+    Moves.cpp
     OutlineLaunches.cpp
+    Pieces.cpp
     PlaceScratchpad.cpp
+    Requantize.cpp
     ReuseRegisters.cpp
+    ShortenTasks.cpp
     SimplifyFloats.cpp
     SplitCopies.cpp
     StridedView.cpp

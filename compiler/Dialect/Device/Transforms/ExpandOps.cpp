@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
 #include "compiler/Dialect/Device/Transforms/Expansions.h"
 #include "compiler/Dialect/Device/Transforms/Formula.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
@@ -199,6 +199,7 @@ struct ExpandOpsPass final : impl::ExpandOpsPassBase<ExpandOpsPass> {
   /// In rounds, so that no uniform op is expanded that an expansion has made.
   LogicalResult expand(linalg::GenericOp op, OpCounter &counter) {
     hoistUniformOps(op);
+    shortenRequantizations(*op.getBody());
     emulateWideIntegers(*op.getBody());
     GreedyRewriteConfig config;
     config.setStrictness(GreedyRewriteStrictness::ExistingOps)

@@ -16,4 +16,8 @@ void populateIntegerExpansionPatterns(mlir::RewritePatternSet &patterns);
 /// be small enough for that to be exact. Leaves the old ops, dead.
 void emulateWideIntegers(mlir::Block &body);
 
+/// Rounds to small integers, as in requantisation, by one or three ops where
+/// the expansion of `roundeven` takes eight. Leaves the old ops, dead.
+void shortenRequantizations(mlir::Block &body);
+
 } // namespace hilt::device

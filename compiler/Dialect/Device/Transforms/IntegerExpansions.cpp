@@ -1,6 +1,6 @@
 // Integer ops that the lanes lack, spelled exactly in those that they have.
 
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
 #include "compiler/Dialect/Device/Transforms/Expansions.h"
 #include "compiler/Dialect/Device/Transforms/Formula.h"
 

@@ -11,6 +11,19 @@ using Loop = LoopNest::Loop;
 
 constexpr int64_t Unbounded = std::numeric_limits<int32_t>::max();
 
+/// The most that a size can be, as the last of the tiles of a loop has it.
+int64_t getSizeBound(OpFoldResult size) {
+  if (std::optional<int64_t> known = getConstantIntValue(size))
+    return *known;
+  Operation *op = cast<Value>(size).getDefiningOp();
+  int64_t bound = Unbounded;
+  if (isa_and_present<arith::MinSIOp, arith::MinUIOp>(op))
+    for (Value operand : op->getOperands())
+      if (int64_t known = getConstantIntValue(operand).value_or(-1); known >= 0)
+        bound = std::min(bound, known);
+  return bound;
+}
+
 /// The most that a dimension can be: its size, or that of what it is cut from.
 int64_t getSizeBound(Value memref, unsigned dimension) {
   auto type = cast<MemRefType>(memref.getType());
@@ -19,71 +32,136 @@ int64_t getSizeBound(Value memref, unsigned dimension) {
   if (auto cast = memref.getDefiningOp<memref::CastOp>();
       cast && isa<MemRefType>(cast.getSource().getType()))
     return getSizeBound(cast.getSource(), dimension);
+  if (auto view = memref.getDefiningOp<memref::ReinterpretCastOp>())
+    return getSizeBound(view.getMixedSizes()[dimension]);
   auto view = memref.getDefiningOp<memref::SubViewOp>();
   if (view && view.getSourceType().getRank() == type.getRank())
-    return getSizeBound(view.getSource(), dimension);
+    return std::min(getSizeBound(view.getSource(), dimension),
+                    getSizeBound(view.getMixedSizes()[dimension]));
   return Unbounded;
 }
 
 Loop makeLoop(IndexBuilder &builder, linalg::LinalgOp op,
               ArrayRef<StridedView> views, unsigned dimension) {
   Loop loop{.bound = Unbounded};
-  for (auto [operand, view] : llvm::zip_equal(op->getOpOperands(), views)) {
-    std::optional<unsigned> position =
-        op.getMatchingIndexingMap(&operand).getResultPosition(
-            builder.getAffineDimExpr(dimension));
-    loop.strides.push_back(position ? view.strides[*position]
-                                    : builder.getIndexAttr(0));
-    if (!position)
-      continue;
-    if (!loop.size || !isa<Attribute>(loop.size))
-      loop.size = view.sizes[*position];
-    loop.bound = std::min(loop.bound, getSizeBound(operand.get(), *position));
+  loop.strides.assign(views.size(), builder.getIndexAttr(0));
+  for (OpOperand &operand : op->getOpOperands()) {
+    unsigned column = operand.getOperandNumber();
+    if (std::optional<unsigned> position =
+            op.getMatchingIndexingMap(&operand).getResultPosition(
+                builder.getAffineDimExpr(dimension))) {
+      if (op.isDpsInit(&operand) || op.payloadUsesValueFromOperand(&operand))
+        loop.strides[column] = views[column].strides[*position];
+      if (!loop.size || !isa<Attribute>(loop.size))
+        loop.size = views[column].sizes[*position];
+      loop.bound = std::min(loop.bound, getSizeBound(operand.get(), *position));
+    }
+    loop.reduces |= op.isDpsInit(&operand) && !loop.moves(column);
   }
-  for (unsigned other : llvm::seq(op.getNumLoops()))
-    loop.strides.push_back(
-        builder.getIndexAttr(op.hasIndexSemantics() && other == dimension));
+  for (auto index : op.getBlock()->getOps<linalg::IndexOp>())
+    if (index.getDim() == dimension)
+      loop.strides[op->getNumOperands() + dimension] = builder.getIndexAttr(1);
   return loop;
 }
 
-/// Merges `inner` into the loop around it if everything runs on without a
-/// gap.
-void append(IndexBuilder &builder, SmallVector<Loop> &loops, Loop inner) {
+/// Whether a step of `outer` is all steps of `inner`, in every column.
+bool continues(const Loop &outer, const Loop &inner) {
   std::optional<int64_t> size = getConstantIntValue(inner.size);
-  if (size == 1)
-    return;
-  auto continues = [&](OpFoldResult outerStride, OpFoldResult innerStride) {
-    std::optional<int64_t> stride = getConstantIntValue(innerStride);
-    return stride && getConstantIntValue(outerStride) == *stride * *size;
-  };
-  if (size && !loops.empty() &&
-      llvm::all_of_zip(loops.back().strides, inner.strides, continues)) {
-    Loop outer = loops.pop_back_val();
-    inner.size = builder.multiply(outer.size, inner.size);
-    inner.bound = std::min(Unbounded, outer.bound * *size);
+  return size &&
+         llvm::all_of_zip(outer.strides, inner.strides,
+                          [&](OpFoldResult step, OpFoldResult innerStep) {
+                            auto stride = getConstantIntValue(innerStep);
+                            return stride &&
+                                   getConstantIntValue(step) == *stride * *size;
+                          });
+}
+
+/// Merges loops into those that they continue. If they are `isOrdered`, only
+/// into the next.
+void mergeLoops(IndexBuilder &builder, SmallVector<Loop> &loops,
+                bool isOrdered) {
+  for (size_t outer = 0; outer < loops.size();) {
+    auto *inner = llvm::find_if(loops, [&](const Loop &loop) {
+      return (isOrdered ? &loop == &loops[outer] + 1
+                        : &loop != &loops[outer]) &&
+             continues(loops[outer], loop);
+    });
+    if (inner == loops.end()) {
+      ++outer;
+      continue;
+    }
+    inner->size = builder.multiply(loops[outer].size, inner->size);
+    inner->bound = std::min(Unbounded, loops[outer].bound * inner->bound);
+    loops.erase(&loops[outer]);
+    outer = 0;
   }
-  loops.push_back(std::move(inner));
 }
 
 } // namespace
 
-LoopNest::LoopNest(IndexBuilder &builder, linalg::LinalgOp op,
-                   ArrayRef<StridedView> views) {
-  // The destination's order, so that its innermost dimension runs at full
-  // rate.
-  AffineMap order = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
-  for (unsigned position : llvm::seq(order.getNumResults()))
-    append(builder, loops,
-           makeLoop(builder, op, views, order.getDimPosition(position)));
-  if (loops.empty())
-    loops.push_back({builder.getIndexAttr(1), 1,
-                     SmallVector<OpFoldResult>(views.size() + op.getNumLoops(),
-                                               builder.getIndexAttr(0))});
+bool Loop::moves(size_t column) const {
+  return !isZeroInteger(strides[column]);
 }
 
-SmallVector<OpFoldResult> LoopNest::getStrides(size_t column) const {
-  return llvm::map_to_vector(
-      loops, [&](const Loop &loop) { return loop.strides[column]; });
+bool Loop::isContiguous(size_t column) const {
+  return isOneInteger(strides[column]);
+}
+
+int64_t Loop::getLikelySize() const {
+  constexpr int64_t Guess = 64;
+  return bound == Unbounded ? Guess : std::max<int64_t>(bound, 1);
+}
+
+LoopNest::LoopNest(IndexBuilder &builder, linalg::LinalgOp op, bool isOrdered) {
+  for (Value operand : op->getOperands())
+    origins.push_back(isa<MemRefType>(operand.getType())
+                          ? StridedView::of(builder, operand)
+                          : StridedView{.offset = builder.getIndexAttr(0)});
+  origins.append(op.getNumLoops(), {.offset = builder.getIndexAttr(0)});
+
+  auto loops =
+      llvm::map_to_vector(llvm::seq(op.getNumLoops()), [&](unsigned i) {
+        return makeLoop(builder, op, origins, i);
+      });
+  for (const Loop &loop : loops)
+    if (loop.reduces && !isOneInteger(loop.size))
+      reductions.push_back(loop);
+  for (AffineExpr result :
+       op.getMatchingIndexingMap(op.getDpsInitOperand(0)).getResults())
+    if (auto dimension = dyn_cast<AffineDimExpr>(result))
+      if (const Loop &loop = loops[dimension.getPosition()];
+          !loop.reduces && !isOneInteger(loop.size))
+        parallel.push_back(loop);
+  mergeLoops(builder, parallel, /*isOrdered=*/false);
+  mergeLoops(builder, reductions, isOrdered);
+
+  // Any stride describes a single step, and 1 is the quickest.
+  if (parallel.empty())
+    parallel.push_back(
+        {builder.getIndexAttr(1), 1,
+         SmallVector<OpFoldResult>(origins.size(), builder.getIndexAttr(1))});
+}
+
+Loops takeLargest(Loops loops, size_t count) {
+  while (loops.size() > count)
+    loops.erase(llvm::min_element(loops, [](const Loop *lhs, const Loop *rhs) {
+      return lhs->getLikelySize() < rhs->getLikelySize();
+    }));
+  return loops;
+}
+
+void advance(IndexBuilder &builder, const Loop &loop, OpFoldResult steps,
+             MutableArrayRef<StridedView> columns) {
+  for (auto [column, stride] : llvm::zip_equal(columns, loop.strides))
+    if (!isZeroInteger(stride))
+      column.offset =
+          builder.add(column.offset, builder.multiply(steps, stride));
+}
+
+void enterLoops(IndexBuilder &builder, const Loops &loops,
+                MutableArrayRef<StridedView> columns) {
+  for (const Loop *loop : loops)
+    advance(builder, *loop, builder.enterLoop(loop->size, 1), columns);
 }
 
 } // namespace hilt::device

@@ -1,4 +1,4 @@
-// The loops of an elementwise linalg op, as a descriptor walks them.
+// The loops of a linalg op, as descriptors walk them.
 #pragma once
 
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
@@ -8,25 +8,48 @@
 namespace hilt::device {
 
 /// Loops of one step are left out, and loops through which everything runs on
-/// without a gap are merged. At least one remains.
+/// without a gap are merged.
 struct LoopNest {
   struct Loop {
+    /// Whether `column` changes along this loop, for all that is known.
+    bool moves(size_t column) const;
+    bool isContiguous(size_t column) const;
+    /// The size to plan for.
+    int64_t getLikelySize() const;
+
     mlir::OpFoldResult size;
     /// The most that the size can be.
     int64_t bound = 0;
-    /// For each operand, and then for each linalg.index.
+    /// Its columns: one for each operand, and then one for each linalg.index.
+    /// That of an input or an index which the body does not use is 0.
     llvm::SmallVector<mlir::OpFoldResult> strides;
+    /// Whether its steps write the same element of some output.
+    bool reduces = false;
   };
 
-  /// `views` has an entry for each operand.
-  LoopNest(IndexBuilder &builder, mlir::linalg::LinalgOp op,
-           llvm::ArrayRef<StridedView> views);
+  /// If the op `isOrdered`, its reduction loops keep their order.
+  LoopNest(IndexBuilder &builder, mlir::linalg::LinalgOp op, bool isOrdered);
 
-  /// One column of the loops' strides.
-  llvm::SmallVector<mlir::OpFoldResult> getStrides(size_t column) const;
-
-  /// Outermost first.
-  llvm::SmallVector<Loop> loops;
+  /// The start of each column. Only those of memrefs have a buffer.
+  llvm::SmallVector<StridedView> origins;
+  /// Outermost first, in the order of the first output. There is at least one.
+  llvm::SmallVector<Loop> parallel;
+  llvm::SmallVector<Loop> reductions;
 };
+
+/// Some loops of a nest, outermost first.
+using Loops = llvm::SmallVector<const LoopNest::Loop *, 4>;
+
+/// The `count` largest of `loops`, in their order. Inner loops win ties.
+Loops takeLargest(Loops loops, size_t count);
+
+/// Opens each of `loops`, and moves the start of each column along with it.
+void enterLoops(IndexBuilder &builder, const Loops &loops,
+                llvm::MutableArrayRef<StridedView> columns);
+
+/// Moves the start of each column by `steps` of `loop`.
+void advance(IndexBuilder &builder, const LoopNest::Loop &loop,
+             mlir::OpFoldResult steps,
+             llvm::MutableArrayRef<StridedView> columns);
 
 } // namespace hilt::device

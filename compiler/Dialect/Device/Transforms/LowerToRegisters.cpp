@@ -73,25 +73,48 @@ public:
   }
 
   void lower(VectorOp op) {
-    std::array<OperandMode, 4> modes{};
-    for (auto [index, source] : llvm::enumerate(op.getSources()))
-      modes[index] = configureOperand(index, source);
+    Modes modes{};
+    for (auto [index, source] : llvm::enumerate(op.getSources())) {
+      bool isIdentity = op.getReduce() && index + 1 == op.getSources().size();
+      size_t operand = isIdentity ? size_t{OperandC} : index;
+      modes[operand] = configureOperand(operand, source);
+    }
     modes[OperandD] = configureOperand(OperandD, op.getTarget());
-    configure(RegVectorModes, getWord(modes));
+    for (int32_t index : op.getSignedSources().value_or(ArrayRef<int32_t>()))
+      modes[index].element = ElementI8;
+    if (std::optional<Saturation> range = op.getSaturation())
+      modes[OperandD].element =
+          range == Saturation::Signed ? ElementI8 : ElementU8;
+    startVector(
+        modes, locate(op.getTarget()).sizes,
+        {.op = HardwareOps[static_cast<size_t>(op.getKind())],
+         .dataType = HardwareTypes[static_cast<size_t>(op.getLaneType())],
+         .reduce = op.getReduce(),
+         .predicate =
+             static_cast<uint32_t>(op.getRelation().value_or(Relation::None)),
+         .width = op.getWidth()});
+  }
 
-    SmallVector<OpFoldResult> counts(
-        llvm::reverse(locate(op.getTarget()).sizes));
-    counts.resize(NumVectorLoops, builder.getIndexAttr(1));
-    for (auto [loop, count] : llvm::enumerate(counts))
-      configure(RegVectorCounts + 4 * loop, count);
-    command(
-        RegVectorStart,
-        getWord(VectorControl{
-            .op = HardwareOps[static_cast<size_t>(op.getKind())],
-            .dataType = HardwareTypes[static_cast<size_t>(op.getLaneType())],
-            .predicate = static_cast<uint32_t>(
-                op.getRelation().value_or(Relation::None)),
-            .width = op.getWidth()}));
+  void lower(MoveOp op) {
+    Modes modes{};
+    Value source = op.getSource();
+    modes[OperandA] =
+        isa<MemRefType>(source.getType())
+            ? configureView(OperandA, locateWords(op, source), op.getWord())
+            : configureOperand(OperandA, source);
+    StridedView target = locateWords(op, op.getTarget());
+    modes[OperandD] = configureView(OperandD, target, op.getWord());
+    startVector(modes, target.sizes,
+                {.op = VecMove, .dataType = TypeI32, .width = op.getWidth()});
+  }
+
+  void lower(GatherOp op) {
+    Modes modes{};
+    modes[OperandB] = configureOperand(OperandB, op.getIndices());
+    modes[OperandC] = configureOperand(OperandC, op.getTable());
+    modes[OperandD] = configureOperand(OperandD, op.getTarget());
+    startVector(modes, locate(op.getTarget()).sizes,
+                {.op = VecGather, .dataType = TypeI32, .width = op.getWidth()});
   }
 
   void lower(CrossbarProgramOp op) {
@@ -115,6 +138,8 @@ public:
   }
 
 private:
+  using Modes = std::array<OperandMode, 4>;
+
   template <typename Bits>
   OpFoldResult getWord(Bits bits) {
     return builder.getIndexAttr(std::bit_cast<int32_t>(bits));
@@ -163,6 +188,23 @@ private:
     return view;
   }
 
+  /// The same, for an end of `op`, with words for elements.
+  StridedView locateWords(MoveOp op, Value memref) {
+    StridedView view = locate(memref);
+    if (op.hasRowsOfOneWord()) {
+      view.sizes.pop_back();
+      view.strides.pop_back();
+      return view;
+    }
+    OpFoldResult word = builder.getIndexAttr(op.getWord());
+    Value bytes = builder.materialize(
+        builder.multiply(view.sizes.back(), view.strides.back()));
+    view.sizes.back() =
+        builder.createOrFold<arith::DivUIOp>(bytes, builder.materialize(word));
+    view.strides.back() = word;
+    return view;
+  }
+
   void configurePeers(Value peers) {
     auto tiles = peers.getDefiningOp<TilesOp>();
     configure(RegDmaPeers,
@@ -183,39 +225,55 @@ private:
   /// The lower half of a scalar's bits, and any upper half.
   SmallVector<OpFoldResult> splitScalar(Value scalar) {
     Type word = builder.getI32Type();
-    if (!scalar.getType().isF64())
+    if (scalar.getType().getIntOrFloatBitWidth() == 32)
       return {builder.createOrFold<arith::BitcastOp>(word, scalar)};
     Value bits =
-        arith::BitcastOp::create(builder, builder.getI64Type(), scalar);
+        builder.createOrFold<arith::BitcastOp>(builder.getI64Type(), scalar);
     Value upper = arith::ShRUIOp::create(
         builder, bits, arith::ConstantIntOp::create(builder, 32, 64));
     return {builder.createOrFold<arith::TruncIOp>(word, bits),
             builder.createOrFold<arith::TruncIOp>(word, upper)};
   }
 
-  OperandMode configureOperand(size_t index, Value operand) {
-    OperandMode mode;
-    SmallVector<OpFoldResult> words;
-    if (auto type = dyn_cast<MemRefType>(operand.getType())) {
-      int64_t bytes = getElementBytes(type);
-      mode.kind = KindMemory;
-      if (bytes != 4)
-        mode.element = bytes == 8 ? Element64 : Element8;
-      StridedView view = locate(operand);
-      words.push_back(view.offset);
-      llvm::append_range(words, llvm::reverse(view.strides));
-    } else if (auto ramp = operand.getDefiningOp<RampOp>()) {
-      mode.kind = KindIndex;
-      words.push_back(ramp.getStart());
-      llvm::append_range(words, llvm::reverse(ramp.getSteps()));
-    } else {
-      words = splitScalar(operand);
-    }
-    for (auto [position, word] : llvm::enumerate(words))
-      configure(RegVectorOperands +
-                    4 * ((1 + NumVectorLoops) * index + position),
-                word);
+  /// `strides` are outermost first.
+  void configureWalk(size_t index, OpFoldResult base,
+                     ArrayRef<OpFoldResult> strides) {
+    size_t address = RegVectorOperands + 4 * (1 + NumVectorLoops) * index;
+    configure(address, base);
+    for (auto [loop, stride] : llvm::enumerate(llvm::reverse(strides)))
+      configure(address + 4 * (1 + loop), stride);
+  }
+
+  OperandMode configureView(size_t index, const StridedView &view,
+                            int64_t elementBytes) {
+    configureWalk(index, view.offset, view.strides);
+    OperandMode mode{.kind = KindMemory};
+    if (elementBytes != 4)
+      mode.element = elementBytes == 8 ? Element64 : Element8;
     return mode;
+  }
+
+  OperandMode configureOperand(size_t index, Value operand) {
+    if (auto type = dyn_cast<MemRefType>(operand.getType()))
+      return configureView(index, locate(operand), getElementBytes(type));
+    if (auto ramp = operand.getDefiningOp<RampOp>()) {
+      configureWalk(index, ramp.getStart(),
+                    llvm::to_vector_of<OpFoldResult>(ramp.getSteps()));
+      return {.kind = KindIndex};
+    }
+    SmallVector<OpFoldResult> halves = splitScalar(operand);
+    configureWalk(index, halves.front(), ArrayRef(halves).drop_front());
+    return {.kind = KindScalar};
+  }
+
+  void startVector(Modes modes, ArrayRef<OpFoldResult> sizes,
+                   VectorControl control) {
+    configure(RegVectorModes, getWord(modes));
+    SmallVector<OpFoldResult> counts(llvm::reverse(sizes));
+    counts.resize(NumVectorLoops, builder.getIndexAttr(1));
+    for (auto [loop, count] : llvm::enumerate(counts))
+      configure(RegVectorCounts + 4 * loop, count);
+    command(RegVectorStart, getWord(control));
   }
 
   IndexBuilder builder;
@@ -239,10 +297,11 @@ struct LowerToRegistersPass final
         return signalPassFailure();
       TypeSwitch<Operation *>(op)
           .Case<DmaOp, SignalOp, StreamOpenOp, WaitOp, FenceOp, VectorOp,
-                CrossbarProgramOp, CrossbarMultiplyOp>([](auto concrete) {
-            RegisterWriter(concrete).lower(concrete);
-            concrete.erase();
-          });
+                MoveOp, GatherOp, CrossbarProgramOp, CrossbarMultiplyOp>(
+              [](auto concrete) {
+                RegisterWriter(concrete).lower(concrete);
+                concrete.erase();
+              });
     });
   }
 };

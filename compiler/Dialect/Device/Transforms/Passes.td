@@ -24,7 +24,8 @@ def SimplifyFloatsPass : Pass<"device-simplify-floats"> {
     difference joins it in a `math.fma`, and a division by a value that is the
     same at all points becomes a multiplication. Arithmetic that leads to a
     comparison or is rounded to a whole number keeps its roundings, since there
-    the last bit can change the result by any amount.
+    the last bit can change the result by any amount. A quotient of f32 that is
+    rounded to the nearest whole number comes, exactly, from a product in f64.
   }];
   let options = [
     Option<"strictFp", "strict-fp", "bool", "false",
@@ -52,13 +53,17 @@ def ExpandOpsPass : Pass<"device-expand-ops"> {
 }
 
 def VectorizePass : Pass<"device-vectorize"> {
-  let summary = "Turn the elementwise linalg ops of launches into descriptors";
+  let summary = "Turn the linalg ops of launches into descriptors";
   let description = [{
     Each op of a body becomes up to three descriptors; what is the same at all
     points is computed once, on the core. An op that the lanes lack runs in a
     loop on the core, with a remark. A body with intermediate values is run
     piece by piece, through temporaries in a buffer that all ops of the launch
-    share.
+    share. A copy or a fill moves whole words.
+
+    The loops take the order with the fewest estimated cycles. Reduction loops
+    run in their own order around the descriptors, unless the body ends in an
+    associative op and it is quicker to have the unit reduce rows.
   }];
   let options = [
     Option<"width", "width", "unsigned", "1", "Elements issued each cycle">,
@@ -67,6 +72,8 @@ def VectorizePass : Pass<"device-vectorize"> {
     Option<"scratchpadBytes", "scratchpad-bytes", "int64_t", "0",
            "The space for all buffers of a launch, which pieces shrink to fit; "
            # "0 for no limit">,
+    Option<"strictFp", "strict-fp", "bool", "false",
+           "Keep the order of sums and products of floats">,
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
@@ -76,9 +83,11 @@ def VectorizePass : Pass<"device-vectorize"> {
 def SplitCopiesPass : Pass<"device-split-copies"> {
   let summary = "Split each strided copy into the fewest contiguous runs";
   let description = [{
-    A run spans the inner dimensions that are contiguous at both ends; where
-    that depends on dynamic sizes or strides, the program decides. The other
-    dimensions become loops, so the code does not grow with the shape.
+    A run spans all dimensions that are contiguous at both ends, in whatever
+    order they stand; where that depends on dynamic sizes or strides, the program
+    decides. The other dimensions become loops, merged where one continues
+    another, so the code does not grow with the shape. A stream is read or
+    written in row-major order.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
@@ -88,10 +97,12 @@ def SplitCopiesPass : Pass<"device-split-copies"> {
 def PlaceScratchpadPass : Pass<"device-place-scratchpad"> {
   let summary = "Give each scratchpad allocation its place";
   let description = [{
-    A buffer lives until a `memref.dealloc` in its own block, or else to the end
-    of its launch, and takes the lowest gap among those that live with it. Work
-    that uses a buffer must have been fenced before the buffer is freed. A launch
-    that needs more than `bytes` is infeasible.
+    A buffer lives from its first use until its last one is known to be done,
+    which for queued work takes a fence of its unit, and through all of a loop
+    that uses it. One that other tiles write lives through the whole launch. A
+    `memref.dealloc` in a buffer's own block vouches, whatever its uses, that
+    those allocated later can take its place. Buffers that never live together
+    share their bytes. A launch that needs more than `bytes` is infeasible.
   }];
   let options = [
     Option<"bytes", "bytes", "int64_t", "0", "The space for buffers">,

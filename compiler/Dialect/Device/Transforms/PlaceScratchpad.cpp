@@ -1,12 +1,10 @@
 #include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
 
+#include "compiler/Dialect/Device/Transforms/Lifetimes.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
-#include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-
-#include <map>
 
 using namespace mlir;
 
@@ -17,60 +15,70 @@ namespace hilt::device {
 
 namespace {
 
-/// First fit, in the order of the program.
-class Arena {
-public:
-  int64_t allocate(int64_t bytes) {
-    bytes = llvm::alignTo(std::max<int64_t>(bytes, 1), BufferAlignment);
-    int64_t offset = 0;
-    for (auto [begin, end] : taken) {
-      if (begin - offset >= bytes)
-        break;
-      offset = end;
-    }
-    taken[offset] = offset + bytes;
-    peak = std::max(peak, offset + bytes);
-    return offset;
-  }
-  void free(int64_t offset) { taken.erase(offset); }
-  int64_t getPeak() const { return peak; }
-
-private:
-  std::map<int64_t, int64_t> taken;
-  int64_t peak = 0;
+struct Placement {
+  memref::AllocOp buffer;
+  int64_t bytes;
+  Lifetime lifetime;
+  int64_t offset = 0;
 };
 
 struct Layout {
-  llvm::MapVector<Value, int64_t> offsets;
-  SmallVector<memref::DeallocOp> deallocs;
-  int64_t bytes;
+  SmallVector<Placement> placements;
+  int64_t bytes = 0;
 };
 
+/// Gives each buffer in turn the lowest gap among those that live with it.
+Layout fitInOrder(ArrayRef<Placement> buffers) {
+  // Kept in the order of the offsets.
+  Layout layout;
+  for (Placement next : buffers) {
+    for (const Placement &other : layout.placements)
+      if (other.lifetime.overlaps(next.lifetime) &&
+          other.offset < next.offset + next.bytes)
+        next.offset = std::max(next.offset, other.offset + other.bytes);
+    layout.placements.insert(llvm::partition_point(layout.placements,
+                                                   [&](const Placement &other) {
+                                                     return other.offset <=
+                                                            next.offset;
+                                                   }),
+                             next);
+    layout.bytes = std::max(layout.bytes, next.offset + next.bytes);
+  }
+  return layout;
+}
+
 FailureOr<Layout> layOutBuffers(LaunchOp launch) {
-  Arena arena;
-  llvm::MapVector<Value, int64_t> offsets;
-  SmallVector<memref::DeallocOp> deallocs;
-  WalkResult result = launch.walk([&](Operation *op) -> WalkResult {
-    if (auto alloc = dyn_cast<memref::AllocOp>(op);
-        alloc && isScratchpad(alloc.getType())) {
-      MemRefType type = alloc.getType();
-      if (!type.hasStaticShape() || !type.getLayout().isIdentity())
-        return op->emitOpError(
-            "needs a static shape and no layout in the scratchpad");
-      offsets[alloc] =
-          arena.allocate(type.getNumElements() * getElementBytes(type));
-    } else if (auto dealloc = dyn_cast<memref::DeallocOp>(op);
-               dealloc && isScratchpad(dealloc.getMemref().getType())) {
-      Value buffer = dealloc.getMemref();
-      if (offsets.contains(buffer) && buffer.getParentBlock() == op->getBlock())
-        arena.free(offsets[buffer]);
-      deallocs.push_back(dealloc);
-    }
+  const Lifetimes lifetimes(launch);
+  SmallVector<Placement> buffers;
+  WalkResult result = launch.walk([&](memref::AllocOp alloc) -> WalkResult {
+    MemRefType type = alloc.getType();
+    if (!isScratchpad(type))
+      return success();
+    if (!type.hasStaticShape() || !type.getLayout().isIdentity())
+      return alloc.emitOpError(
+          "needs a static shape and no layout in the scratchpad");
+    int64_t bytes =
+        std::max<int64_t>(type.getNumElements() * getElementBytes(type), 1);
+    buffers.push_back(
+        {alloc,
+         llvm::divideCeilSigned(bytes, BufferAlignment) * BufferAlignment,
+         lifetimes.get(alloc)});
     return success();
   });
   if (result.wasInterrupted())
     return failure();
-  return Layout{std::move(offsets), std::move(deallocs), arena.getPeak()};
+
+  // Small buffers that come early can leave gaps that no large one fits.
+  Layout inOrder = fitInOrder(buffers);
+  SmallVector<Placement> bySize;
+  for (const Placement &next : buffers)
+    bySize.insert(llvm::partition_point(bySize,
+                                        [&](const Placement &other) {
+                                          return other.bytes >= next.bytes;
+                                        }),
+                  next);
+  Layout largestFirst = fitInOrder(bySize);
+  return largestFirst.bytes < inOrder.bytes ? largestFirst : inOrder;
 }
 
 LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
@@ -84,12 +92,14 @@ LogicalResult placeBuffers(LaunchOp launch, int64_t available) {
            << available;
 
   IRRewriter rewriter(launch);
-  for (memref::DeallocOp dealloc : layout->deallocs)
-    rewriter.eraseOp(dealloc);
-  for (auto [buffer, offset] : layout->offsets) {
-    rewriter.setInsertionPoint(buffer.getDefiningOp());
-    rewriter.replaceOpWithNewOp<BufferOp>(buffer.getDefiningOp(),
-                                          buffer.getType(), offset);
+  launch.walk([&](memref::DeallocOp dealloc) {
+    if (isScratchpad(dealloc.getMemref().getType()))
+      rewriter.eraseOp(dealloc);
+  });
+  for (Placement &placement : layout->placements) {
+    rewriter.setInsertionPoint(placement.buffer);
+    rewriter.replaceOpWithNewOp<BufferOp>(
+        placement.buffer, placement.buffer.getType(), placement.offset);
   }
   return success();
 }

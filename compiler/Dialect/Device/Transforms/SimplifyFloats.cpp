@@ -1,7 +1,8 @@
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
 #include "compiler/Dialect/Device/Transforms/Formula.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -56,6 +57,52 @@ Term divideByProduct(Term x, Term divisor) {
   return scaled * (1 / (divisor * scale));
 }
 
+/// x / divisor in f32, by a product in f64. A quotient of two f32 is at least
+/// 2^-49 of itself away from halfway between two others, and the product errs
+/// by 2^-52, so both round alike. Only a subnormal one can be a tie.
+Term divideInF64(Term x, Term divisor) {
+  Term reciprocal = 1 / toF64(divisor);
+  return toF32(toF64(x) * reciprocal);
+}
+
+/// Whether `value` goes, through clamps at most, to the nearest whole number,
+/// and nowhere else.
+bool isOnlyRounded(Value value) {
+  for (; value.hasOneUse(); value = value.user_begin()->getResult(0))
+    if (!isa<arith::MinNumFOp, arith::MaxNumFOp, arith::MinimumFOp,
+             arith::MaximumFOp, math::ClampFOp>(*value.user_begin()))
+      return isa<math::RoundEvenOp, math::RoundOp>(*value.user_begin());
+  return false;
+}
+
+/// The loops of `op` along which each value of its body may change.
+DenseMap<Value, llvm::SmallBitVector> findLoops(linalg::GenericOp op) {
+  DenseMap<Value, llvm::SmallBitVector> loops;
+  for (OpOperand &operand : op->getOpOperands()) {
+    auto type = dyn_cast<MemRefType>(operand.get().getType());
+    llvm::SmallBitVector &own = loops[op.getMatchingBlockArgument(&operand)];
+    own.resize(op.getNumLoops(), !type || !type.isStrided());
+    if (own.all())
+      continue;
+    for (auto [index, stride] :
+         llvm::zip_equal(op.getMatchingIndexingMap(&operand).getResults(),
+                         type.getStridesAndOffset().first))
+      for (unsigned loop : llvm::seq(op.getNumLoops()))
+        if (stride != 0 && index.isFunctionOfDim(loop))
+          own.set(loop);
+  }
+  for (Operation &inner : *op.getBody()) {
+    llvm::SmallBitVector own(op.getNumLoops(), inner.getNumRegions() != 0);
+    if (auto index = dyn_cast<linalg::IndexOp>(inner))
+      own.set(index.getDim());
+    for (Value operand : inner.getOperands())
+      own |= loops.lookup(operand);
+    for (Value result : inner.getResults())
+      loops[result] = own;
+  }
+  return loops;
+}
+
 class BodySimplifier {
 public:
   BodySimplifier(linalg::GenericOp op, bool isStrict)
@@ -64,6 +111,7 @@ public:
   void run() {
     hoistUniformOps(op);
     sensitive = findSensitiveValues(*op.getBody());
+    loops = findLoops(op);
     rewriteAll([&](Operation *inner) { return spareDivision(inner); });
     if (!isStrict)
       rewriteAll([&](Operation *inner) { return contract(inner); });
@@ -83,17 +131,36 @@ private:
     hoistUniformOps(op);
   }
 
+  /// Whether enough points share `divisor` to make its reciprocal worth while.
+  bool isShared(Value divisor, Value quotient) {
+    constexpr int64_t Enough = 8;
+    if (!loops.contains(divisor))
+      return isUniform(divisor);
+    int64_t points = 1;
+    for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges()))
+      if (loops[quotient][loop] && !loops[divisor][loop] &&
+          linalg::isParallelIterator(op.getIteratorTypesArray()[loop]))
+        points = std::min(Enough,
+                          ShapedType::isDynamic(size) ? Enough : points * size);
+    return points == Enough;
+  }
+
   ///   before: %y = arith.divf %x, 5.0
   ///   after:  %y = arith.mulf %x, 0.2
   std::optional<Term> spareDivision(Operation *inner) {
     auto division = dyn_cast<arith::DivFOp>(inner);
-    if (!division || !isUniform(division.getRhs()))
+    if (!division)
       return std::nullopt;
-    if (!isPowerOfTwo(division.getRhs()) &&
-        (isStrict || sensitive.contains(division)))
-      return std::nullopt;
-    return divideByProduct({builder, division.getLhs()},
-                           {builder, division.getRhs()});
+    Term x(builder, division.getLhs());
+    Term divisor(builder, division.getRhs());
+    const bool mayErr = !isStrict && !sensitive.contains(division);
+    if (isUniform(division.getRhs()) &&
+        (mayErr || isPowerOfTwo(division.getRhs())))
+      return divideByProduct(x, divisor);
+    if (division.getType().isF32() && (mayErr || isOnlyRounded(division)) &&
+        isShared(division.getRhs(), division))
+      return divideInF64(x, divisor);
+    return std::nullopt;
   }
 
   /// The factors of `value`, a uniform one last, if it is a product that `sum`
@@ -137,6 +204,7 @@ private:
   ImplicitLocOpBuilder builder;
   bool isStrict;
   DenseSet<Value> sensitive;
+  DenseMap<Value, llvm::SmallBitVector> loops;
 };
 
 struct SimplifyFloatsPass final
@@ -144,9 +212,17 @@ struct SimplifyFloatsPass final
   using Base::Base;
 
   void runOnOperation() override {
-    getOperation()->walk([&](linalg::GenericOp op) {
-      if (op->getParentOfType<LaunchOp>())
-        BodySimplifier(op, strictFp).run();
+    getOperation()->walk([&](linalg::LinalgOp op) {
+      if (!op->getParentOfType<LaunchOp>())
+        return;
+      // The body of a named op cannot change, and only a reduction's has both
+      // a product and a sum.
+      IRRewriter rewriter(op);
+      FailureOr<linalg::GenericOp> generic = dyn_cast<linalg::GenericOp>(*op);
+      if (!*generic && op.getNumReductionLoops() != 0)
+        generic = linalg::generalizeNamedOp(rewriter, op);
+      if (succeeded(generic) && *generic)
+        BodySimplifier(*generic, strictFp).run();
     });
   }
 };

@@ -69,11 +69,4 @@ SmallVector<OpFoldResult> getSizes(IndexBuilder &builder, Value memref) {
   return memref::getMixedSizes(builder, builder.getLoc(), memref);
 }
 
-int64_t getElementBytes(MemRefType type) {
-  if (type.getElementType().isIndex())
-    return sizeof(uint32_t);
-  return static_cast<int64_t>(
-      llvm::PowerOf2Ceil(llvm::divideCeil(type.getElementTypeBitWidth(), 8)));
-}
-
 } // namespace hilt::device

@@ -41,7 +41,4 @@ struct StridedView {
 llvm::SmallVector<mlir::OpFoldResult> getSizes(IndexBuilder &builder,
                                                mlir::Value memref);
 
-/// An i1 takes a byte, and an index a word.
-int64_t getElementBytes(mlir::MemRefType type);
-
 } // namespace hilt::device

@@ -61,6 +61,16 @@ Relation getRelation(arith::CmpIPredicate predicate) {
   }
 }
 
+/// Whether `value` is rounded only to be converted, which one step does.
+bool isRoundedForConversion(Value value) {
+  auto rounding = value.getDefiningOp<math::RoundEvenOp>();
+  auto conversion = rounding && value.hasOneUse()
+                        ? dyn_cast<arith::FPToSIOp>(*value.user_begin())
+                        : nullptr;
+  return conversion && isWord(conversion.getType()) &&
+         conversion->getBlock() == rounding->getBlock();
+}
+
 /// For an op whose operands and result the lanes can all hold.
 class StepSelector {
 public:
@@ -156,7 +166,13 @@ private:
           return when(!isWord(input.getType()), single(FromInt, to));
         })
         .Case([&](arith::FPToSIOp) {
-          return when(isWord(result), single(TruncateToInt, from));
+          return when(
+              isWord(result),
+              single(isRoundedForConversion(input) ? RoundToInt : TruncateToInt,
+                     from));
+        })
+        .Case([&](math::RoundEvenOp rounding) {
+          return when(isRoundedForConversion(rounding), Steps(std::in_place));
         })
         .Default(std::nullopt);
   }

@@ -25,7 +25,7 @@ struct VectorStep {
 std::optional<LaneType> getLaneType(mlir::Type type);
 
 /// The steps that compute `op`, if the unit can. With none, a lane holds the
-/// result as it holds the operand.
+/// result as it holds the operand, or the result's one user does the work.
 std::optional<llvm::SmallVector<VectorStep, 2>>
 selectSteps(mlir::Operation *op);
 

@@ -125,11 +125,27 @@ func.func @an_operand_in_global_memory(%a: memref<8xf32>) {
 
 !row = memref<8xf32, #device.scratchpad>
 
-func.func @a_reduction(%a: !row, %sum: memref<f32, #device.scratchpad>) {
+func.func @a_window(%a: !row, %b: memref<4xf32, #device.scratchpad>) {
   device.launch 1 by 1 {
   ^bb0(%x: index, %y: index):
-    // expected-error @below {{is not elementwise}}
-    linalg.dot ins(%a, %a : !row, !row) outs(%sum : memref<f32, #device.scratchpad>)
+    // expected-error @below {{but the vector unit needs projected permutations}}
+    linalg.conv_1d ins(%a, %b : !row, memref<4xf32, #device.scratchpad>)
+        outs(%b : memref<4xf32, #device.scratchpad>)
+  }
+  return
+}
+
+// -----
+
+func.func @no_output(%a: memref<8xf32, #device.scratchpad>) {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @below {{has no output for the vector unit to write}}
+    linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+        ins(%a : memref<8xf32, #device.scratchpad>) {
+    ^bb0(%v: f32):
+      linalg.yield
+    }
   }
   return
 }

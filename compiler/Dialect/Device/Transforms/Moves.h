@@ -1,0 +1,13 @@
+// Copies and fills within the scratchpad, by whole words.
+#pragma once
+
+#include "compiler/Dialect/Device/Transforms/LoopNest.h"
+
+namespace hilt::device {
+
+/// If `op` only copies an input, or fills its output with a uniform value,
+/// spells it as device.move and returns true.
+bool emitMoves(IndexBuilder &builder, mlir::linalg::LinalgOp op,
+               const LoopNest &nest, unsigned width);
+
+} // namespace hilt::device

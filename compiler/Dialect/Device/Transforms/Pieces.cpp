@@ -1,0 +1,296 @@
+#include "compiler/Dialect/Device/Transforms/Pieces.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+
+namespace hilt::device {
+
+Value Workspace::getView(IndexBuilder &builder, Type element, int64_t bytes) {
+  MemRefType type = getScratchpadType({bytes}, builder.getI8Type());
+  if (!buffer) {
+    auto atStart = OpBuilder::atBlockBegin(launch.getBody());
+    buffer = memref::AllocOp::create(atStart, launch.getLoc(), type);
+  } else if (buffer.getType().getNumElements() < bytes) {
+    buffer.setType(type);
+  }
+  int64_t count = bytes / getElementBytes(getScratchpadType({}, element));
+  return memref::ViewOp::create(
+      builder, getScratchpadType({count}, element), buffer,
+      builder.materialize(builder.getIndexAttr(0)), ValueRange());
+}
+
+void remarkOnCoreOp(Operation *op) {
+  // The body of a named op has no place in the source.
+  Operation *placed = isa<UnknownLoc>(op->getLoc()) ? op->getParentOp() : op;
+  InFlightDiagnostic remark = emitRemark(placed->getLoc());
+  remark << op->getName().getStringRef() << " runs on the control core: ";
+  if (op->getNumRegions() != 0) {
+    remark << "the vector unit has no control flow";
+    return;
+  }
+  if (!isMemoryEffectFree(op)) {
+    remark << (isa<memref::LoadOp>(op)
+                   ? "the vector unit cannot reach its table"
+                   : "the vector unit checks nothing");
+    return;
+  }
+  SetVector<Type> types(op->operand_type_begin(), op->operand_type_end());
+  types.insert_range(op->getResultTypes());
+  remark << "the vector unit has no such op on ";
+  llvm::interleave(types, remark, " and ");
+}
+
+namespace {
+
+/// Between an integer or index and the wider integer that stands for it.
+Value convert(ImplicitLocOpBuilder &builder, Value value, Type type) {
+  Type from = value.getType();
+  if (from == type)
+    return value;
+  if (from.isIndex())
+    return arith::IndexCastOp::create(builder, type, value);
+  if (type.isIndex())
+    return arith::IndexCastOp::create(
+        builder, type, convert(builder, value, builder.getI32Type()));
+  if (from.getIntOrFloatBitWidth() < type.getIntOrFloatBitWidth())
+    return arith::ExtUIOp::create(builder, type, value);
+  return arith::TruncIOp::create(builder, type, value);
+}
+
+class PieceEmitter {
+public:
+  PieceEmitter(IndexBuilder &builder, const LoopNest &nest,
+               const BodySchedule &schedule, Workspace &workspace)
+      : builder(builder), nest(nest), schedule(schedule), workspace(workspace),
+        columns(nest.origins) {}
+
+  void run() {
+    enterOtherLoops(nest.parallel);
+    for (auto [loop, extent] :
+         llvm::zip_equal(schedule.loops, schedule.extents))
+      pieceSizes.push_back(enterPieces(*loop, extent));
+    enterOtherLoops(nest.reductions);
+    auto views = llvm::map_to_vector(
+        schedule.tasks, [&](const Task &task) { return resolvePlaces(task); });
+    for (auto [task, values] : llvm::zip_equal(schedule.tasks, views))
+      std::visit([&](const auto &work) { emit(work, task, values); },
+                 task.work);
+  }
+
+private:
+  using Place = Task::Place;
+  using LoopSet = BodySchedule::LoopSet;
+
+  /// The dimensions in which a task sees its places.
+  struct Shape {
+    LoopSet loops;
+    /// Whether they are taken together, as one row.
+    bool isFlat = false;
+  };
+
+  void enterOtherLoops(ArrayRef<LoopNest::Loop> loops) {
+    for (const LoopNest::Loop &loop : loops)
+      if (!llvm::is_contained(schedule.loops, &loop))
+        enterLoops(builder, {&loop}, columns);
+  }
+
+  /// Opens a loop over the parts of `loop`, and returns the size of one.
+  OpFoldResult enterPieces(const LoopNest::Loop &loop, int64_t extent) {
+    if (extent >= loop.bound)
+      return loop.size;
+    OpFoldResult start = builder.enterLoop(loop.size, extent);
+    advance(builder, loop, start, columns);
+    OpFoldResult whole = builder.getIndexAttr(extent);
+    std::optional<int64_t> known = getConstantIntValue(loop.size);
+    if (extent == 1 || (known && *known % extent == 0))
+      return whole;
+    Value end = builder.materialize(loop.size);
+    Value left =
+        builder.createOrFold<arith::SubIOp>(end, builder.materialize(start));
+    return builder.createOrFold<arith::MinSIOp>(left,
+                                                builder.materialize(whole));
+  }
+
+  /// Those of `values`, one for each loop, that `set` has.
+  static SmallVector<OpFoldResult> pick(ArrayRef<OpFoldResult> values,
+                                        LoopSet set) {
+    SmallVector<OpFoldResult> picked;
+    for (auto [position, value] : llvm::enumerate(values))
+      if (set[position])
+        picked.push_back(value);
+    return picked;
+  }
+
+  Shape getShape(const Task &task) const {
+    const LoopSet set = schedule.getLoops(task);
+    if (set.count() < 2 || !schedule.canFlatten(task))
+      return {set};
+    auto row = getConstantIntValue(pick(pieceSizes, set).back());
+    return {set, !row || *row % schedule.width != 0};
+  }
+
+  StridedView getColumn(unsigned number, LoopSet set) const {
+    auto strides =
+        llvm::map_to_vector(schedule.loops, [&](const LoopNest::Loop *loop) {
+          return loop->strides[number];
+        });
+    return {columns[number].buffer, columns[number].offset,
+            pick(pieceSizes, set), pick(strides, set)};
+  }
+
+  /// Each gives a place as a scalar, a ramp or a memref of `shape`.
+  Value resolve(Task::Uniform uniform, Shape) {
+    if (auto constant = dyn_cast<Attribute>(uniform.value))
+      return arith::ConstantOp::create(builder, cast<TypedAttr>(constant));
+    auto scalar = cast<Value>(uniform.value);
+    return isa<FloatType>(scalar.getType())
+               ? scalar
+               : convert(builder, scalar, builder.getI32Type());
+  }
+
+  Value resolve(Task::Operand operand, Shape shape) {
+    Value &view = columnViews[{operand.number, shape.loops.to_ulong()}];
+    if (!view)
+      view = getColumn(operand.number, shape.loops).build(builder);
+    return view;
+  }
+
+  Value resolve(Task::Coordinate coordinate, Shape shape) {
+    StridedView ramp = getColumn(coordinate.column, shape.loops);
+    auto steps = llvm::map_to_vector(ramp.strides, [&](OpFoldResult step) {
+      return builder.materialize(step);
+    });
+    return RampOp::create(builder, builder.materialize(ramp.offset), steps);
+  }
+
+  Value resolve(Task::Temporary temporary, Shape shape) {
+    Value &view = temporaryViews[{temporary.number, temporary.element,
+                                  shape.loops.to_ulong(), shape.isFlat}];
+    if (view)
+      return view;
+    const BodySchedule::Slot &slot = schedule.slots[temporary.number];
+    SmallVector<OpFoldResult> strides(pieceSizes.size(),
+                                      builder.getIndexAttr(0));
+    OpFoldResult points = builder.getIndexAttr(1);
+    for (size_t position : llvm::reverse(llvm::seq(strides.size())))
+      if (slot.loops[position]) {
+        strides[position] = points;
+        points = builder.multiply(points, pieceSizes[position]);
+      }
+    StridedView parts{
+        workspace.getView(builder, temporary.element, schedule.bytes),
+        builder.getIndexAttr(slot.offset / slot.elementBytes),
+        pick(pieceSizes, shape.loops), pick(strides, shape.loops)};
+    if (shape.isFlat) {
+      parts.sizes = {points};
+      parts.strides = {builder.getIndexAttr(1)};
+    }
+    return view = parts.build(builder);
+  }
+
+  /// The sources, and then the targets.
+  SmallVector<Value> resolvePlaces(const Task &task) {
+    const Shape shape = getShape(task);
+    return llvm::map_to_vector(task.getPlaces(), [&](const Place &place) {
+      return std::visit([&](auto kind) { return resolve(kind, shape); }, place);
+    });
+  }
+
+  static std::optional<Saturation> getRange(const Place &place) {
+    const auto *operand = std::get_if<Task::Operand>(&place);
+    return operand ? operand->range : std::nullopt;
+  }
+
+  void emit(const Task::Descriptor &descriptor, const Task &task,
+            ArrayRef<Value> values) {
+    auto op = VectorOp::create(builder, descriptor.kind, descriptor.type,
+                               values.drop_back(), values.back(),
+                               schedule.width, /*relation=*/nullptr);
+    op.setRelation(descriptor.relation);
+    op.setReduce(descriptor.reduces);
+    op.setSaturation(getRange(task.targets.front()));
+    SmallVector<int32_t> signedSources;
+    for (auto [position, source] : llvm::enumerate(task.sources))
+      if (getRange(source))
+        signedSources.push_back(static_cast<int32_t>(position));
+    if (!signedSources.empty())
+      op.setSignedSources(signedSources);
+  }
+
+  void emit(const Task::Gather &gather, const Task &, ArrayRef<Value> values) {
+    GatherOp::create(builder, gather.table, values[0], values[1],
+                     schedule.width);
+  }
+
+  Value load(Value source, ValueRange point) {
+    auto ramp = source.getDefiningOp<RampOp>();
+    if (!ramp)
+      return memref::LoadOp::create(builder, source, point);
+    OpFoldResult index = ramp.getStart();
+    for (auto [position, step] : llvm::zip_equal(point, ramp.getSteps()))
+      index = builder.add(index, builder.multiply(position, step));
+    return builder.materialize(index);
+  }
+
+  /// The core's stores to the scratchpad land before its next command, so only
+  /// the start of the loop needs a fence.
+  void emit(const Task::CoreLoop &loop, const Task &task,
+            ArrayRef<Value> views) {
+    FenceOp::create(builder, UnitSet::vector());
+
+    // Whatever follows goes behind the loops.
+    OpBuilder::InsertionGuard guard(builder);
+    auto point = llvm::map_to_vector(
+        pick(pieceSizes, schedule.getLoops(task)), [&](OpFoldResult size) {
+          return builder.materialize(builder.enterLoop(size, 1));
+        });
+    IRMapping values;
+    for (auto [input, source, view] :
+         llvm::zip_first(loop.inputs, task.sources, views)) {
+      Value element = load(view, point);
+      if (getRange(source))
+        element =
+            arith::ExtSIOp::create(builder, builder.getI32Type(), element);
+      values.map(input, convert(builder, element, input.getType()));
+    }
+    for (Operation *inner : loop.ops) {
+      builder.clone(*inner, values);
+      if (!selectSteps(inner))
+        remarkOnCoreOp(inner);
+    }
+    if (loop.ops.empty())
+      emitRemark(builder.getLoc())
+          << "a move of " << loop.outputs.front().getType()
+          << " runs on the control core: the vector unit has no such element";
+    for (auto [output, view] :
+         llvm::zip_equal(loop.outputs, views.take_back(task.targets.size())))
+      memref::StoreOp::create(builder,
+                              convert(builder, values.lookupOrDefault(output),
+                                      getElementTypeOrSelf(view)),
+                              view, point);
+  }
+
+  IndexBuilder &builder;
+  const LoopNest &nest;
+  const BodySchedule &schedule;
+  Workspace &workspace;
+
+  /// Where each starts in this piece.
+  SmallVector<StridedView> columns;
+  SmallVector<OpFoldResult> pieceSizes;
+  /// The views so far, by place and shape.
+  DenseMap<std::pair<unsigned, uint64_t>, Value> columnViews;
+  DenseMap<std::tuple<unsigned, Type, uint64_t, unsigned>, Value>
+      temporaryViews;
+};
+
+} // namespace
+
+void emitPieces(IndexBuilder &builder, const LoopNest &nest,
+                const BodySchedule &schedule, Workspace &workspace) {
+  PieceEmitter(builder, nest, schedule, workspace).run();
+}
+
+} // namespace hilt::device
