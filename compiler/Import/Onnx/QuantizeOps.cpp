@@ -107,6 +107,16 @@ Error importDequantizeLinear(ArrayBuilder &b, NodeContext &node) {
   return node.yield(dequantize(b, *quantized));
 }
 
+/// Whether `x` stays on one element along the last long axis of its sum with
+/// `y`.
+static bool isBroadcastInnermost(const Array &x, const Array &y) {
+  for (auto [own, other] :
+       llvm::zip_longest(llvm::reverse(x.shape), llvm::reverse(y.shape)))
+    if (own.value_or(1) != 1 || other.value_or(1) != 1)
+      return own.value_or(1) == 1;
+  return true;
+}
+
 Error importQLinearAdd(ArrayBuilder &b, NodeContext &node) {
   static constexpr StringRef Names[] = {
       "A",       "A_scale",      "A_zero_point", "B",
@@ -125,7 +135,10 @@ Error importQLinearAdd(ArrayBuilder &b, NodeContext &node) {
         node.findInput(index) ? node[index] : getNoZeroPoint(b, node[0]), {}));
   }
 
-  // The operator is ONNX Runtime's own, and these are its steps on x86.
+  // The operator is ONNX Runtime's own, and these are its steps on x86. Their
+  // order decides which way a near tie goes.
+  if (isBroadcastInnermost(node[0], node[3]))
+    std::swap_ranges(&operands[0], &operands[3], &operands[3]);
   return node.yield(b.map(operands, [](ArrayRef<Scalar> operand) {
     const SmallVector<Scalar, 8> x =
         llvm::map_to_vector<8>(operand, [](const Scalar &value) {
