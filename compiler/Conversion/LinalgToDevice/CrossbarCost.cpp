@@ -115,17 +115,22 @@ double CrossbarCost::estimateProgramming(const CrossbarPlan &plan) const {
                   CrossbarDescriptorCycles);
 }
 
-/// From when a tile has loaded its weights until it can multiply.
-double CrossbarCost::estimateHandingOut(const CrossbarPlan &plan) const {
-  return (plan.gangs.multicasts ? 2 * RoundTripCycles + weights.flits : 0) +
-         arrangingWeights +
-         (plan.batchesTakeTurns() ? 0 : estimateProgramming(plan));
+/// Until a tile has its weights as matrices.
+double CrossbarCost::estimateFetching(const Gangs &gangs) const {
+  const double fetching =
+      gangs.multicasts
+          ? estimateTransfer(weights * (1 / real(gangs.getSize())), gangs) +
+                RoundTripCycles + weights.flits
+          : estimateTransfer(weights, gangs);
+  return RoundTripCycles + fetching + arrangingWeights;
 }
 
+/// Global memory is idle while the crossbars are programmed, and little used
+/// for about as long again, until all tiles have results to store.
 int64_t CrossbarCost::getUsefulLead(const CrossbarPlan &plan) const {
   const int64_t chunks =
       plan.holdsSums() ? plan.groupChunks : plan.getOwnChunks();
-  return std::lround(std::clamp(estimateHandingOut(plan) /
+  return std::lround(std::clamp(2 * estimateProgramming(plan) /
                                     estimateTransfer(inputs, plan.gangs),
                                 1.0, real(chunks)));
 }
@@ -149,14 +154,10 @@ double CrossbarCost::estimateMultiplying(const CrossbarPlan &plan) const {
 double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
                                    bool isFirst, bool finishes) const {
   const Gangs &gangs = plan.gangs;
-  const double fetching =
-      RoundTripCycles +
-      estimateTransfer(
-          weights * (gangs.multicasts ? 1 / real(gangs.getSize()) : 1), gangs);
   const double ahead = std::min(real(plan.lead), chunks);
   const double start =
-      fetching +
-      std::max(estimateHandingOut(plan),
+      estimateFetching(gangs) +
+      std::max(plan.batchesTakeTurns() ? 0 : estimateProgramming(plan),
                RoundTripCycles + estimateTransfer(inputs * ahead, gangs));
 
   Traffic traffic = inputs * (1 - ahead / chunks);
@@ -175,9 +176,12 @@ double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
       transfer + issue + multiplying + vector + 2 * RoundTripCycles;
   if (plan.lead == 0)
     return start + chunks * alone;
-  const double step = std::max(
-      {transfer, issue + RoundTripCycles + traffic.runs * CrossbarRunCycles,
-       CrossbarStepCycles + std::max(multiplying, vector)});
+  const double own =
+      std::max(issue + RoundTripCycles + traffic.runs * CrossbarRunCycles,
+               CrossbarStepCycles + std::max(multiplying, vector));
+  // A tile that is barely quick enough for its share of the links leaves them
+  // idle at times, so this maximum has a soft corner.
+  const double step = std::sqrt(std::hypot(own * own, transfer * transfer));
   return start + alone + (chunks - 1) * step;
 }
 

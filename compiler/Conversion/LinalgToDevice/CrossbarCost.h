@@ -10,8 +10,7 @@ class CrossbarCost {
 public:
   CrossbarCost(const ProductBox &box, const CrossbarMachine &machine);
 
-  /// How many chunks of inputs can be loaded while the weights are on their way
-  /// from the scratchpads to the crossbars; at least 1.
+  /// How many chunks of inputs to load before the first product; at least 1.
   int64_t getUsefulLead(const CrossbarPlan &plan) const;
   double estimate(const CrossbarPlan &plan) const;
 
@@ -35,7 +34,7 @@ private:
   /// While all tiles do the same.
   double estimateTransfer(const Traffic &traffic, const Gangs &gangs) const;
   double estimateProgramming(const CrossbarPlan &plan) const;
-  double estimateHandingOut(const CrossbarPlan &plan) const;
+  double estimateFetching(const Gangs &gangs) const;
   double estimateMultiplying(const CrossbarPlan &plan) const;
   double estimateRound(const CrossbarPlan &plan, double chunks, bool isFirst,
                        bool finishes) const;

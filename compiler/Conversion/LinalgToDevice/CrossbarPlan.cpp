@@ -208,9 +208,7 @@ void PlanSearch::tryGangs(CrossbarPlan &plan, const CrossbarCost &cost,
       plan.counts.rounds, std::max<int64_t>(available / plan.counts.tasks, 1));
   if (machine.depthSplit)
     largestTeam = std::min<int64_t>(largestTeam, machine.depthSplit);
-  if (!llvm::all_of(
-          std::array{Role::Batches, Role::Rows, Role::Columns, Role::Depth},
-          [&](Role role) { return product.isStatic(role); }))
+  if (!product.isStatic())
     largestTeam = 1;
 
   for (const int64_t team : listCounts(largestTeam)) {
@@ -243,6 +241,14 @@ void PlanSearch::grow(CrossbarPlan &plan, int64_t &count, int64_t most) const {
 /// Sizes the rings of a plan whose box and gangs are chosen.
 void PlanSearch::tryPlan(CrossbarPlan &plan, const CrossbarCost &cost) {
   const int64_t chunks = plan.getOwnChunks();
+  // Most plans would lose even with all the scratchpad that they could use.
+  plan.groupChunks = chunks;
+  plan.lead = machine.doubleBuffer ? cost.getUsefulLead(plan) : 0;
+  plan.scratchpadBytes = 0;
+  plan.cycles = cost.estimate(plan);
+  if (!best.empty() && !isBetter(plan, best.front()))
+    return;
+
   plan.lead = machine.doubleBuffer ? 1 : 0;
   plan.groupChunks = plan.gangs.team > 1 ? chunks : 1;
   if (plan.holdsSums()) {

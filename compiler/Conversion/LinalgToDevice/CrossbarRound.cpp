@@ -177,11 +177,6 @@ void CrossbarRound::sendWeights() {
                          WeightsEvent);
 }
 
-void CrossbarRound::prefetchInputs() {
-  builder.forEach(min(chunks.size, plan.lead),
-                  [&](Index chunk) { tile.inputs.load(chunk, getBox(chunk)); });
-}
-
 void CrossbarRound::program(Index unit, const Block &block) {
   Value weights = viewMatrix(
       tile.arrangedWeights ? *tile.arrangedWeights : tile.weights, {builder, 0},
@@ -190,12 +185,12 @@ void CrossbarRound::program(Index unit, const Block &block) {
                                     product.isSigned(product.getWeights()));
 }
 
-/// The first inputs are loaded while global memory has nothing else to do.
+/// The first inputs are loaded while the crossbars are programmed. Any sooner,
+/// their requests would hold up a multicast in the routers.
 void CrossbarRound::prepareCrossbars() {
   const Index slot(builder, 0);
   if (plan.gangs.multicasts) {
     sendWeights();
-    prefetchInputs();
     Index bytes(builder, 1);
     for (const OpFoldResult size : memref::getMixedSizes(
              builder, builder.getLoc(), tile.weights.viewLocal(slot, origin)))
@@ -216,8 +211,8 @@ void CrossbarRound::prepareCrossbars() {
       forEachBlock(unit, [&](const Block &block) { program(unit, block); });
     });
 
-  if (!plan.gangs.multicasts)
-    prefetchInputs();
+  builder.forEach(min(chunks.size, plan.lead),
+                  [&](Index chunk) { tile.inputs.load(chunk, getBox(chunk)); });
   builder.fence(UnitSet::channel(LoadChannel));
 }
 

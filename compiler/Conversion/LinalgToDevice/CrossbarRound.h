@@ -62,7 +62,6 @@ private:
   void forEachUnit(llvm::function_ref<void(Index)> body);
 
   void sendWeights();
-  void prefetchInputs();
   void program(Index unit, const Block &block);
   void prepareCrossbars();
 

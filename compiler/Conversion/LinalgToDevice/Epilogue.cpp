@@ -75,6 +75,7 @@ void Epilogue::takeInitializer(const Overlaps &overlaps) {
                             : sums);
   else if (!matchPattern(move->source.value, m_Zero()))
     startingScalar = move->source.value;
+  numOps = startsFromOperand || startingScalar ? 1 : 0;
 }
 
 void Epilogue::takeConsumer(const Contraction &match,
@@ -130,13 +131,8 @@ void Epilogue::takeConsumer(const Contraction &match,
 
   consumer = op;
   result = target;
+  numOps += static_cast<int64_t>(op.getBlock()->getOperations().size()) - 1;
   llvm::append_range(operands, loaded);
-}
-
-int64_t Epilogue::countOps() const {
-  const int64_t additions = startsFromOperand || startingScalar ? 1 : 0;
-  return additions +
-         (consumer ? llvm::range_size(consumer->getRegion(0).getOps()) - 1 : 0);
 }
 
 Operation *Epilogue::getLastOp() const {

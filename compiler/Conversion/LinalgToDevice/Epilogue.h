@@ -18,7 +18,7 @@ public:
   llvm::ArrayRef<Access> getOperands() const { return operands; }
   /// Whether the sums are the result as they are.
   bool isEmpty() const { return countOps() == 0 && !consumer; }
-  int64_t countOps() const;
+  int64_t countOps() const { return numOps; }
   /// The place from which the whole can be computed.
   mlir::Operation *getLastOp() const;
 
@@ -41,6 +41,7 @@ private:
   /// What the sums start from: the first operand, a scalar, or else zero.
   bool startsFromOperand = false;
   mlir::Value startingScalar;
+  int64_t numOps = 0;
 };
 
 } // namespace hilt::offload

@@ -36,11 +36,12 @@ Product::Product(const LoopNest &nest, const Contraction &contraction,
                  const Epilogue &epilogue, unsigned weights)
     : contraction(contraction), epilogue(epilogue), origin(nest.getOrigin()),
       weights(weights), starts{0} {
-  for (const Access &operand : listOperands(contraction, epilogue))
-    types.push_back(cast<MemRefType>(operand.value.getType()));
+  for (const Access &operand : listOperands(contraction, epilogue)) {
+    auto type = cast<MemRefType>(operand.value.getType());
+    elements.emplace_back(type.getElementType(), device::getElementBytes(type));
+  }
 
-  for (const Role role :
-       {Role::Batches, Role::Rows, Role::Columns, Role::Depth}) {
+  for (const Role role : AllRoles) {
     LoopSet set;
     for (auto [position, loop] : llvm::enumerate(nest.getLoops()))
       if (getRole(contraction, weights, position) == role)
@@ -53,6 +54,9 @@ Product::Product(const LoopNest &nest, const Contraction &contraction,
                      loop);
     llvm::append_range(loops, llvm::make_second_range(sorted));
     starts.push_back(loops.size());
+    if (llvm::any_of(set.getLoops(),
+                     [](const Loop &loop) { return !loop.size.getConstant(); }))
+      dynamicRoles.push_back(role);
   }
 }
 
@@ -66,19 +70,9 @@ SmallVector<unsigned> Product::listLoops(ArrayRef<Role> roles) const {
   return positions;
 }
 
-int64_t Product::getElementBytes(size_t operand) const {
-  return device::getElementBytes(types[operand]);
-}
-
 int64_t Product::estimateSize(Role role) const {
   return countPoints(llvm::map_to_vector(
       getLoops(role), [](const Loop &loop) { return loop.estimateSize(); }));
-}
-
-bool Product::isStatic(Role role) const {
-  return llvm::all_of(getLoops(role), [](const Loop &loop) {
-    return loop.size.getConstant().has_value();
-  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -97,6 +91,8 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
       weights(getReadFootprint(product, shape, product.getWeights())),
       result(
           Footprint::forWriting(product.getLoops(), shape, Product::Result)) {
+  for (const Role role : AllRoles)
+    sizes.push_back(countPoints(product.select(shape, role)));
   for (const size_t number :
        llvm::seq(product.getEpilogue().getOperands().size()))
     epilogueOperands.push_back(

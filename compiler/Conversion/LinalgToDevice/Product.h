@@ -14,6 +14,8 @@ namespace hilt::offload {
 ///                               * weights[batch, depth, column]
 /// Several loops can have a role. They count together, in row-major order.
 enum class Role : uint8_t { Batches, Rows, Columns, Depth };
+inline constexpr std::array AllRoles{Role::Batches, Role::Rows, Role::Columns,
+                                     Role::Depth};
 
 /// A contraction and its epilogue, with one factor chosen as the weights.
 class Product {
@@ -35,9 +37,11 @@ public:
     return contraction.factors[factor].isSigned;
   }
   mlir::Type getElementType(size_t operand) const {
-    return types[operand].getElementType();
+    return elements[operand].first;
   }
-  int64_t getElementBytes(size_t operand) const;
+  int64_t getElementBytes(size_t operand) const {
+    return elements[operand].second;
+  }
 
   /// In the order of the roles.
   llvm::ArrayRef<Loop> getLoops() const { return loops; }
@@ -54,17 +58,21 @@ public:
   llvm::SmallVector<unsigned> listLoops(llvm::ArrayRef<Role> roles) const;
 
   int64_t estimateSize(Role role) const;
-  bool isStatic(Role role) const;
+  bool isStatic(Role role) const {
+    return !llvm::is_contained(dynamicRoles, role);
+  }
+  bool isStatic() const { return dynamicRoles.empty(); }
 
 private:
   const Contraction &contraction;
   const Epilogue &epilogue;
   Cursor origin;
   unsigned weights;
-  llvm::SmallVector<mlir::MemRefType> types;
+  llvm::SmallVector<std::pair<mlir::Type, int64_t>> elements;
   std::vector<Loop> loops;
   /// Where each role's loops start, and where the last end.
   llvm::SmallVector<size_t, 5> starts;
+  llvm::SmallVector<Role, 4> dynamicRoles;
 };
 
 /// Where a scratchpad holds the operands of the boxes of one shape, which is a
@@ -72,9 +80,7 @@ private:
 struct ProductBox {
   ProductBox(const Product &product, llvm::ArrayRef<int64_t> boxShape);
 
-  int64_t getSize(Role role) const {
-    return countPoints(product->select(shape, role));
-  }
+  int64_t getSize(Role role) const { return sizes[static_cast<size_t>(role)]; }
   Index countBoxes(mlir::ImplicitLocOpBuilder &builder, Role role) const {
     return offload::countBoxes(builder, product->getLoops(role),
                                product->select(shape, role));
@@ -96,6 +102,7 @@ struct ProductBox {
 
   const Product *product;
   BoxShape shape;
+  llvm::SmallVector<int64_t, 4> sizes;
   Footprint inputs, weights, result;
   llvm::SmallVector<Footprint, 0> epilogueOperands;
   /// What the vector unit makes of a footprint that is not already a matrix
