@@ -58,14 +58,11 @@ ParseValue parseLimit(std::optional<double> &out) {
   };
 }
 
-llvm::Error parseInput(llvm::StringRef text, TensorFiles &inputs) {
-  auto [number, path] = text.split('=');
-  unsigned index = 0;
-  if (number.getAsInteger(10, index) || path.empty())
+llvm::Error parseInput(llvm::StringRef text, WorkloadOptions &workload) {
+  auto [key, path] = text.split('=');
+  if (key.empty() || path.empty())
     return fail(Status::Invalid, "expected INDEX=FILE, found '{0}'", text);
-  if (!inputs.try_emplace(index, path).second)
-    return fail(Status::Invalid, "argument {0} is given twice", index);
-  return llvm::Error::success();
+  return workload.addInput(key, path);
 }
 
 } // namespace
@@ -104,16 +101,25 @@ void KernelArguments::addTo(CLI::App &command) {
           [this] { settings.push_back({"sw.strict_fp", "true"}); },
           "Neither reorder nor contract floats: --set sw.strict_fp=true")
       ->trigger_on_parse();
-  addOption(command, "--in", "I=FILE", "Read argument I from a .npy file",
-            [this](llvm::StringRef text) { return parseInput(text, inputs); })
+  addOption(command, "--in", "I=FILE",
+            "Read argument I, or the ONNX input of that name, from a .npy or "
+            ".pb file",
+            [this](llvm::StringRef text) { return parseInput(text, workload); })
       ->take_all();
   addOption(command, "--seed", "N",
             "Seed of the inputs that no file gives (default: 0)",
-            parseCount(seed));
+            parseCount(workload.seed));
+  addOption(command, "--quantize", "int8",
+            "Put f32 products on the crossbars, calibrated on the inputs",
+            [this](llvm::StringRef text) {
+              return parseQuantization(text).moveInto(workload.quantization);
+            });
 }
 
 WorkloadOptions KernelArguments::getWorkload(llvm::StringRef path) const {
-  return {.path = path.str(), .inputs = inputs, .seed = seed};
+  WorkloadOptions options = workload;
+  options.path = path;
+  return options;
 }
 
 void RunArguments::addTo(CLI::App &command) {

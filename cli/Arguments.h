@@ -19,15 +19,15 @@ struct TargetArguments {
   std::vector<Setting> settings;
 };
 
-/// Which machine for a kernel, and which values: adds --strict-fp, --in and
-/// --seed.
+/// Which machine for a kernel, and which values: adds --strict-fp, --in,
+/// --seed and --quantize.
 struct KernelArguments : TargetArguments {
   void addTo(CLI::App &command);
 
   WorkloadOptions getWorkload(llvm::StringRef path) const;
 
-  TensorFiles inputs;
-  uint64_t seed = 0;
+  /// All but the path.
+  WorkloadOptions workload;
 };
 
 /// All that `run` and `test` have in common.

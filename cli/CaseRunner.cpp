@@ -8,15 +8,15 @@ namespace {
 
 /// Also settles the target of `request`, if that is left to the kernel.
 llvm::Expected<RunResult> loadAndRun(RunRequest &request) {
-  llvm::Expected<Workload> workload = Workload::load(request.workload);
-  if (!workload)
-    return workload.takeError();
+  llvm::Expected<Suite> suite = Suite::load(request.workload);
+  if (!suite)
+    return suite.takeError();
   if (request.target.empty())
-    request.target = workload->defaultTarget;
+    request.target = suite->defaultTarget;
   auto target = Target::load(request.target);
   if (!target)
     return target.takeError();
-  return Runner(std::move(*workload))
+  return Runner(std::move(*suite))
       .run(*target, request.settings, request.options);
 }
 

@@ -44,14 +44,14 @@ llvm::Error writeListing(const Arguments &arguments, const Workload &workload,
 }
 
 llvm::Error writeProgram(const Arguments &arguments, const Workload &workload,
-                         const Config &config) {
+                         const std::string &name, const Config &config) {
   llvm::Expected<Program> program =
       compile(workload.kernel, workload.getInputTypes(), config);
   if (!program)
     return program.takeError();
   printRemarks(program->remarks);
   std::string path =
-      arguments.output.empty() ? workload.name + ".elf" : arguments.output;
+      arguments.output.empty() ? name + ".elf" : arguments.output;
   if (llvm::Error error = writeFile(path, [&](llvm::raw_ostream &os) {
         os << llvm::toStringRef(program->elf);
       }))
@@ -64,19 +64,26 @@ llvm::Error writeProgram(const Arguments &arguments, const Workload &workload,
 llvm::Expected<Status> compileKernel(const Arguments &arguments) {
   WorkloadOptions options = arguments.getWorkload(arguments.path);
   options.typesOnly = true;
-  auto workload = Workload::load(options);
-  if (!workload)
-    return workload.takeError();
+  auto suite = Suite::load(options);
+  if (!suite)
+    return suite.takeError();
+  const Workload &workload = suite->workloads.front();
+  if (llvm::any_of(suite->workloads,
+                   [](const Workload &other) { return other.program != 0; }))
+    suite->remarks.emplace_back(
+        "the data sets need different programs, and this is the first one's");
+  printRemarks(suite->remarks);
   if (llvm::sys::fs::equivalent(arguments.output,
-                                workload->kernel.getFileName()))
+                                workload.kernel.getFileName()))
     return fail(Status::Invalid, "{0}: the output would overwrite the kernel",
                 arguments.output);
-  auto config = arguments.createConfig(workload->defaultTarget);
+  auto config = arguments.createConfig(suite->defaultTarget);
   if (!config)
     return config.takeError();
-  if (llvm::Error error = arguments.stage.empty()
-                              ? writeProgram(arguments, *workload, *config)
-                              : writeListing(arguments, *workload, *config))
+  if (llvm::Error error =
+          arguments.stage.empty()
+              ? writeProgram(arguments, workload, suite->name, *config)
+              : writeListing(arguments, workload, *config))
     return error;
   return Status::Pass;
 }
@@ -95,7 +102,9 @@ void addCompileCommand(CLI::App &app) {
   auto arguments = std::make_shared<Arguments>();
   CLI::App &command = *app.add_subcommand(
       "compile", "Write a kernel's program, or its form after a stage");
-  command.add_option("path", arguments->path, "A case folder or an MLIR file")
+  command
+      .add_option("path", arguments->path,
+                  "A case folder, an MLIR file or an ONNX model")
       ->type_name("CASE|KERNEL")
       ->required();
   command

@@ -34,7 +34,9 @@ void addRunCommand(CLI::App &app) {
   auto arguments = std::make_shared<Arguments>();
   CLI::App &command = *app.add_subcommand(
       "run", "Compile a kernel, run it on the RTL and check its outputs");
-  command.add_option("path", arguments->path, "A case folder or an MLIR file")
+  command
+      .add_option("path", arguments->path,
+                  "A case folder, an MLIR file or an ONNX model")
       ->type_name("CASE|KERNEL")
       ->required();
   arguments->addTo(command);

@@ -71,7 +71,7 @@ void addTestCommand(CLI::App &app) {
       *app.add_subcommand("test", "Run every case below the given paths");
   command
       .add_option("paths", arguments->paths,
-                  "Folders to search for cases, or MLIR files")
+                  "Folders to search for cases, MLIR files or ONNX models")
       ->type_name("PATH")
       ->required();
   command.add_option("--junit", arguments->junit, "Write a JUnit XML report")

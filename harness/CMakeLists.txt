@@ -7,10 +7,12 @@ hilt_add_library(HiltHarnessData
     Case.cpp
     Compare.cpp
     Elements.cpp
+    Metrics.cpp
     Npy.cpp
     RandomInputs.cpp
     Report.cpp
     RunResult.cpp
+    Samples.cpp
     Version.cpp
   LINK HiltSupport)
 set_source_files_properties(Version.cpp
@@ -19,7 +21,14 @@ target_link_options(HiltHarnessData INTERFACE LINKER:--build-id)
 
 hilt_add_library(HiltHarness
   SOURCES
+    DataSets.cpp
+    KernelSource.cpp
+    Oracle.cpp
+    OutputFolder.cpp
+    Ports.cpp
     Runner.cpp
+    Suite.cpp
+    Testbed.cpp
     Verdict.cpp
     Workload.cpp
-  LINK HiltDriver HiltHarnessData HiltReference HiltSim HiltTarget)
+  LINK HiltDriver HiltHarnessData HiltOnnx HiltQuantize HiltReference HiltSim HiltTarget)

@@ -7,12 +7,21 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <array>
+
 namespace hilt {
 namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr llvm::StringLiteral KernelName = "kernel.mlir";
+/// If a folder has several, the first is its kernel.
+constexpr std::array<llvm::StringLiteral, 3> KernelNames{
+    "kernel.mlir", "model.onnx", "model.txtpb"};
+constexpr llvm::StringLiteral DataSetPrefix = "test_data_set_";
+
+bool isKernelOfCase(llvm::StringRef path) {
+  return llvm::is_contained(KernelNames, llvm::sys::path::filename(path));
+}
 
 /// The sorted paths of what `folder` holds.
 llvm::Expected<std::vector<std::string>> listFolder(llvm::StringRef folder) {
@@ -29,25 +38,64 @@ llvm::Expected<std::vector<std::string>> listFolder(llvm::StringRef folder) {
 
 /// Adds `path` to `files` if its name begins with `prefix`.
 llvm::Error addTensorFile(llvm::StringRef path, llvm::StringRef prefix,
+                          llvm::ArrayRef<llvm::StringRef> endings,
                           TensorFiles &files) {
   llvm::StringRef name = llvm::sys::path::filename(path);
   llvm::StringRef rest = name;
   if (!rest.consume_front_insensitive(prefix))
     return llvm::Error::success();
   unsigned index = 0;
-  if (rest.consumeInteger(10, index) ||
-      name != llvm::formatv("{0}{1}.npy", prefix, index).str())
+  if (rest.consumeInteger(10, index) || !llvm::is_contained(endings, rest) ||
+      name != llvm::formatv("{0}{1}{2}", prefix, index, rest).str())
     return fail(Status::Invalid,
-                "{0}: a case holds .npy files with names such as {1}{2}.npy",
-                path, prefix, index);
-  files[index] = path;
+                "{0}: a case holds {3} files with names such as {1}{2}{3}",
+                path, prefix, index, endings.front());
+  if (!files.try_emplace(index, path).second)
+    return fail(Status::Invalid, "{0}: {1} has the same number", path,
+                files[index]);
   return llvm::Error::success();
+}
+
+llvm::Expected<DataSetFolder> openDataSet(llvm::StringRef path) {
+  auto entries = listFolder(path);
+  if (!entries)
+    return entries.takeError();
+  DataSetFolder folder{.path = path.str()};
+  for (const std::string &entry : *entries)
+    for (auto [prefix, group] :
+         {std::pair{"input_", &folder.inputs}, {"output_", &folder.results}})
+      if (llvm::Error error =
+              addTensorFile(entry, prefix, {".pb", ".txtpb"}, *group))
+        return error;
+  return folder;
+}
+
+llvm::Expected<std::vector<DataSetFolder>>
+openDataSets(llvm::ArrayRef<std::string> entries) {
+  std::multimap<uint64_t, DataSetFolder> folders;
+  for (const std::string &entry : entries) {
+    llvm::StringRef name = llvm::sys::path::filename(entry);
+    if (!name.consume_front_insensitive(DataSetPrefix))
+      continue;
+    uint64_t number = 0;
+    if (name.getAsInteger(10, number) || !fs::is_directory(entry))
+      return fail(Status::Invalid,
+                  "{0}: a data set is a folder with a name such as {1}0", entry,
+                  DataSetPrefix);
+    llvm::Expected<DataSetFolder> folder = openDataSet(entry);
+    if (!folder)
+      return folder.takeError();
+    folders.emplace(number, std::move(*folder));
+  }
+  auto sorted = llvm::make_second_range(folders);
+  return std::vector(sorted.begin(), sorted.end());
 }
 
 /// A folder that has lost its kernel is still a case, and fails.
 bool marksCase(llvm::StringRef path) {
   llvm::StringRef name = llvm::sys::path::filename(path);
-  return name == KernelName || name == "in_0.npy";
+  return isKernelOfCase(path) || name == "in_0.npy" ||
+         name == "test_data_set_0";
 }
 
 class CaseFinder {
@@ -98,9 +146,13 @@ private:
 llvm::Expected<Case> Case::open(llvm::StringRef path) {
   if (!fs::is_directory(path))
     return Case{.kernel = path.str()};
-  Case files{.kernel = joinPath(path, KernelName)};
-  if (!fs::exists(files.kernel))
-    return fail(Status::Invalid, "{0}: a case needs a {1}", path, KernelName);
+  const auto *name = llvm::find_if(KernelNames, [&](llvm::StringRef name) {
+    return fs::exists(joinPath(path, name));
+  });
+  if (name == KernelNames.end())
+    return fail(Status::Invalid,
+                "{0}: a case needs a kernel.mlir or a model.onnx", path);
+  Case files{.kernel = joinPath(path, *name)};
   auto entries = listFolder(path);
   if (!entries)
     return entries.takeError();
@@ -110,10 +162,18 @@ llvm::Expected<Case> Case::open(llvm::StringRef path) {
     for (auto [prefix, group] : {std::pair{"in_", &files.inputs},
                                  {"out_", &files.outputs},
                                  {"result_", &files.results}})
-      if (llvm::Error error = addTensorFile(entry, prefix, *group))
+      if (llvm::Error error = addTensorFile(entry, prefix, {".npy"}, *group))
         return error;
   }
+  if (isOnnxFile(files.kernel))
+    if (llvm::Error error = openDataSets(*entries).moveInto(files.dataSets))
+      return error;
   return files;
+}
+
+bool isOnnxFile(llvm::StringRef path) {
+  return llvm::is_contained({".onnx", ".pb", ".txtpb"},
+                            llvm::sys::path::extension(path).lower());
 }
 
 std::string getCaseName(llvm::StringRef path) {
@@ -121,7 +181,7 @@ std::string getCaseName(llvm::StringRef path) {
   llvm::SmallString<128> full(path);
   if (!fs::make_absolute(full))
     llvm::sys::path::remove_dots(full, /*remove_dot_dot=*/true);
-  if (llvm::sys::path::filename(full) == KernelName)
+  if (isKernelOfCase(full))
     return llvm::sys::path::filename(llvm::sys::path::parent_path(full)).str();
   return (fs::is_directory(path) ? llvm::sys::path::filename(full)
                                  : llvm::sys::path::stem(full))
@@ -137,8 +197,9 @@ findCases(llvm::ArrayRef<std::string> paths) {
       return found.takeError();
     if (!*found)
       return fail(Status::Invalid,
-                  "{0}: no case here; a case is a folder with a {1}", path,
-                  KernelName);
+                  "{0}: no case here; a case is a folder with a kernel.mlir or "
+                  "a model.onnx",
+                  path);
   }
   return std::move(finder.cases);
 }

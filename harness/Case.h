@@ -13,6 +13,14 @@ namespace hilt {
 /// Paths by the index of an argument or a result.
 using TensorFiles = std::map<unsigned, std::string>;
 
+/// A test_data_set_<n> of an ONNX case. The indices are those in the files'
+/// names.
+struct DataSetFolder {
+  std::string path;
+  TensorFiles inputs;
+  TensorFiles results;
+};
+
 struct Case {
   /// Lists a case folder, or takes a kernel file as a case without tensors. A
   /// file that is named like a tensor's but is not one is Status::Invalid,
@@ -23,7 +31,13 @@ struct Case {
   TensorFiles inputs;
   TensorFiles outputs;
   TensorFiles results;
+  /// In numeric order.
+  std::vector<DataSetFolder> dataSets;
 };
+
+/// By its ending, whether a file is one of ONNX's: a model or a tensor, in
+/// protobuf's binary or text format.
+bool isOnnxFile(llvm::StringRef path);
 
 /// The name of the case's folder, or of the kernel's file without its ending.
 std::string getCaseName(llvm::StringRef path);

@@ -75,23 +75,21 @@ compareElements(const Tensor &got, const Tensor &want,
   return llvm::formatv("{0} of {1} elements{2}", count, total, lines);
 }
 
-} // namespace
+/// The rule for each element of a tensor of floats.
+class FloatCheck {
+public:
+  FloatCheck(const Tensor &got, const Tensor &want,
+             llvm::ArrayRef<double> noise, const Tolerance &tolerance)
+      : got(got), want(want), noise(noise),
+        limits(getLimits(tolerance, want.type.element)),
+        factor(tolerance.noiseFactor.value_or(RecommendedNoiseFactor)) {}
 
-std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
-                                         llvm::ArrayRef<double> noise,
-                                         const Tolerance &tolerance) {
-  if (!isFloat(want.type.element))
-    return compareBits(got, want);
-  Limits limits = getLimits(tolerance, want.type.element);
-  double factor = tolerance.noiseFactor.value_or(RecommendedNoiseFactor);
-  auto getNoise = [&](int64_t i) {
-    return i < std::ssize(noise) && factor > 0 ? factor * noise[i] : 0;
-  };
-  auto getAllowance = [&](int64_t i) {
+  double getAllowance(int64_t i) const {
     return limits.atol + limits.rtol * std::abs(getFloat(want, i)) +
            getNoise(i);
-  };
-  auto passes = [&](int64_t i) {
+  }
+
+  bool passes(int64_t i) const {
     if (isUnwritten(got, want, i))
       return false;
     if (std::isinf(getNoise(i)))
@@ -103,8 +101,73 @@ std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
     if (std::isinf(wanted) || std::isinf(actual))
       return actual == wanted;
     return std::abs(actual - wanted) <= getAllowance(i);
-  };
-  return compareElements(got, want, passes, getAllowance);
+  }
+
+private:
+  double getNoise(int64_t i) const {
+    return i < std::ssize(noise) && factor > 0 ? factor * noise[i] : 0;
+  }
+
+  const Tensor &got;
+  const Tensor &want;
+  llvm::ArrayRef<double> noise;
+  Limits limits;
+  double factor;
+};
+
+} // namespace
+
+std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
+                                         llvm::ArrayRef<double> noise,
+                                         const Tolerance &tolerance) {
+  if (!isFloat(want.type.element))
+    return compareBits(got, want);
+  const FloatCheck check(got, want, noise, tolerance);
+  return compareElements(
+      got, want, [&](int64_t i) { return check.passes(i); },
+      [&](int64_t i) { return check.getAllowance(i); });
+}
+
+bool isWithinSpread(const Tensor &got, const Tensor &want,
+                    llvm::ArrayRef<double> noise, const Tolerance &tolerance,
+                    const Spread &spread) {
+  if (got.type != want.type)
+    return false;
+  const FloatCheck check(got, want, noise, tolerance);
+  long double squares = 0;
+  for (int64_t i = 0, count = want.type.getNumElements(); i < count; ++i) {
+    if (isFloat(want.type.element) && check.passes(i))
+      continue;
+    long double error = std::abs(getNumber(got, i) - getNumber(want, i));
+    if (std::isnan(error) || error > spread.largest)
+      return false;
+    squares += error * error;
+  }
+  return std::sqrt(squares) <= spread.norm;
+}
+
+Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,
+                              unsigned precision) {
+  constexpr int SinglePrecision = std::numeric_limits<float>::digits;
+  // Runtimes compute a sigmoid as 1/2 plus a rational function, which leaves
+  // an error of a few last bits of that half however small the result is.
+  constexpr double RuntimeAtol = 2 * std::numeric_limits<float>::epsilon();
+  // Noise is measured with errors of 8 epsilons, and true ones reach a half.
+  constexpr double NoisePerRounding = 16;
+
+  Tolerance result = tolerance;
+  const int lostBits = SinglePrecision - static_cast<int>(precision);
+  if (element == ElementType::F32 || lostBits > 0)
+    result.atol = tolerance.atol.value_or(RuntimeAtol);
+  if (lostBits > 0) {
+    result.rtol = tolerance.rtol.value_or(
+        std::ldexp(std::numeric_limits<float>::epsilon(), lostBits + 1));
+    result.noiseFactor =
+        std::ldexp(tolerance.noiseFactor.value_or(RecommendedNoiseFactor) /
+                       NoisePerRounding,
+                   lostBits);
+  }
+  return result;
 }
 
 std::optional<std::string> compareBitsOrNaN(const Tensor &got,

@@ -21,7 +21,21 @@ std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
                                          llvm::ArrayRef<double> noise,
                                          const Tolerance &tolerance);
 
-/// Likewise, but every bit must be equal, unless both elements are NaN.
+struct Spread;
+
+/// Whether the differences that compareValues() finds are, each and together,
+/// within `spread`.
+bool isWithinSpread(const Tensor &got, const Tensor &want,
+                    llvm::ArrayRef<double> noise, const Tolerance &tolerance,
+                    const Spread &spread);
+
+/// `tolerance`, for values from a neural-network runtime whose floats have
+/// `precision` bits in their significands.
+Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,
+                              unsigned precision);
+
+/// Like compareValues(), but every bit must be equal, unless both elements are
+/// NaN.
 std::optional<std::string> compareBitsOrNaN(const Tensor &got,
                                             const Tensor &want);
 

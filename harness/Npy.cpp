@@ -4,6 +4,7 @@
 #include "compiler/Support/Status.h"
 #include "harness/Elements.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/EndianStream.h"
@@ -32,7 +33,19 @@ struct Header {
 Dtype getDtype(ElementType element) {
   if (element == ElementType::Bool)
     return {'b', 1};
+  if (isUnsigned(element))
+    return {'u', getByteSize(element)};
   return {isFloat(element) ? 'f' : 'i', getByteSize(element)};
+}
+
+/// Only float16 has no type of its own.
+ElementType toElementType(Dtype dtype) {
+  using enum ElementType;
+  for (ElementType element : {Bool, I8, I16, I32, I64, U8, U16, U32, U64, F64})
+    if (Dtype other = getDtype(element);
+        other.kind == dtype.kind && other.bytes == dtype.bytes)
+      return element;
+  return F32;
 }
 
 /// In the manner of a TensorType: "4x8xui16".
@@ -178,7 +191,8 @@ llvm::Expected<Header> consumeHeader(llvm::StringRef &rest) {
 bool holds(Dtype dtype, ElementType element) {
   Dtype wanted = getDtype(element);
   return dtype.bytes == wanted.bytes &&
-         (dtype.kind == 'u' ? 'i' : dtype.kind) == wanted.kind;
+         (dtype.kind == wanted.kind ||
+          (dtype.kind == 'u' && wanted.kind == 'i'));
 }
 
 /// Where a column-major array keeps the element with this row-major index.
@@ -198,22 +212,28 @@ Tensor readElements(const Header &header, llvm::StringRef data,
   for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
     int64_t source = header.fortranOrder ? toColumnMajor(type.shape, i) : i;
     uint64_t bits = loadBits(data.substr(source * bytes, bytes), bigEndian);
-    // A true bool's byte may be any value but zero.
-    setBits(tensor, i, kind == 'b' ? bits != 0 : bits);
+    if (kind == 'f' && bytes == 2)
+      setFloat(tensor, i,
+               llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits))
+                   .convertToFloat());
+    else // A true bool's byte may be any value but zero.
+      setBits(tensor, i, kind == 'b' ? bits != 0 : bits);
   }
   return tensor;
 }
 
+/// Without `wanted`, any array will do.
 llvm::Expected<Tensor> parseContents(llvm::StringRef data,
-                                     const TensorType &wanted) {
+                                     const TensorType *wanted) {
   llvm::Expected<Header> header = consumeHeader(data);
   if (!header)
     return header.takeError();
-  if (!holds(header->dtype, wanted.element) ||
-      !allowsShape(wanted, header->shape))
-    return fail(Status::Invalid, "expected {0}, found {1}", toString(wanted),
+  if (wanted && (!holds(header->dtype, wanted->element) ||
+                 !allowsShape(*wanted, header->shape)))
+    return fail(Status::Invalid, "expected {0}, found {1}", toString(*wanted),
                 describe(*header));
-  TensorType type{wanted.element, header->shape};
+  TensorType type{wanted ? wanted->element : toElementType(header->dtype),
+                  header->shape};
   if (!isWithinSizeLimit(type))
     return fail(Status::Invalid, "{0} is over the limit of {1} bytes",
                 toString(type), MaxTensorBytes);
@@ -226,22 +246,36 @@ llvm::Expected<Tensor> parseContents(llvm::StringRef data,
   return readElements(*header, data, type);
 }
 
-} // namespace
-
-llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
-                                const TensorType &type) {
-  llvm::Expected<Tensor> tensor = parseContents(file.getBuffer(), type);
+llvm::Expected<Tensor> parseFile(llvm::MemoryBufferRef file,
+                                 const TensorType *wanted) {
+  llvm::Expected<Tensor> tensor = parseContents(file.getBuffer(), wanted);
   if (!tensor)
     return fail(Status::Invalid, "{0}: {1}", file.getBufferIdentifier(),
                 llvm::toString(tensor.takeError()));
   return tensor;
 }
 
-llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type) {
+llvm::Expected<Tensor> readArray(llvm::StringRef path,
+                                 const TensorType *wanted) {
   auto file = readFile(path, MaxTensorBytes + 2 * MaxHeaderBytes);
   if (!file)
     return file.takeError();
-  return parseNpy(**file, type);
+  return parseFile(**file, wanted);
+}
+
+} // namespace
+
+llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
+                                const TensorType &type) {
+  return parseFile(file, &type);
+}
+
+llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type) {
+  return readArray(path, &type);
+}
+
+llvm::Expected<Tensor> readNpy(llvm::StringRef path) {
+  return readArray(path, nullptr);
 }
 
 void printNpy(const Tensor &tensor, llvm::raw_ostream &os) {

@@ -10,11 +10,13 @@
 namespace hilt {
 
 /// Reads an array of `type`'s element type and of a shape that it allows, in
-/// either order and either byte order. Unsigned integers of the element's width
-/// are taken bit for bit. Errors are Status::Invalid.
+/// either order and either byte order. A signless type takes unsigned integers
+/// of its width bit for bit. Errors are Status::Invalid.
 llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
                                 const TensorType &type);
 llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type);
+/// Reads any array as the type that it has, but float16 as F32.
+llvm::Expected<Tensor> readNpy(llvm::StringRef path);
 
 void printNpy(const Tensor &tensor, llvm::raw_ostream &os);
 

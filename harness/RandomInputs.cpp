@@ -25,6 +25,10 @@ int64_t toInteger(uint64_t random, const TensorType &type) {
     return byte & 1;
   if (type.shape.empty())
     return (byte & 3) + 1;
+  if (type.element == ElementType::U8)
+    return byte;
+  if (isUnsigned(type.element))
+    return (byte & 0xff) + 1;
   return byte == 0 && type.element != ElementType::I8 ? 128 : byte;
 }
 

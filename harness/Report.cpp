@@ -15,7 +15,13 @@ bool countsCycles(llvm::StringRef counter) {
 
 template <typename T>
 void printRow(llvm::StringRef name, T value, llvm::raw_ostream &os) {
-  os << llvm::formatv("  {0,-22}{1,14}\n", name, value);
+  os << llvm::formatv("  {0,-23} {1,12}\n", name, value);
+}
+
+std::string formatError(double value) {
+  std::string text;
+  llvm::raw_string_ostream(text) << llvm::format("%.4g", value);
+  return text;
 }
 
 /// The counters that show how work is spread over a mesh.
@@ -45,15 +51,48 @@ void printGrids(const RunResult &result, llvm::raw_ostream &os) {
       printGrid(name, result.tiles, os);
 }
 
-void printSums(const Counters &counters, llvm::raw_ostream &os) {
+constexpr std::array ProgrammingCounters{"crossbar_weights",
+                                         "crossbar_program_cycles"};
+
+void printSums(Counters counters, llvm::raw_ostream &os) {
+  Counters programming;
+  for (const char *name : ProgrammingCounters)
+    if (auto counter = counters.extract(name); counter && counter.mapped() != 0)
+      programming.insert(std::move(counter));
+
   os << "work, summed over the tiles\n";
   for (const auto &[name, count] : counters)
     if (!countsCycles(name))
       printRow(name, count, os);
+  if (!programming.empty())
+    os << "weight programming, summed over the tiles\n";
+  for (const auto &[name, count] : llvm::reverse(programming))
+    printRow(name, count, os);
   os << "cycles busy or stalled, summed over the tiles\n";
   for (const auto &[name, count] : counters)
     if (countsCycles(name) && count != 0)
       printRow(name, count, os);
+}
+
+/// Other errors are within the tolerance, or else in the message.
+const Metrics *findDesignedError(const RunResult &result) {
+  return result.metrics &&
+                 (result.metrics->quantized || result.metrics->adcClipped)
+             ? &*result.metrics
+             : nullptr;
+}
+
+void printMetrics(const Metrics &metrics, llvm::raw_ostream &os) {
+  os << "error against the "
+     << (metrics.quantized ? "float kernel" : "reference")
+     << (metrics.adcClipped ? ", with ADCs that saturate\n" : "\n");
+  auto print = [&](llvm::StringRef name, double value) {
+    printRow(name, formatError(value), os);
+  };
+  print("max_abs_error", metrics.maxAbsError);
+  print("relative_rms_error", metrics.relativeRmsError);
+  if (metrics.top1Agreement)
+    print("top1_agreement", *metrics.top1Agreement);
 }
 
 /// XML 1.0 cannot hold most control characters, even escaped.
@@ -106,10 +145,14 @@ void printSummary(const RunResult &result, llvm::raw_ostream &os) {
                       result.params.getString("hw.mesh").value_or(""));
   if (!result.message.empty())
     os << result.message << "\n";
+  if (result.dataSets > 1)
+    printRow("data_sets", result.dataSets, os);
   printRow("cycles", result.cycles.value_or(0), os);
   printRow("bound_cycles", result.boundCycles.value_or(0), os);
   if (result.bitExact)
     printRow("comparison", *result.bitExact ? "bit-exact" : "tolerance", os);
+  if (const Metrics *metrics = findDesignedError(result))
+    printMetrics(*metrics, os);
   if (result.status == Status::Pass)
     printSums(result.counters, os);
   printGrids(result, os);
@@ -119,10 +162,15 @@ void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
   const RunResult &result = item.result;
   os << llvm::formatv("{0,-10} {1}", toString(result.status), item.path);
   if (result.status == Status::Pass) {
-    os << llvm::formatv(" ({0} cycles, bound {1}{2})\n",
-                        result.cycles.value_or(0),
-                        result.boundCycles.value_or(0),
-                        result.bitExact.value_or(false) ? ", bit-exact" : "");
+    os << llvm::formatv(" ({0} cycles, bound {1}", result.cycles.value_or(0),
+                        result.boundCycles.value_or(0));
+    if (result.dataSets > 1)
+      os << ", " << result.dataSets << " data sets";
+    if (result.bitExact.value_or(false))
+      os << ", bit-exact";
+    if (const Metrics *metrics = findDesignedError(result))
+      os << ", relative RMS error " << formatError(metrics->relativeRmsError);
+    os << ")\n";
   } else {
     os << "\n";
     for (llvm::StringRef line : llvm::split(result.message, '\n'))

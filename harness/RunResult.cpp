@@ -98,11 +98,13 @@ json::Value toJSON(const RunResult &result) {
       {"workload", toUtf8(result.workload)},
       {"target", toUtf8(result.target)},
       {"params", json::Object(result.params)},
+      {"data_sets", result.dataSets},
       {"cycles", result.cycles},
       {"bound_cycles", result.boundCycles},
       {"counters", toJSON(result.counters)},
       {"active_tile_cycles", result.activeTileCycles},
       {"bit_exact", result.bitExact},
+      {"metrics", result.metrics ? toJSON(*result.metrics) : json::Object()},
       {"seconds", result.seconds},
       {"model_built", result.modelBuilt},
       {"remarks", json::Array(llvm::map_range(result.remarks, toUtf8))},
@@ -122,7 +124,11 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
     return false;
   }
   result.params = *params;
+  if (const json::Object *metrics = value.getAsObject()->getObject("metrics");
+      metrics && !metrics->empty() && !object.map("metrics", result.metrics))
+    return false;
   return object.map("status", result.status) &&
+         object.mapOptional("data_sets", result.dataSets) &&
          object.map("message", result.message) &&
          object.map("workload", result.workload) &&
          object.map("target", result.target) &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Status.h"
+#include "harness/Metrics.h"
 #include "harness/Version.h"
 #include "harness/sim/Counters.h"
 
@@ -53,6 +54,9 @@ struct RunResult {
   /// Every parameter, defaults included, once the settings could be read.
   llvm::json::Object params;
 
+  /// How many data sets or samples the cycles, their bound and the counters are
+  /// summed over.
+  uint64_t dataSets = 1;
   /// Known if the program was simulated, to its end or not.
   std::optional<uint64_t> cycles;
   /// Known if the kernel compiled.
@@ -65,6 +69,8 @@ struct RunResult {
   /// Whether the outputs were held to the reference bit for bit. Known if they
   /// were judged.
   std::optional<bool> bitExact;
+  /// Known if every data set gave outputs.
+  std::optional<Metrics> metrics;
 
   RunSeconds seconds;
   bool modelBuilt = false;

@@ -1,188 +1,190 @@
 #include "harness/Runner.h"
 
 #include "compiler/Driver/Compiler.h"
-#include "compiler/Support/Files.h"
-#include "harness/Npy.h"
+#include "harness/OutputFolder.h"
+#include "harness/Stopwatch.h"
+#include "harness/Testbed.h"
+#include "harness/Verdict.h"
 #include "harness/reference/Transcendentals.h"
-#include "harness/sim/Simulation.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MathExtras.h"
-#include "llvm/Support/Path.h"
-
-#include <chrono>
 
 namespace hilt {
 namespace {
 
-constexpr uint64_t LeastCycleLimit = 10'000'000;
-
-/// Calls `action`, and notes how long that took.
-template <typename Action>
-auto timed(double &seconds, Action action) {
-  auto start = std::chrono::steady_clock::now();
-  auto result = action();
-  seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
-          .count();
-  return result;
+/// The bits with which no ADC saturates, if the configuration has fewer.
+std::optional<unsigned> getLackingAdcBits(const Config &config) {
+  for (const char *key : {"hw.adc_bits", "hw.crossbar_rows", "hw.cell_bits"})
+    if (!config.has(key) ||
+        !std::holds_alternative<int64_t>(config.getValue(key)))
+      return std::nullopt;
+  const uint64_t greatestCell = llvm::maskTrailingOnes<uint64_t>(
+      std::clamp<int64_t>(config.getInteger("hw.cell_bits"), 0, 32));
+  const int bits =
+      llvm::bit_width(config.getInteger("hw.crossbar_rows") * greatestCell);
+  if (config.getInteger("hw.adc_bits") >= bits)
+    return std::nullopt;
+  return bits;
 }
 
-/// Allows for a control core that does all of the kernel's work, and waits
-/// for global memory at every step. A design that stops moving is found long
-/// before, as a deadlock.
-///
-/// Small blocks with wide halos can read and compute many times what the
-/// reference does. They write no more than it, so writing counts as progress.
-void setDefaultLimit(const Reference &reference, const Program &program,
-                     const Config &config, SimulationOptions &options) {
-  constexpr uint64_t CyclesPerStep = 200;
-  constexpr uint64_t CyclesPerHop = 8;
-  MeshShape mesh = config.getMesh();
-  uint64_t step = CyclesPerStep + CyclesPerHop * (mesh.columns + mesh.rows) +
-                  2 * config.getInteger("hw.global_latency");
-  // The reference need not copy the words that the program has to.
-  uint64_t steps =
-      reference.work + program.globalMemoryBytes / sizeof(uint32_t);
-  options.maxCycles =
-      std::max(LeastCycleLimit, llvm::SaturatingMultiply(steps, step));
-  options.usefulWriteBytes = steps * sizeof(uint64_t);
+uint64_t getCrossbarMacs(const RunResult &result) {
+  auto found = result.counters.find("crossbar_macs");
+  return found == result.counters.end() ? 0 : found->second;
 }
 
-/// A kernel with large arguments may take long and still end.
-std::chrono::milliseconds getReferenceTimeLimit(const Workload &workload) {
-  constexpr std::chrono::seconds TimePerMiB(2);
-  int64_t bytes = 0;
-  for (const Tensor &input : workload.inputs)
-    bytes += input.type.getByteSize();
-  return ReferenceOptions().timeLimit + (bytes >> 20) * TimePerMiB;
+bool areEqual(const KernelOutputs &a, const KernelOutputs &b) {
+  return a.results == b.results && a.arguments == b.arguments;
 }
 
-/// Such a failure says nothing of the kernel, and may not happen again.
-bool isEnvironmentFault(const std::variant<Reference, Failure> &outcome) {
-  const auto *failure = std::get_if<Failure>(&outcome);
-  return failure && failure->status == Status::Error;
-}
-
-/// Outputs are written even if they are wrong, so they must not replace the
-/// files that say what is right.
-llvm::Error createOutputFolder(llvm::StringRef folder,
-                               const Workload &workload) {
-  for (const auto *files :
-       {&workload.expectedArguments, &workload.expectedResults})
-    for (const ExpectedFile &file : llvm::make_second_range(*files))
-      if (llvm::sys::fs::equivalent(
-              file.path,
-              joinPath(folder, llvm::sys::path::filename(file.path))))
-        return fail(Status::Invalid,
-                    "{0}: the outputs would overwrite this expected file; "
-                    "write them to another folder, or delete it first",
-                    file.path);
-  if (std::error_code code = llvm::sys::fs::create_directories(folder))
-    return fail(Status::Invalid, "cannot create {0}: {1}", folder,
-                code.message());
-  return llvm::Error::success();
-}
-
-llvm::Error writeTensor(llvm::StringRef folder, llvm::StringRef role,
-                        size_t index, const Tensor &tensor) {
-  return writeFile(
-      joinPath(folder, llvm::formatv("{0}_{1}.npy", role, index).str()),
-      [&](llvm::raw_ostream &os) { printNpy(tensor, os); });
-}
-
-/// Writes the results, and the arguments that were or should have been written.
-llvm::Error writeOutputs(llvm::StringRef folder, const KernelOutputs &outputs,
-                         const Workload &workload, const Reference &reference) {
-  for (auto [index, argument, input, wanted] : llvm::enumerate(
-           outputs.arguments, workload.inputs, reference.outputs.arguments))
-    if (argument != input || wanted != input ||
-        workload.expectedArguments.contains(index))
-      if (llvm::Error error = writeTensor(folder, "out", index, argument))
-        return error;
-  for (auto [index, result] : llvm::enumerate(outputs.results))
-    if (llvm::Error error = writeTensor(folder, "result", index, result))
+/// Keeps the message of the first data set that is wrong, and counts the rest.
+class Mismatches {
+public:
+  /// Gives back an error of any other kind.
+  llvm::Error add(const Workload &workload, llvm::Error error) {
+    if (!error)
       return error;
-  return llvm::Error::success();
-}
+    Failure failure = Failure::from(addSetName(workload, std::move(error)));
+    if (failure.status != Status::Mismatch)
+      return llvm::make_error<Failure>(std::move(failure));
+    if (first.empty())
+      first = std::move(failure.text);
+    else
+      others.push_back(workload.name);
+    return llvm::Error::success();
+  }
+
+  llvm::Error takeError() const {
+    constexpr size_t MaxNamesShown = 5;
+    if (first.empty())
+      return llvm::Error::success();
+    if (others.empty())
+      return fail(Status::Mismatch, "{0}", first);
+    return fail(
+        Status::Mismatch, "{0}\nwrong too: {1}{2}", first,
+        llvm::iterator_range(llvm::ArrayRef(others).take_front(MaxNamesShown)),
+        others.size() > MaxNamesShown
+            ? llvm::formatv(" and {0} more", others.size() - MaxNamesShown)
+                  .str()
+            : "");
+  }
+
+private:
+  std::string first;
+  std::vector<std::string> others;
+};
 
 } // namespace
 
-Runner::Runner(Workload workload) : workload(std::move(workload)) {}
+/// The suite on one configuration. Fills in `result` as far as it gets.
+class Runner::Trial {
+public:
+  Trial(Runner &runner, const Config &config, llvm::ArrayRef<Setting> settings,
+        std::shared_ptr<const Target> target, const RunOptions &options,
+        RunResult &result)
+      : runner(runner), config(config), settings(settings),
+        target(std::move(target)), options(options), result(result),
+        testbed(config, options) {}
 
-RunResult Runner::run(std::shared_ptr<const Target> target,
-                      llvm::ArrayRef<Setting> settings,
-                      const RunOptions &options) {
-  RunResult result{.workload = workload.name,
-                   .target = target->name,
-                   .remarks = workload.remarks,
-                   .provenance = {.kernelHash = workload.kernelHash,
-                                  .inputsHash = workload.inputsHash,
-                                  .seed = workload.seed,
-                                  .stallSeed = options.stallSeed,
-                                  .exact = options.exact}};
-  llvm::Expected<Config> config =
-      Config::createUnchecked(std::move(target), settings);
-  if (llvm::Error error =
-          config ? tryRun(*config, options, result) : config.takeError())
-    result.setFailure(std::move(error));
-  return result;
+  llvm::Error run();
+
+private:
+  struct Compiled {
+    Program program;
+    Comparison comparison;
+  };
+
+  llvm::Error compileAll();
+  /// Leaves a remark if a strict run cannot be bit-exact.
+  llvm::Expected<Comparison> chooseComparison(const Workload &workload);
+  llvm::Error runWorkload(const Workload &workload);
+  llvm::Expected<KernelOutputs> execute(const Workload &workload);
+  /// Writes the outputs, and measures their error.
+  llvm::Error record(const Workload &workload, const KernelOutputs &outputs,
+                     const Reference &reference);
+  llvm::Error judgeWithFullAdcs(const Workload &workload,
+                                const KernelOutputs &outputs, unsigned bits,
+                                uint64_t work);
+  llvm::Error judgeOutputs(const Workload &workload,
+                           const KernelOutputs &outputs);
+  llvm::Expected<const Reference &> getReference(Oracle &oracle,
+                                                 const Workload &workload);
+  void addRemarks(llvm::ArrayRef<std::string> remarks);
+
+  Runner &runner;
+  const Config &config;
+  llvm::ArrayRef<Setting> settings;
+  std::shared_ptr<const Target> target;
+  const RunOptions &options;
+  RunResult &result;
+
+  /// By Workload::program.
+  std::vector<Compiled> programs;
+  Testbed testbed;
+  /// Differs from `testbed` only in ADCs that are exact.
+  std::optional<Testbed> exactTestbed;
+  std::optional<OutputFolder> folder;
+  ErrorMeter meter;
+  size_t numMeasured = 0;
+  bool adcClipped = false;
+};
+
+void Runner::Trial::addRemarks(llvm::ArrayRef<std::string> remarks) {
+  // Every data set has much the same to say.
+  const llvm::StringSet<> known(llvm::from_range, result.remarks);
+  for (const std::string &remark : remarks)
+    if (!known.contains(remark))
+      result.remarks.push_back(remark);
 }
 
-llvm::Error Runner::tryRun(const Config &config, const RunOptions &options,
-                           RunResult &result) {
+llvm::Error Runner::Trial::run() {
+  const Suite &suite = runner.suite;
   result.params = config.toJSON();
   if (llvm::Error error = config.checkFeasible())
     return error;
-  llvm::Expected<Program> program = timed(result.seconds.compile, [&] {
-    return compile(workload.kernel, workload.getInputTypes(), config);
-  });
-  if (!program)
-    return program.takeError();
-  result.boundCycles = program->boundCycles;
-  llvm::append_range(result.remarks, program->remarks);
-
-  llvm::Expected<Comparison> comparison = chooseComparison(config, result);
-  if (!comparison)
-    return comparison.takeError();
-
-  const std::string &folder = options.outputFolder;
-  if (!folder.empty())
-    if (llvm::Error error = createOutputFolder(folder, workload))
+  if (llvm::Error error = compileAll())
+    return error;
+  if (!options.outputFolder.empty())
+    if (llvm::Error error =
+            OutputFolder::create(options.outputFolder, suite).moveInto(folder))
       return error;
 
-  // The reference takes long to give up on a kernel that never ends, so it
-  // goes first only if the cycle limit depends on it.
-  SimulationOptions simulationOptions{
-      .maxCycles = options.maxCycles.value_or(LeastCycleLimit),
-      .stallSeed = options.stallSeed,
-      .perTile = options.perTile};
-  if (!options.maxCycles) {
-    const ReferenceOutcome &outcome = getReference(*comparison, result.seconds);
-    if (const auto *known = std::get_if<Reference>(&outcome))
-      setDefaultLimit(*known, *program, config, simulationOptions);
-    else if (isEnvironmentFault(outcome))
-      return llvm::make_error<Failure>(std::get<Failure>(outcome));
+  Mismatches mismatches;
+  for (const Workload &workload : suite.workloads)
+    if (llvm::Error error = mismatches.add(workload, runWorkload(workload)))
+      return error;
+  if (numMeasured == suite.workloads.size()) {
+    Metrics &metrics = result.metrics.emplace(meter.getMetrics());
+    metrics.quantized = suite.workloads.front().floatKernel.has_value();
+    metrics.adcClipped = adcClipped;
   }
-  llvm::Expected<KernelOutputs> outputs =
-      execute(*program, config, options, simulationOptions, result);
-  if (!outputs)
-    return addReferenceFailure(outputs.takeError());
-  const auto *wanted =
-      std::get_if<Reference>(&getReference(*comparison, result.seconds));
-  if (!wanted)
-    return llvm::make_error<Failure>(std::get<Failure>(*reference));
-  if (!folder.empty())
-    if (llvm::Error error = writeOutputs(folder, *outputs, workload, *wanted))
-      return error;
-  llvm::append_range(result.remarks, findWeakChecks(*wanted, workload));
-  result.bitExact = *comparison == Comparison::BitExact;
-  return judge(*outputs, workload, *wanted, options.tolerance, *comparison);
+  return mismatches.takeError();
 }
 
-llvm::Expected<Comparison> Runner::chooseComparison(const Config &config,
-                                                    RunResult &result) const {
+llvm::Error Runner::Trial::compileAll() {
+  uint64_t boundCycles = 0;
+  for (const Workload &workload : runner.suite.workloads) {
+    if (workload.program == programs.size()) {
+      llvm::Expected<Program> program = timed(result.seconds.compile, [&] {
+        return compile(workload.kernel, workload.getInputTypes(), config);
+      });
+      if (!program)
+        return addSetName(workload, program.takeError());
+      addRemarks(program->remarks);
+      llvm::Expected<Comparison> comparison = chooseComparison(workload);
+      if (!comparison)
+        return comparison.takeError();
+      programs.push_back({std::move(*program), *comparison});
+    }
+    boundCycles += programs[workload.program].program.boundCycles;
+  }
+  result.boundCycles = boundCycles;
+  return llvm::Error::success();
+}
+
+llvm::Expected<Comparison>
+Runner::Trial::chooseComparison(const Workload &workload) {
   llvm::Expected<Config> compiled = config.forCompiler();
   if (!compiled)
     return compiled.takeError();
@@ -193,78 +195,166 @@ llvm::Expected<Comparison> Runner::chooseComparison(const Config &config,
     return op.takeError();
   if (!*op)
     return Comparison::BitExact;
-  result.remarks.push_back(**op + " rounds as its math library does, so the "
-                                  "outputs keep their tolerance in spite of "
-                                  "sw.strict_fp");
+  addRemarks(**op + " rounds as its math library does, so the outputs keep "
+                    "their tolerance in spite of sw.strict_fp");
   return Comparison::WithinTolerance;
 }
 
-llvm::Expected<KernelOutputs>
-Runner::execute(const Program &program, const Config &config,
-                const RunOptions &options,
-                const SimulationOptions &simulationOptions, RunResult &result) {
-  auto memory = program.createGlobalMemory(workload.inputs);
-  if (!memory)
-    return memory.takeError();
-  llvm::Expected<Model> model = timed(result.seconds.modelBuild, [&] {
-    return Model::load(config,
-                       options.exact ? ModelKind::Exact : ModelKind::Strapped,
-                       options.progress);
-  });
-  if (!model)
-    return model.takeError();
-  result.modelBuilt = model->wasBuilt();
-  result.provenance.rtlHash = model->getRtlHash();
-  result.provenance.modelKey = model->getKey();
-
-  std::vector<TileSegment> segments;
-  for (const Segment &segment : program.tileSegments)
-    segments.push_back({segment.address, segment.bytes});
-  auto simulation = timed(result.seconds.simulate, [&] {
-    return simulate(*model, config, segments, *memory, simulationOptions);
-  });
-  if (!simulation)
-    return simulation.takeError();
-  result.cycles = simulation->cycles;
-  result.activeTileCycles = simulation->activeTileCycles;
-  result.counters = std::move(simulation->counters);
-  result.tiles = std::move(simulation->tiles);
-
-  if (simulation->haltCode)
-    return fail(simulation->status, "{0}\n{1}",
-                program.explainHalt(*simulation->haltCode),
-                simulation->message);
-  if (simulation->status != Status::Pass)
-    return fail(simulation->status, "{0}", simulation->message);
-  return program.readOutputs(*memory);
+llvm::Expected<const Reference &>
+Runner::Trial::getReference(Oracle &oracle, const Workload &workload) {
+  return timed(result.seconds.reference,
+               [&] { return oracle.getReference(workload); });
 }
 
-const Runner::ReferenceOutcome &Runner::getReference(Comparison comparison,
-                                                     RunSeconds &seconds) {
-  bool needsNoise =
-      comparison == Comparison::WithinTolerance || workload.hasExpectedFiles();
-  if (!reference || isEnvironmentFault(*reference) ||
-      (needsNoise && referenceLacksNoise)) {
-    llvm::Expected<Reference> computed = timed(seconds.reference, [&] {
-      return computeReference(workload.kernel, workload.inputs,
-                              {.timeLimit = getReferenceTimeLimit(workload),
-                               .withNoise = needsNoise});
-    });
-    referenceLacksNoise = computed && !needsNoise;
-    if (computed)
-      reference = std::move(*computed);
+llvm::Error Runner::Trial::runWorkload(const Workload &workload) {
+  const uint64_t earlierMacs = getCrossbarMacs(result);
+  llvm::Expected<KernelOutputs> outputs = execute(workload);
+  if (!outputs)
+    return outputs.takeError();
+  llvm::Expected<const Reference &> reference =
+      getReference(runner.oracle, workload);
+  if (!reference)
+    return reference.takeError();
+  if (llvm::Error error = record(workload, *outputs, *reference))
+    return error;
+
+  if (std::optional<unsigned> bits = getLackingAdcBits(config);
+      bits && getCrossbarMacs(result) > earlierMacs &&
+      !areEqual(*outputs, reference->outputs))
+    return judgeWithFullAdcs(workload, *outputs, *bits, reference->work);
+  return judgeOutputs(workload, *outputs);
+}
+
+llvm::Expected<KernelOutputs> Runner::Trial::execute(const Workload &workload) {
+  // The reference takes long to give up on a kernel that never ends, so it
+  // goes first only if the cycle limit depends on it.
+  std::optional<uint64_t> work;
+  if (!options.maxCycles) {
+    llvm::Expected<const Reference &> reference =
+        getReference(runner.oracle, workload);
+    if (reference)
+      work = reference->work;
+    else if (runner.oracle.findFailure(workload))
+      llvm::consumeError(reference.takeError());
     else
-      reference = Failure::from(computed.takeError());
+      return reference.takeError();
   }
-  return *reference;
+  llvm::Expected<KernelOutputs> outputs = testbed.run(
+      programs[workload.program].program, workload.inputs, work, result);
+  if (outputs)
+    return outputs;
+
+  // A trap or a timeout may be the kernel's own fault.
+  Failure failure = Failure::from(outputs.takeError());
+  if (const Failure *cause = runner.oracle.findFailure(workload);
+      cause && isDesignFailure(failure.status))
+    failure.text += "\nthe reference fails too: " + cause->text;
+  return llvm::make_error<Failure>(std::move(failure));
 }
 
-llvm::Error Runner::addReferenceFailure(llvm::Error error) const {
-  Failure failure = Failure::from(std::move(error));
-  const auto *cause = reference ? std::get_if<Failure>(&*reference) : nullptr;
-  if (cause && isDesignFailure(failure.status))
-    failure.text += "\nthe reference fails too: " + cause->text;
-  return llvm::make_error<Failure>(failure);
+llvm::Error Runner::Trial::record(const Workload &workload,
+                                  const KernelOutputs &outputs,
+                                  const Reference &reference) {
+  if (folder)
+    if (llvm::Error error = folder->add(workload, outputs, reference.outputs))
+      return error;
+  llvm::Expected<const Reference &> baseline = getReference(
+      workload.floatKernel ? runner.floatOracle : runner.oracle, workload);
+  if (!baseline)
+    return baseline.takeError();
+  meter.add(outputs, baseline->outputs, workload.inputs);
+  ++numMeasured;
+  return llvm::Error::success();
+}
+
+llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
+                                             const KernelOutputs &outputs,
+                                             unsigned bits, uint64_t work) {
+  if (!exactTestbed) {
+    std::vector<Setting> exactSettings = settings;
+    exactSettings.push_back({"hw.adc_bits", std::to_string(bits)});
+    llvm::Expected<Config> exact =
+        Config::createUnchecked(target, exactSettings);
+    // The target may not allow that many bits, and then nothing is excused.
+    if (!exact) {
+      addRemarks("the run cannot be repeated with exact ADCs: " +
+                 llvm::toString(exact.takeError()));
+      return judgeOutputs(workload, outputs);
+    }
+    exactTestbed.emplace(std::move(*exact), options);
+  }
+
+  RunResult again;
+  llvm::Expected<KernelOutputs> exactOutputs = exactTestbed->run(
+      programs[workload.program].program, workload.inputs, work, again);
+  result.seconds.modelBuild += again.seconds.modelBuild;
+  result.seconds.simulate += again.seconds.simulate;
+  result.modelBuilt |= again.modelBuilt;
+  if (llvm::Error error = exactOutputs ? judgeOutputs(workload, *exactOutputs)
+                                       : exactOutputs.takeError()) {
+    const Failure failure = Failure::from(std::move(error));
+    return fail(
+        isDesignFailure(failure.status) ? Status::Mismatch : failure.status,
+        "even with the {0} ADC bits that are exact: {1}", bits, failure.text);
+  }
+  if (!areEqual(outputs, *exactOutputs)) {
+    adcClipped = true;
+    addRemarks(llvm::formatv("ADCs of {0} bits saturate and change the "
+                             "outputs, by the error in the "
+                             "metrics; the same program is right with {1} bits",
+                             config.getInteger("hw.adc_bits"), bits)
+                   .str());
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Runner::Trial::judgeOutputs(const Workload &workload,
+                                        const KernelOutputs &outputs) {
+  const Comparison comparison = programs[workload.program].comparison;
+  result.bitExact =
+      result.bitExact.value_or(true) && comparison == Comparison::BitExact;
+  auto judgeRtl = [&](const Reference &reference,
+                      std::vector<std::string> &remarks) {
+    remarks = findWeakChecks(reference, workload);
+    return judge(outputs, workload, reference, options.tolerance, comparison,
+                 &remarks);
+  };
+  auto judgeFloats = [&](const Reference &reference,
+                         std::vector<std::string> &remarks) {
+    return judgeFloatKernel(workload, reference, options.tolerance, &remarks);
+  };
+
+  std::vector<std::string> remarks;
+  llvm::Error error = timed(result.seconds.reference, [&] {
+    llvm::Error error = runner.oracle.check(workload, judgeRtl, remarks);
+    if (error || !workload.floatKernel || !workload.hasExpectedFiles())
+      return error;
+    return runner.floatOracle.check(workload, judgeFloats, remarks);
+  });
+  addRemarks(remarks);
+  return error;
+}
+
+RunResult Runner::run(std::shared_ptr<const Target> target,
+                      llvm::ArrayRef<Setting> settings,
+                      const RunOptions &options) {
+  RunResult result{.workload = suite.name,
+                   .target = target->name,
+                   .dataSets = suite.workloads.size(),
+                   .seconds = {.compile = suite.seconds},
+                   .remarks = suite.remarks,
+                   .provenance = {.kernelHash = suite.kernelHash,
+                                  .inputsHash = suite.inputsHash,
+                                  .seed = suite.seed,
+                                  .stallSeed = options.stallSeed,
+                                  .exact = options.exact}};
+  llvm::Expected<Config> config = Config::createUnchecked(target, settings);
+  if (llvm::Error error = config ? Trial(*this, *config, settings,
+                                         std::move(target), options, result)
+                                       .run()
+                                 : config.takeError())
+    result.setFailure(std::move(error));
+  return result;
 }
 
 } // namespace hilt

@@ -15,55 +15,135 @@ namespace {
 
 /// One argument or result, and all that is known about its right value.
 struct Output {
+  std::string name;
   const Tensor &got;
   const Tensor &reference;
   const Noise &noise;
+  Spread spread;
+  Spread foreignSpread;
   const ExpectedFile *expected;
-  Comparison comparison;
 };
 
-const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
-                             unsigned index) {
-  auto found = files.find(index);
-  return found == files.end() ? nullptr : &found->second;
+Spread getSpread(llvm::ArrayRef<Spread> spreads, unsigned index) {
+  return spreads.empty() ? Spread() : spreads[index];
 }
 
-std::optional<std::string> checkValues(const Output &output,
-                                       const Tolerance &tolerance) {
-  if (output.comparison == Comparison::BitExact) {
-    if (auto difference = compareBitsOrNaN(output.got, output.reference))
-      return "differs from the reference, which sw.strict_fp holds it to bit "
-             "for bit: " +
-             *difference;
-  } else if (auto difference = compareValues(output.got, output.reference,
-                                             output.noise, tolerance)) {
-    return "differs from the reference: " + *difference;
-  }
-  if (output.expected)
-    if (auto difference = compareValues(output.got, output.expected->tensor,
-                                        output.noise, tolerance))
-      return "agrees with the reference, but differs from " +
-             output.expected->path + ": " + *difference;
-  return std::nullopt;
+/// A spread is the worst of twice as many runs as a noise, and of all elements,
+/// so it needs less of a margin.
+Spread scaleSpread(const Spread &spread, const Tolerance &tolerance) {
+  double factor = tolerance.noiseFactor.value_or(RecommendedNoiseFactor) / 2;
+  return {factor * spread.largest, factor * spread.norm};
 }
 
-std::optional<std::string> checkArgument(const Output &output, unsigned index,
-                                         const Workload &workload,
-                                         const Tolerance &tolerance) {
-  const Tensor &input = workload.inputs[index];
-  if (workload.hasExpectedFiles() && !output.expected) {
-    if (auto difference = compareBits(output.got, input))
-      return llvm::formatv(
-          "has no out_{0}.npy, so it must come back unchanged: {1}", index,
-          *difference);
-  } else if (output.reference == input &&
-             llvm::all_of(output.noise, [](double x) { return x == 0; })) {
-    // By value, since a kernel may also write zeros over zeros.
-    if (auto difference = compareValues(output.got, input, {}, {0, 0, 0}))
-      return "must come back unchanged: " + *difference;
+struct Judge {
+  llvm::Error run(const KernelOutputs &outputs) const {
+    if (outputs.arguments.size() != reference.outputs.arguments.size() ||
+        outputs.results.size() != reference.outputs.results.size())
+      return fail(Status::Error,
+                  "the program and the reference differ in their signatures");
+    std::vector<std::string> failures;
+    for (unsigned i = 0; i < outputs.arguments.size(); ++i) {
+      Output output{"argument " + std::to_string(i),
+                    outputs.arguments[i],
+                    reference.outputs.arguments[i],
+                    reference.argumentNoise[i],
+                    getSpread(reference.spreads.arguments, i),
+                    getSpread(reference.foreignSpreads.arguments, i),
+                    findFile(workload.expectedArguments, i)};
+      if (auto failure = checkArgument(output, i))
+        failures.push_back(output.name + " " + *failure);
+    }
+    for (unsigned i = 0; i < outputs.results.size(); ++i) {
+      Output output{"result " + std::to_string(i),
+                    outputs.results[i],
+                    reference.outputs.results[i],
+                    reference.resultNoise[i],
+                    getSpread(reference.spreads.results, i),
+                    getSpread(reference.foreignSpreads.results, i),
+                    findFile(workload.expectedResults, i)};
+      if (auto failure = checkValues(output))
+        failures.push_back(output.name + " " + *failure);
+    }
+    if (failures.empty())
+      return llvm::Error::success();
+    return fail(Status::Mismatch, "{0}", llvm::join(failures, "\n"));
   }
-  return checkValues(output, tolerance);
-}
+
+  const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
+                               unsigned index) const {
+    auto found = files.find(index);
+    return found == files.end() || !checksFiles ? nullptr : &found->second;
+  }
+
+  std::optional<std::string> checkArgument(const Output &output,
+                                           unsigned index) const {
+    const Tensor &input = workload.inputs[index];
+    if (checksFiles && workload.hasExpectedFiles() && !output.expected) {
+      if (auto difference = compareBits(output.got, input))
+        return llvm::formatv(
+            "has no out_{0}.npy, so it must come back unchanged: {1}", index,
+            *difference);
+    } else if (output.reference == input &&
+               llvm::all_of(output.noise, [](double x) { return x == 0; })) {
+      // By value, since a kernel may also write zeros over zeros.
+      if (auto difference = compareValues(output.got, input, {}, {0, 0, 0}))
+        return "must come back unchanged: " + *difference;
+    }
+    return checkValues(output);
+  }
+
+  std::optional<std::string> checkValues(const Output &output) const {
+    if (comparison == Comparison::BitExact) {
+      if (auto difference = compareBitsOrNaN(output.got, output.reference))
+        return "differs from the reference, which sw.strict_fp holds it to bit "
+               "for bit: " +
+               *difference;
+    } else if (auto difference = compare(output, output.reference, tolerance,
+                                         output.spread, "the reference")) {
+      return "differs from the reference: " + *difference;
+    }
+    if (!output.expected)
+      return std::nullopt;
+    const auto &[path, wanted] = *output.expected;
+    const Tolerance ofFile =
+        workload.filePrecision
+            ? getRuntimeTolerance(tolerance, wanted.type.element,
+                                  *workload.filePrecision)
+            : tolerance;
+    if (auto difference =
+            compare(output, wanted, ofFile, output.foreignSpread, path))
+      return (workload.floatKernel
+                  ? "of the float kernel, on the host, differs from "
+                  : "agrees with the reference, but differs from ") +
+             path + ": " + *difference;
+    return std::nullopt;
+  }
+
+  std::optional<std::string> compare(const Output &output, const Tensor &wanted,
+                                     const Tolerance &ofElements,
+                                     const Spread &spread,
+                                     llvm::StringRef source) const {
+    auto difference =
+        compareValues(output.got, wanted, output.noise, ofElements);
+    if (!difference || spread.largest == 0 ||
+        !isWithinSpread(output.got, wanted, output.noise, ofElements,
+                        scaleSpread(spread, tolerance)))
+      return difference;
+    if (remarks)
+      remarks->push_back(llvm::formatv(
+          "{0} differs from {1}, but by no more than when rounding errors tip "
+          "a rounding to an integer",
+          output.name, source));
+    return std::nullopt;
+  }
+
+  const Workload &workload;
+  const Reference &reference;
+  const Tolerance &tolerance;
+  Comparison comparison;
+  bool checksFiles;
+  std::vector<std::string> *remarks;
+};
 
 void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
                     const Noise &noise, std::vector<std::string> &remarks) {
@@ -85,29 +165,27 @@ void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
 
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance,
-                  Comparison comparison) {
-  if (outputs.arguments.size() != reference.outputs.arguments.size() ||
-      outputs.results.size() != reference.outputs.results.size())
-    return fail(Status::Error,
-                "the program and the reference differ in their signatures");
-  std::vector<std::string> failures;
-  for (unsigned i = 0; i < outputs.arguments.size(); ++i) {
-    Output output{outputs.arguments[i], reference.outputs.arguments[i],
-                  reference.argumentNoise[i],
-                  findFile(workload.expectedArguments, i), comparison};
-    if (auto failure = checkArgument(output, i, workload, tolerance))
-      failures.push_back(llvm::formatv("argument {0} {1}", i, *failure));
-  }
-  for (unsigned i = 0; i < outputs.results.size(); ++i) {
-    Output output{outputs.results[i], reference.outputs.results[i],
-                  reference.resultNoise[i],
-                  findFile(workload.expectedResults, i), comparison};
-    if (auto failure = checkValues(output, tolerance))
-      failures.push_back(llvm::formatv("result {0} {1}", i, *failure));
-  }
-  if (failures.empty())
-    return llvm::Error::success();
-  return fail(Status::Mismatch, "{0}", llvm::join(failures, "\n"));
+                  Comparison comparison, std::vector<std::string> *remarks) {
+  return Judge{.workload = workload,
+               .reference = reference,
+               .tolerance = tolerance,
+               .comparison = comparison,
+               .checksFiles = !workload.floatKernel,
+               .remarks = remarks}
+      .run(outputs);
+}
+
+llvm::Error judgeFloatKernel(const Workload &workload,
+                             const Reference &reference,
+                             const Tolerance &tolerance,
+                             std::vector<std::string> *remarks) {
+  return Judge{.workload = workload,
+               .reference = reference,
+               .tolerance = tolerance,
+               .comparison = Comparison::WithinTolerance,
+               .checksFiles = true,
+               .remarks = remarks}
+      .run(reference.outputs);
 }
 
 std::vector<std::string> findWeakChecks(const Reference &reference,

@@ -14,10 +14,20 @@ enum class Comparison { WithinTolerance, BitExact };
 /// Holds every output against the reference and against its expected file. An
 /// argument must come back unchanged if the reference leaves it so, or if the
 /// case has expected files but none for it. The error is Status::Mismatch, and
-/// describes each output that fails.
+/// describes each output that fails. `remarks`, unless null, gains a line for
+/// each that passes only by its spread.
+///
+/// The expected files of a quantised workload are left to judgeFloatKernel().
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance,
-                  Comparison comparison = Comparison::WithinTolerance);
+                  Comparison comparison = Comparison::WithinTolerance,
+                  std::vector<std::string> *remarks = nullptr);
+
+/// Holds the reference of a workload's float kernel against the expected files.
+llvm::Error judgeFloatKernel(const Workload &workload,
+                             const Reference &reference,
+                             const Tolerance &tolerance,
+                             std::vector<std::string> *remarks = nullptr);
 
 /// A remark for each output with elements that a wrong computation would pass
 /// too: those that are NaN, and those whose noise is infinite.

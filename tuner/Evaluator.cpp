@@ -7,10 +7,10 @@ namespace {
 
 class RtlEvaluator final : public Evaluator {
 public:
-  explicit RtlEvaluator(Workload workload) : runner(std::move(workload)) {}
+  explicit RtlEvaluator(Suite suite) : runner(std::move(suite)) {}
 
   std::string getDefaultTarget() const override {
-    return runner.getWorkload().defaultTarget;
+    return runner.getSuite().defaultTarget;
   }
 
   llvm::Expected<Provenance>
@@ -18,11 +18,11 @@ public:
     llvm::Expected<std::string> rtlHash = hashRtl(target.rtl);
     if (!rtlHash)
       return rtlHash.takeError();
-    const Workload &workload = runner.getWorkload();
-    return Provenance{.kernelHash = workload.kernelHash,
-                      .inputsHash = workload.inputsHash,
+    const Suite &suite = runner.getSuite();
+    return Provenance{.kernelHash = suite.kernelHash,
+                      .inputsHash = suite.inputsHash,
                       .rtlHash = *rtlHash,
-                      .seed = workload.seed};
+                      .seed = suite.seed};
   }
 
   RunResult evaluate(std::shared_ptr<const Target> target,
@@ -39,10 +39,10 @@ private:
 
 llvm::Expected<std::unique_ptr<Evaluator>>
 createRtlEvaluator(const WorkloadOptions &options) {
-  llvm::Expected<Workload> workload = Workload::load(options);
-  if (!workload)
-    return workload.takeError();
-  return std::make_unique<RtlEvaluator>(std::move(*workload));
+  llvm::Expected<Suite> suite = Suite::load(options);
+  if (!suite)
+    return suite.takeError();
+  return std::make_unique<RtlEvaluator>(std::move(*suite));
 }
 
 } // namespace hilt

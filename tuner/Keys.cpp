@@ -1,7 +1,6 @@
 #include "tuner/Keys.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
+#include "harness/Hash.h"
 
 namespace hilt {
 namespace {
@@ -10,11 +9,7 @@ namespace json = llvm::json;
 
 /// JSON is printed with sorted keys, so equal values have equal hashes.
 std::string hash(const json::Value &value) {
-  constexpr size_t HashBytes = 16;
-  std::string text = llvm::formatv("{0}", value);
-  return llvm::toHex(
-      llvm::BLAKE3::hash<HashBytes>(llvm::arrayRefFromStringRef(text)),
-      /*LowerCase=*/true);
+  return hashText(llvm::formatv("{0}", value).str());
 }
 
 json::Value describe(const Target &target) {

@@ -26,7 +26,10 @@ void addRequest(const RunRequest &request, json::Object &provenance) {
   json::Object inputs;
   for (const auto &[index, path] : request.workload.inputs)
     inputs[std::to_string(index)] = toAbsolute(path);
+  for (const auto &[name, path] : request.workload.namedInputs)
+    inputs[toUtf8(name)] = toAbsolute(path);
   provenance["inputs"] = std::move(inputs);
+  provenance["quantize"] = toString(request.workload.quantization);
   provenance["kernel"] = toAbsolute(request.workload.path);
   provenance["target"] = Target::isPath(request.target)
                              ? toAbsolute(request.target)
@@ -65,6 +68,8 @@ db::TrialRecord toRecord(const RunRequest &request, const RunResult &result) {
                          .cycles = result.cycles,
                          .boundCycles = result.boundCycles,
                          .counters = take("counters"),
+                         .metrics = take("metrics"),
+                         .dataSets = static_cast<int64_t>(result.dataSets),
                          .seconds = take("seconds"),
                          .modelBuilt = result.modelBuilt,
                          .startedAt = request.startedAt,

@@ -3,6 +3,7 @@
 #include "tuner/Keys.h"
 #include "tuner/SpaceReader.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -39,22 +40,36 @@ llvm::Error readAtLeast(const toml::table &table, const char *key, int least,
   return llvm::Error::success();
 }
 
-llvm::Error readInputs(const toml::table &workload, TensorFiles &inputs) {
+/// Only a model's inputs have names.
+bool isOnnxCase(llvm::StringRef path) {
+  std::optional<Case> files = llvm::expectedToOptional(Case::open(path));
+  return files && isOnnxFile(files->kernel);
+}
+
+llvm::Error readInputs(const toml::table &workload, WorkloadOptions &options) {
   const toml::table *table = nullptr;
   if (llvm::Error error = readKey(workload, "inputs", table); error || !table)
     return error;
   for (const auto &[key, node] : *table) {
-    llvm::StringRef number = key.str();
-    unsigned index = 0;
-    if (number.getAsInteger(10, index))
+    llvm::StringRef argument = key.str();
+    if (!llvm::all_of(argument, llvm::isDigit) && !isOnnxCase(options.path))
       return failAt(node, "expected the index of an argument, found '{0}'",
-                    number);
+                    argument);
     std::string path;
-    if (llvm::Error error = readValue(node, number, path))
+    if (llvm::Error error = readValue(node, argument, path))
       return error;
-    if (!inputs.try_emplace(index, resolvePath(node, path)).second)
-      return failAt(node, "argument {0} is given twice", index);
+    if (llvm::Error error = options.addInput(argument, resolvePath(node, path)))
+      return locateAt(node, std::move(error));
   }
+  return llvm::Error::success();
+}
+
+llvm::Error readQuantization(const toml::table &table, Quantization &out) {
+  std::string text = toString(out).str();
+  if (llvm::Error error = readText(table, "quantize", text))
+    return error;
+  if (llvm::Error error = parseQuantization(text).moveInto(out))
+    return locateAt(*table.get("quantize"), std::move(error));
   return llvm::Error::success();
 }
 
@@ -82,7 +97,9 @@ llvm::Expected<RunRequest> readRequest(const toml::table &table) {
   if (Target::isPath(request.target))
     request.target = resolvePath(*table.get("target"), request.target);
 
-  if (llvm::Error error = readInputs(table, workload.inputs))
+  if (llvm::Error error = readInputs(table, workload))
+    return error;
+  if (llvm::Error error = readQuantization(table, workload.quantization))
     return error;
   if (llvm::Error error = readAtLeast<int64_t>(table, "seed", 0, workload.seed))
     return error;
@@ -97,7 +114,7 @@ readWorkload(const toml::table &table, const EvaluatorFactory &createEvaluator,
   if (llvm::Error error =
           checkKeys(table, {"kernel", "name", "target", "space", "set",
                             "constraints", "inputs", "seed", "max_cycles",
-                            "rtol", "atol", "noise_factor"}))
+                            "rtol", "atol", "noise_factor", "quantize"}))
     return error;
   llvm::Expected<RunRequest> request = readRequest(table);
   if (!request)

@@ -20,4 +20,5 @@ config.substitutions += [
     ("%{python}", shlex.quote(sys.executable)),
     ("%{exits}", shlex.join(["sh", str(here / "Inputs" / "exits.sh")])),
     ("%{npy}", shlex.join([sys.executable, str(here / "Inputs" / "write_npy.py")])),
+    ("%{show}", shlex.join([sys.executable, str(here / "Inputs" / "show_npy.py")])),
 ]

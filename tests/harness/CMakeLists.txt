@@ -1,3 +1,3 @@
 hilt_add_test(harness-test
-  SOURCES CaseTest.cpp NpyTest.cpp ReportTest.cpp VerdictTest.cpp
+  SOURCES CaseTest.cpp NpyTest.cpp OracleTest.cpp ReportTest.cpp SamplesTest.cpp VerdictTest.cpp
   LINK HiltHarness)

@@ -33,6 +33,31 @@ TEST(Case, RefusesAFileThatWouldBeSkipped) {
   }
 }
 
+TEST(Case, ListsDataSetsInNumericOrder) {
+  ScratchFolder folder;
+  for (const char *name : {"net/model.onnx", "net/test_data_set_10/input_0.pb",
+                           "net/test_data_set_2/output_1.pb"})
+    folder.write(name);
+  Case files = unwrap(Case::open(folder.getPath("net")));
+  ASSERT_EQ(files.dataSets.size(), 2U);
+  EXPECT_THAT(files.dataSets[0].results, ElementsAre(Key(1)));
+  EXPECT_THAT(files.dataSets[1].path, EndsWith("test_data_set_10"));
+  EXPECT_THAT(unwrap(findCases({folder.getPath()})),
+              ElementsAre(EndsWith("/net")));
+  EXPECT_EQ(getCaseName(files.kernel), "net");
+}
+
+TEST(Case, RefusesADataSetThatWouldBeSkipped) {
+  for (const char *name :
+       {"test_data_set_0/output_0.npz", "test_data_set_0/output_a.pb",
+        "test_data_set_old/input_0.pb", "test_data_set_0.npz"}) {
+    ScratchFolder folder;
+    folder.write("model.onnx");
+    folder.write(name);
+    EXPECT_THAT(getOutcome(Case::open(folder.getPath())), HasSubstr("such as"));
+  }
+}
+
 TEST(Case, IsNamedForItsFolderOrKernel) {
   ScratchFolder folder;
   folder.write("v1.2/kernel.mlir");

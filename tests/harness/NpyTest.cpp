@@ -53,7 +53,8 @@ TEST(Npy, WritesWhatNumPyWrites) {
 TEST(Npy, RoundTripsEveryTypeAndOddShapes) {
   const std::vector<llvm::SmallVector<int64_t, 4>> shapes{
       {}, {0}, {1}, {3, 0, 2}, {2, 3, 4}};
-  for (ElementType element : {Bool, I8, I16, I32, I64, F32, F64})
+  for (ElementType element :
+       {Bool, I8, I16, I32, I64, F32, F64, U8, U16, U32, U64})
     for (const auto &shape : shapes) {
       Tensor tensor = generateInput({element, shape}, 1, 0);
       EXPECT_EQ(unwrap(parse(toNpy(tensor), tensor.type)), tensor);
@@ -91,6 +92,8 @@ TEST(Npy, TakesOnlyTheElementsOwnType) {
     return tensor ? formatElement(*tensor, 0) : getOutcome(tensor.takeError());
   };
   EXPECT_EQ(read("|u1", "\xff", I8), "-1");
+  EXPECT_EQ(read("|u1", "\xff", U8), "255");
+  EXPECT_EQ(read("|i1", "\xff", U8), "invalid: x.npy: expected ui8, found i8");
   EXPECT_EQ(read("|b1", "\x07", Bool), "1");
 
   // Each of these values would survive a conversion.
@@ -104,6 +107,15 @@ TEST(Npy, TakesOnlyTheElementsOwnType) {
   EXPECT_THAT(read("|u1", "\x01", I32), refused);
   EXPECT_THAT(read("|i1", "\x01", Bool), refused);
   EXPECT_THAT(read("|b1", "\x01", I8), refused);
+}
+
+TEST(Npy, WithoutATypeKeepsItsOwnButWidensHalves) {
+  ScratchFolder folder;
+  EXPECT_EQ(unwrap(readNpy(
+                folder.write("a.npy", makeArray("<f2", "(1,)", "\x00\xbe"s)))),
+            makeFloats({-1.5}));
+  Tensor words = generateInput({U32, {2, 3}}, 0, 0);
+  EXPECT_EQ(unwrap(readNpy(folder.write("b.npy", toNpy(words)))), words);
 }
 
 TEST(Npy, RefusesWithTheCause) {

@@ -9,29 +9,34 @@ namespace {
 using testing::HasSubstr;
 
 TEST(RunResult, SurvivesJson) {
-  RunResult result{.status = Status::Trap,
-                   .message = "two\nlines",
-                   .workload = "heat",
-                   .target = "pim",
-                   .params =
-                       llvm::json::Object{{"hw.mesh", "2x2"}, {"hw.lanes", 4}},
-                   .cycles = 12,
-                   .counters = {{"core_fp_ops", 3}},
-                   .tiles = {{.x = 1, .counters = {{"core_fp_ops", 3}}}},
-                   .activeTileCycles = 40,
-                   .bitExact = true,
-                   .seconds = {0.5, 1, 2, 3},
-                   .modelBuilt = true,
-                   .remarks = {"slow"},
-                   .provenance = {.kernelHash = "k",
-                                  .hiltBuild = "other",
-                                  .seed = UINT64_MAX,
-                                  .stallSeed = 0,
-                                  .exact = true}};
+  RunResult result{
+      .status = Status::Trap,
+      .message = "two\nlines",
+      .workload = "heat",
+      .target = "pim",
+      .params = llvm::json::Object{{"hw.mesh", "2x2"}, {"hw.lanes", 4}},
+      .dataSets = 3,
+      .cycles = 12,
+      .counters = {{"core_fp_ops", 3}},
+      .tiles = {{.x = 1, .counters = {{"core_fp_ops", 3}}}},
+      .activeTileCycles = 40,
+      .bitExact = true,
+      .metrics =
+          Metrics{.adcClipped = true, .maxAbsError = 2, .top1Agreement = 0.5},
+      .seconds = {0.5, 1, 2, 3},
+      .modelBuilt = true,
+      .remarks = {"slow"},
+      .provenance = {.kernelHash = "k",
+                     .hiltBuild = "other",
+                     .seed = UINT64_MAX,
+                     .stallSeed = 0,
+                     .exact = true}};
   std::string text = llvm::formatv("{0}", toJSON(result));
   auto copy = unwrap(llvm::json::parse<RunResult>(text));
   EXPECT_EQ(llvm::formatv("{0}", toJSON(copy)).str(), text);
   EXPECT_EQ(copy.provenance.seed, UINT64_MAX);
+  EXPECT_EQ(copy.dataSets, 3U);
+  EXPECT_THAT(text, HasSubstr(R"("top1_agreement":0.5)"));
   EXPECT_EQ(copy.boundCycles, std::nullopt);
   EXPECT_THAT(getOutcome(llvm::json::parse<RunResult>(R"({"params": {}})")),
               HasSubstr("status"));

@@ -59,6 +59,20 @@ TEST(Compare, DoublesAreHeldTighter) {
       compareValues(makeTensor<double>(type, {1 + 1e-14}), one, {}, {}));
 }
 
+TEST(Compare, ARuntimesFilesAreHeldToItsPrecision) {
+  auto passesAt = [](unsigned precision, float got, float want, double noise) {
+    return passes(got, want, noise,
+                  getRuntimeTolerance({}, ElementType::F32, precision));
+  };
+  EXPECT_FALSE(passesAt(24, 1.0005F, 1, 0));
+  EXPECT_TRUE(passesAt(11, 1.0005F, 1, 0));
+  EXPECT_FALSE(passesAt(11, 1.004F, 1, 0));
+  EXPECT_TRUE(passesAt(8, 1.004F, 1, 0));
+  EXPECT_TRUE(passesAt(11, 1e-3F, 0, 1e-6));
+  EXPECT_TRUE(passesAt(24, 1e-7F, 0, 0));
+  EXPECT_FALSE(passesAt(24, 1e-6F, 0, 0));
+}
+
 TEST(Compare, AHugeElementExcusesNoOther) {
   EXPECT_EQ(compareValues(makeFloats({1e9, 1.001}), makeFloats({1e9, 1}),
                           {64, 0}, {}),

@@ -105,6 +105,7 @@ TEST_F(SweepTest, MistakesInAWorkloadNameTheirLineAndCause) {
            {"target = 'pym'", "did you mean 'pim'?"},
            {"seed = -1", "'seed' must be finite and at least 0"},
            {"max_cycles = 0", "'max_cycles' must be finite and at least 1"},
+           {"quantize = 'int4'", "expected int8 or none, found 'int4'"},
            {"rtol = nan", "'rtol' must be finite"},
            {"inputs.first = 'a.npy'", "the index of an argument"},
            {"inputs = {1 = 'a.npy', 01 = 'b.npy'}",

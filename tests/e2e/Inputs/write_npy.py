@@ -5,7 +5,7 @@ import sys
 from ast import literal_eval
 from pathlib import Path
 
-CODES = {"i1": "b", "i4": "i", "i8": "q", "f4": "f", "f8": "d"}
+CODES = {"i1": "b", "u1": "B", "i4": "i", "i8": "q", "f4": "f", "f8": "d"}
 
 path, dtype, sizes, *values = sys.argv[1:]
 shape = tuple(int(size) for size in sizes.split(",") if size)

@@ -1,0 +1,21 @@
+// The hashes by which results are known to come from the same things.
+#pragma once
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+
+namespace hilt {
+
+/// Databases hold these, so the same bytes must give the same text for good.
+inline std::string finishHash(llvm::BLAKE3 &hasher) {
+  constexpr size_t HashBytes = 16;
+  return llvm::toHex(hasher.final<HashBytes>(), /*LowerCase=*/true);
+}
+
+inline std::string hashText(llvm::StringRef text) {
+  llvm::BLAKE3 hasher;
+  hasher.update(text);
+  return finishHash(hasher);
+}
+
+} // namespace hilt

@@ -1,0 +1,29 @@
+// How a suite is simulated and judged.
+#pragma once
+
+#include "harness/Tolerance.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <optional>
+#include <string>
+
+namespace hilt {
+
+struct RunOptions {
+  /// Simulates the flat mesh, elaborated at the configuration's own sizes.
+  bool exact = false;
+  std::optional<uint64_t> stallSeed;
+  /// For each data set. By default the limit follows from the work that the
+  /// kernel does.
+  std::optional<uint64_t> maxCycles;
+  Tolerance tolerance;
+  /// Receives out_<i>.npy and result_<i>.npy, right or wrong, unless empty.
+  std::string outputFolder;
+  /// Receives the progress of a model build, unless null.
+  llvm::raw_ostream *progress = nullptr;
+  /// Keeps each tile's counters besides their sums.
+  bool perTile = false;
+};
+
+} // namespace hilt
