@@ -100,33 +100,52 @@ Span Lifetimes::getUse(Operation *user, Block *scope) const {
   return span;
 }
 
+SmallVector<OpOperand *> Lifetimes::getUses(memref::AllocOp buffer) const {
+  SmallVector<OpOperand *> uses;
+  DenseSet<Value> seen;
+  SmallVector<Value> roots{buffer};
+  while (!roots.empty())
+    for (Value alias : aliases.resolve(roots.pop_back_val())) {
+      if (!seen.insert(alias).second)
+        continue;
+      for (OpOperand &use : alias.getUses()) {
+        uses.push_back(&use);
+        // Some views, such as memref.transpose, do not say that they are.
+        if (use.getOwner()->getNumRegions() == 0)
+          for (Value result : use.getOwner()->getResults())
+            if (isa<BaseMemRefType>(result.getType()) && !seen.contains(result))
+              roots.push_back(result);
+      }
+    }
+  return uses;
+}
+
 Lifetime Lifetimes::get(memref::AllocOp buffer) const {
   const Span whole = spans.at(launch);
   Block *scope = buffer->getBlock();
   std::optional<Span> used;
   std::optional<unsigned> freed;
   unsigned born = spans.at(buffer).first;
-  for (Value alias : aliases.resolve(buffer))
-    for (OpOperand &use : alias.getUses()) {
-      Operation *user = use.getOwner();
-      const bool isInScope = user->getBlock() == scope;
-      // A terminator hands the buffer out of its scope, and branches between
-      // blocks do not follow the text.
-      if ((isInScope && user->hasTrait<OpTrait::IsTerminator>()) ||
-          !scope->findAncestorOpInBlock(*user))
-        return {whole, whole};
-      if (isa<memref::DeallocOp>(user) && isInScope && alias == buffer)
-        freed = spans.at(user).first;
-      if (isWrittenByPeers(use))
-        born = whole.first;
-      if (isWrittenByPeers(use) || letsAddressEscape(user)) {
-        used = whole;
-      } else if (!leavesContentsAlone(user)) {
-        const Span span = getUse(user, scope);
-        used = used.value_or(span);
-        used->include(span);
-      }
+  for (OpOperand *use : getUses(buffer)) {
+    Operation *user = use->getOwner();
+    const bool isInScope = user->getBlock() == scope;
+    // A terminator hands the buffer out of its scope, and branches between
+    // blocks do not follow the text.
+    if ((isInScope && user->hasTrait<OpTrait::IsTerminator>()) ||
+        !scope->findAncestorOpInBlock(*user))
+      return {whole, whole};
+    if (isa<memref::DeallocOp>(user) && isInScope && use->get() == buffer)
+      freed = spans.at(user).first;
+    if (isWrittenByPeers(*use))
+      born = whole.first;
+    if (isWrittenByPeers(*use) || letsAddressEscape(user)) {
+      used = whole;
+    } else if (!leavesContentsAlone(user)) {
+      const Span span = getUse(user, scope);
+      used = used.value_or(span);
+      used->include(span);
     }
+  }
   if (!freed && used)
     born = std::min(born, used->first);
   return {used.value_or(whole), {born, freed.value_or(whole.last)}};

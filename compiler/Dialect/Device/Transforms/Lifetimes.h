@@ -41,6 +41,10 @@ public:
 
   Lifetime get(mlir::memref::AllocOp buffer) const;
 
+  /// The uses of `buffer`, and of whatever may be a view of it.
+  llvm::SmallVector<mlir::OpOperand *>
+  getUses(mlir::memref::AllocOp buffer) const;
+
 private:
   void number(mlir::Operation *op);
   Span getUse(mlir::Operation *user, mlir::Block *scope) const;
