@@ -11,17 +11,13 @@ namespace hilt {
 
 Index::Index(ImplicitLocOpBuilder &builder, OpFoldResult value)
     : builder(&builder),
-      value(getValueOrCreateConstantIndexOp(builder, builder.getLoc(), value)) {
-}
+      value(getValueOrCreateConstantIndexOp(builder, builder.getLoc(), value)),
+      known(getConstantIntValue(value)) {}
 
 Index::Index(ImplicitLocOpBuilder &builder, int64_t constant)
     : Index(builder, builder.getIndexAttr(constant)) {}
 
 OpFoldResult Index::getMixed() const { return getAsOpFoldResult(value); }
-
-std::optional<int64_t> Index::getConstant() const {
-  return getConstantIntValue(value);
-}
 
 template <typename Op>
 Index Index::combine(Index other) const {

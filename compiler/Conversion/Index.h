@@ -17,7 +17,7 @@ public:
   mlir::Value getValue() const { return value; }
   /// An attribute for a constant, and otherwise the value.
   mlir::OpFoldResult getMixed() const;
-  std::optional<int64_t> getConstant() const;
+  std::optional<int64_t> getConstant() const { return known; }
 
   Index operator+(Index other) const;
   Index operator-(Index other) const;
@@ -54,6 +54,8 @@ private:
 
   mlir::ImplicitLocOpBuilder *builder;
   mlir::Value value;
+  /// Planners ask for it in their inner loops.
+  std::optional<int64_t> known;
 };
 
 /// Opens a loop over the numbers below `count`, and moves into it.
