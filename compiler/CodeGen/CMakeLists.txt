@@ -1,5 +1,5 @@
 hilt_add_library(HiltCodeGen
-  SOURCES Backend.cpp Linker.cpp StackSize.cpp
+  SOURCES Backend.cpp Linker.cpp SharedCode.cpp StackSize.cpp
   LINK HiltSupport lldELF lldCommon)
 
 set(runtime_archive ${PROJECT_BINARY_DIR}/compiler/runtime/runtime.a)

@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Bound.h"
 #include "compiler/CodeGen/Linker.h"
+#include "compiler/CodeGen/SharedCode.h"
 #include "compiler/Driver/Guard.h"
 #include "compiler/Driver/Pipeline.h"
 #include "compiler/Driver/Registry.h"
@@ -98,7 +99,12 @@ llvm::Error Compilation::translate() {
       if (auto text = dyn_cast<StringAttr>(message))
         program.assertions.push_back(text.str());
   llvmModule = translateModuleToLLVMIR(*module, llvmContext, "kernel");
-  return llvmModule ? optimizeForCore(*llvmModule) : diagnostics.takeError();
+  if (!llvmModule)
+    return diagnostics.takeError();
+  if (llvm::Error error = optimizeForCore(*llvmModule))
+    return error;
+  shareSimilarCode(*llvmModule, 1024 * config.getInteger("hw.imem_kib"));
+  return llvm::Error::success();
 }
 
 llvm::Error Compilation::runUntil(Stage last) {
