@@ -97,7 +97,7 @@ static Expected<Scalar> getCoefficient(const NodeContext &node,
                                        StringRef name) {
   const float value = node.get(name, 1.f);
   if (!isFloat(node[0].element) && value != std::trunc(value))
-    return node.fail("{0} is {1}, but must be whole for integers", name, value);
+    return node.fail("{0} must be a whole number, as A holds integers", name);
   return Scalar::getReal(ElementType::F32, value).to(node[0].element);
 }
 
