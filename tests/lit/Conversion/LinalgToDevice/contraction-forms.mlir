@@ -23,11 +23,10 @@ func.func @each_factor_keeps_its_sign(%a: !i8s, %w: !i8s, %c: !i32s) {
   return
 }
 
-// The batch continues the rows, so the weights are programmed once.
+// The batch continues the rows, so it makes one matrix with them.
 // CHECK-LABEL: func.func @shared_weights(
 // CHECK:       device.launch
-// CHECK-NOT:   scf.for
-// CHECK:       device.crossbar_program
+// CHECK:       linalg.generic {{.+}} iterator_types = ["parallel", "parallel"]}
 // CHECK-NOT:   linalg.contract
 func.func @shared_weights(%a: memref<4x8x32xi8>, %w: memref<32x16xi8>, %c: memref<4x8x16xi32>) {
   linalg.contract indexing_maps = [affine_map<(b, m, n, k) -> (b, m, k)>,

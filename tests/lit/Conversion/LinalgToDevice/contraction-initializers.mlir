@@ -18,18 +18,19 @@ func.func @zero_fill_is_folded(%a: !i8s, %w: !i8s, %c: !i32s) {
 // CHECK-LABEL: func.func @bias_is_folded(
 // CHECK-SAME:    %[[BIAS:[^:]+]]: memref<32xi32>
 // CHECK-NOT:   linalg.broadcast
-// CHECK:       %[[ROWS:.+]] = memref.reinterpret_cast %[[BIAS]] {{.+}} strides: [0, 1]
-// CHECK:       device.copy %[[ROWS]] to
+// CHECK:       %[[ROW:.+]] = memref.{{(reinterpret_)?}}cast %[[BIAS]]
+// CHECK:       device.copy %[[ROW]] to
 func.func @bias_is_folded(%bias: memref<32xi32>, %a: !i8s, %w: !i8s, %c: !i32s) {
   linalg.broadcast ins(%bias : memref<32xi32>) outs(%c : !i32s) dimensions = [0]
   linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : !i32s)
   return
 }
 
-// CHECK-LABEL: func.func @other_fill_stays(
-// CHECK:       linalg.fill
-// CHECK-NEXT:  device.launch
-func.func @other_fill_stays(%a: !i8s, %w: !i8s, %c: !i32s, %value: i32) {
+// CHECK-LABEL: func.func @other_fill_is_added(
+// CHECK-SAME:    %[[VALUE:[^:]+]]: i32
+// CHECK-NOT:   linalg.fill
+// CHECK:       arith.addi %{{.+}}, %[[VALUE]] : i32
+func.func @other_fill_is_added(%a: !i8s, %w: !i8s, %c: !i32s, %value: i32) {
   linalg.fill ins(%value : i32) outs(%c : !i32s)
   linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : !i32s)
   return
@@ -57,10 +58,12 @@ func.func @copy_whose_source_changes_stays(%a: !i8s, %w: !i8s, %from: !i32s, %c:
   return
 }
 
-// CHECK-LABEL: func.func @fill_stays_if_the_depth_may_be_zero(
-// CHECK:       linalg.fill
+// CHECK-LABEL: func.func @tiles_clear_sums_of_open_depth(
+// CHECK-NOT:   linalg.fill
 // CHECK:       device.launch
-func.func @fill_stays_if_the_depth_may_be_zero(%a: memref<32x?xi8>, %w: memref<?x32xi8>, %c: !i32s) {
+// CHECK:         linalg.fill {{.+}} #device.scratchpad
+// CHECK:         device.crossbar_program
+func.func @tiles_clear_sums_of_open_depth(%a: memref<32x?xi8>, %w: memref<?x32xi8>, %c: !i32s) {
   %zero = arith.constant 0 : i32
   linalg.fill ins(%zero : i32) outs(%c : !i32s)
   linalg.matmul ins(%a, %w : memref<32x?xi8>, memref<?x32xi8>) outs(%c : !i32s)

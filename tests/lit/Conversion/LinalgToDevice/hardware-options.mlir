@@ -1,5 +1,5 @@
 // RUN: hilt-opt %s --convert-contractions-to-device='columns=3 rows=2' | FileCheck %s
-// RUN: not hilt-opt %s --convert-contractions-to-device=scratchpad-bytes=32 2>&1 \
+// RUN: not hilt-opt %s --convert-contractions-to-device=scratchpad-bytes=39 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FULL
 // RUN: not hilt-opt %s --convert-contractions-to-device=crossbars=0 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=ZERO
@@ -9,7 +9,6 @@
 
 // CHECK-LABEL: func.func @large(
 // CHECK:       device.launch 3 by 2
-// CHECK:       scf.for %{{.+}} step %c6
 func.func @large(%a: memref<6144x64xi8>, %w: memref<64x3072xi8>, %c: memref<6144x3072xi32>) {
   linalg.matmul ins(%a, %w : memref<6144x64xi8>, memref<64x3072xi8>) outs(%c : memref<6144x3072xi32>)
   return
@@ -18,8 +17,8 @@ func.func @large(%a: memref<6144x64xi8>, %w: memref<64x3072xi8>, %c: memref<6144
 // CHECK-LABEL: func.func @one_sum(
 // CHECK:       device.launch 1 by 1
 func.func @one_sum(%a: memref<64xi8>, %w: memref<64xi8>, %c: memref<i32>) {
-  // 8 weights, twice 8 inputs, two partial sums, and a sum padded to 8 bytes.
-  // FULL: :[[@LINE+1]]:3: error: one row of this product needs 40 bytes of scratchpad, but 32 are available
+  // A weight, an input, the initial sum, the sums and the result, each padded to 8 bytes.
+  // FULL: :[[@LINE+1]]:3: error: the smallest tiles that this product may have need 40 bytes of scratchpad, but 39 are available
   linalg.dot ins(%a, %w : memref<64xi8>, memref<64xi8>) outs(%c : memref<i32>)
   return
 }
