@@ -80,7 +80,7 @@ constexpr llvm::StringLiteral SelectBest = R"sql(
 
 /// Both take a JSON array of ids. People get the columns that fit a terminal,
 /// and at {0} those of ErrorColumns if any trial is inexact by design.
-constexpr llvm::StringLiteral SelectBriefTrials = R"sql(
+constexpr const char *SelectBriefTrials = R"sql(
   SELECT workload, target, sweep, trials.id, cycles, bound_cycles, {0}
          (SELECT group_concat(s.key || '=' ||
                    iif(s.type IN ('true', 'false'), s.type, s.value), ' ')
@@ -159,11 +159,11 @@ llvm::Error printBest(Database &database, const BestOptions &options,
   }
 
   std::string ranking = llvm::formatv("{0}", llvm::json::Value(std::move(ids)));
-  const std::string sql = format == Format::Table
-                              ? llvm::formatv(SelectBriefTrials.data(),
-                                              anyInexact ? ErrorColumns : "")
-                                    .str()
-                              : SelectWholeTrials.str();
+  const std::string sql =
+      format == Format::Table
+          ? llvm::formatv(SelectBriefTrials, anyInexact ? ErrorColumns : "")
+                .str()
+          : SelectWholeTrials.str();
   return printRows(
       connection.prepare(sql, {ranking}), format, os,
       {"params", "settings", "counters", "seconds", "provenance", "metrics"});

@@ -17,7 +17,7 @@ constexpr int64_t Size = 256;
 
 /// Rounds x * 3 + 1 to an integer. The first body yields {1} and the second
 /// rounds {2}, each `x` or `sum`.
-constexpr llvm::StringLiteral Rounding = R"(
+constexpr const char *Rounding = R"(
   #map = affine_map<(i) -> (i)>
   #each = {{indexing_maps = [#map, #map], iterator_types = ["parallel"]}
   !F = tensor<256xf32>
@@ -52,8 +52,8 @@ protected:
   void load(Layout layout) {
     bool joined = layout == Layout::OneBody;
     folder.write("kernel.mlir",
-                 llvm::formatv(Rounding.data(), Arithmetic,
-                               joined ? "x" : "sum", joined ? "sum" : "x")
+                 llvm::formatv(Rounding, Arithmetic, joined ? "x" : "sum",
+                               joined ? "sum" : "x")
                      .str());
     std::vector<float> input(Size, 1);
     input[0] = 0.5;
