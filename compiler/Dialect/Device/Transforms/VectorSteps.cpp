@@ -1,7 +1,11 @@
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -278,6 +282,28 @@ bool canComputePointwise(Operation *op) {
                    llvm::all_of(inner->getResultTypes(), isScalar));
   });
   return !walk.wasInterrupted() && isMemoryEffectFree(op);
+}
+
+bool canRunInBody(Operation *op) {
+  if (canComputePointwise(op) || isa<cf::AssertOp>(op))
+    return true;
+  if (auto load = dyn_cast<memref::LoadOp>(op))
+    return !isa<linalg::LinalgOp>(
+               load.getMemRef().getParentBlock()->getParentOp()) &&
+           !isStream(load.getMemRefType()) &&
+           load.getType().isSignlessIntOrIndexOrFloat();
+  auto branch = dyn_cast<scf::IfOp>(op);
+  return branch &&
+         llvm::all_of(branch->getRegions(),
+                      [](Region &region) {
+                        return llvm::all_of(region.getOps(),
+                                            [](Operation &inner) {
+                                              return canRunInBody(&inner);
+                                            });
+                      }) &&
+         llvm::all_of(op->getResultTypes(), [](Type type) {
+           return type.isSignlessIntOrIndexOrFloat();
+         });
 }
 
 } // namespace hilt::device

@@ -34,4 +34,7 @@ selectSteps(mlir::Operation *op);
 /// no effects. The same must hold of all ops in its regions.
 bool canComputePointwise(mlir::Operation *op);
 
+/// Beside pointwise ops, a body may look tables up and assert.
+bool canRunInBody(mlir::Operation *op);
+
 } // namespace hilt::device

@@ -40,27 +40,6 @@ LogicalResult checkViews(linalg::LinalgOp op) {
   return success();
 }
 
-/// Beside pointwise ops, a body may look tables up and assert.
-bool canRunInBody(Operation *op) {
-  if (canComputePointwise(op) || isa<cf::AssertOp>(op))
-    return true;
-  if (auto load = dyn_cast<memref::LoadOp>(op))
-    return isUniform(load.getMemRef()) && !isStream(load.getMemRefType()) &&
-           load.getType().isSignlessIntOrIndexOrFloat();
-  auto branch = dyn_cast<scf::IfOp>(op);
-  return branch &&
-         llvm::all_of(branch->getRegions(),
-                      [](Region &region) {
-                        return llvm::all_of(region.getOps(),
-                                            [](Operation &inner) {
-                                              return canRunInBody(&inner);
-                                            });
-                      }) &&
-         llvm::all_of(op->getResultTypes(), [](Type type) {
-           return type.isSignlessIntOrIndexOrFloat();
-         });
-}
-
 /// A gather takes one index.
 ///   before: memref.load %table[%i, %j] : memref<4x8xf32>
 ///   after:  memref.load %row[8 * %i + %j] : memref<32xf32>
