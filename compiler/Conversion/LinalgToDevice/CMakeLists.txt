@@ -19,6 +19,7 @@ hilt_add_library(HiltLinalgToDevice MLIR
     Matching.cpp
     Product.cpp
     VectorLaunch.cpp
+    VectorNest.cpp
     VectorPlan.cpp
     VectorWork.cpp
   LINK

@@ -1,6 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/Gathers.h"
 
-#include "compiler/Conversion/Index.h"
+#include "compiler/Conversion/LinalgToDevice/Boxes.h"
+#include "compiler/Dialect/Device/IR/Device.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -10,50 +11,105 @@ using namespace mlir;
 
 namespace hilt::offload {
 
+/// With fewer points, a box costs more than loading each of them would.
+constexpr int64_t MinFetchedPoints = 8;
+/// A copy of a table must not cost more than the loads that it spares.
+constexpr int64_t MaxHeldBytesPerPoint = 16;
+
+/// The loop that `index` counts, or 0 if it is computed.
+static AffineExpr getPlainIndex(Value index, linalg::LinalgOp op) {
+  auto loop = index.getDefiningOp<linalg::IndexOp>();
+  return loop && loop->getParentOp() == op
+             ? getAffineDimExpr(loop.getDim(), op.getContext())
+             : getAffineConstantExpr(0, op.getContext());
+}
+
+/// A dynamic size counts as a large one.
+static int64_t estimatePoints(linalg::LinalgOp op,
+                              const llvm::SmallBitVector &without) {
+  SmallVector<int64_t> sizes;
+  for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (!without.test(loop))
+      sizes.push_back(ShapedType::isDynamic(size) ? INT32_MAX : size);
+  return countPoints(sizes);
+}
+
 Gathers::Gathers(linalg::LinalgOp op) : op(op), stepped(op.getNumLoops()) {
   Block &body = *op.getBlock();
-  for (Value result : body.getTerminator()->getOperands())
-    collectSources(result, /*throughLoads=*/false, needed);
+  isFetching = chooseSteps();
+  for (Operation &inner : body)
+    if (isRoot(inner))
+      inner.walk([&](Operation *user) {
+        for (Value operand : user->getOperands())
+          collectSources(operand, /*throughLoads=*/!isFetching, needed);
+      });
 
   for (auto load : body.getOps<memref::LoadOp>()) {
-    SmallVector<AffineExpr> indices;
-    for (Value index : load.getIndices()) {
-      auto loop = index.getDefiningOp<linalg::IndexOp>();
-      if (loop && loop->getBlock() == &body) {
-        indices.push_back(getAffineDimExpr(loop.getDim(), op.getContext()));
-      } else {
-        indices.push_back(getAffineConstantExpr(0, op.getContext()));
-        collectSources(index, /*throughLoads=*/true, located);
-      }
-    }
-    if (isNeeded(load.getResult()))
-      tables.push_back(
-          {load,
-           {load.getMemref(),
-            AffineMap::get(op.getNumLoops(), 0, indices, op.getContext())}});
-  }
-  const std::optional<llvm::SmallBitVector> loops = findLoops(located);
-  if (!loops)
-    return;
-  stepped = *loops;
-  for (auto load : body.getOps<memref::LoadOp>())
-    handled.insert(load);
-
-  // An assertion must not make the boxes any smaller.
-  for (auto assertion : body.getOps<cf::AssertOp>()) {
-    DenseSet<Value> sources;
-    collectSources(assertion.getArg(), /*throughLoads=*/true, sources);
-    if (const auto own = findLoops(sources); own && !own->test(stepped)) {
-      located.insert_range(sources);
-      handled.insert(assertion);
-    }
+    if (!isFetching || !isNeeded(load))
+      continue;
+    const auto indices =
+        llvm::map_to_vector(load.getIndices(), [&](Value index) {
+          return getPlainIndex(index, op);
+        });
+    tables.push_back(
+        {load,
+         {load.getMemref(),
+          AffineMap::get(op.getNumLoops(), 0, indices, op.getContext())}});
   }
 }
 
-bool Gathers::isNeeded(Operation &inner) const {
+bool Gathers::chooseSteps() {
+  DenseSet<Value> sources;
+  for (Operation &inner : *op.getBlock()) {
+    if (auto assertion = dyn_cast<cf::AssertOp>(inner)) {
+      collectSources(assertion.getArg(), /*throughLoads=*/true, sources);
+    } else if (auto load = dyn_cast<memref::LoadOp>(inner)) {
+      for (Value index : load.getIndices())
+        if (!isa<AffineDimExpr>(getPlainIndex(index, op)))
+          collectSources(index, /*throughLoads=*/true, sources);
+    } else if (!isMemoryEffectFree(&inner)) {
+      return false;
+    }
+  }
+  const std::optional<llvm::SmallBitVector> loops = findLoops(sources);
+  if (!loops || op.getBlock()->getOps<memref::LoadOp>().empty() ||
+      estimatePoints(op, *loops) < MinFetchedPoints)
+    return false;
+  located = std::move(sources);
+  stepped = *loops;
+  return true;
+}
+
+bool Gathers::isRoot(Operation &inner) const {
   return isa<linalg::YieldOp>(inner) ||
-         llvm::any_of(inner.getResults(),
-                      [&](Value result) { return isNeeded(result); });
+         (!isFetching && !isMemoryEffectFree(&inner));
+}
+
+bool Gathers::staysInBody(Operation &inner) const {
+  if (isFetching && isa<memref::LoadOp>(inner))
+    return false;
+  return isRoot(inner) || llvm::any_of(inner.getResults(), [&](Value result) {
+           return isNeeded(result);
+         });
+}
+
+SmallVector<Value> Gathers::chooseHeldTables(int64_t &room) const {
+  if (isFetching)
+    return {};
+  int64_t allowance =
+      std::min(room / 4, MaxHeldBytesPerPoint * estimatePoints(op, stepped));
+  llvm::SmallSetVector<Value, 2> held;
+  op->walk([&](memref::LoadOp load) {
+    MemRefType type = load.getMemRefType();
+    if (!type.hasStaticShape())
+      return;
+    const int64_t bytes = type.getNumElements() * device::getElementBytes(type);
+    if (bytes <= allowance && held.insert(load.getMemref())) {
+      allowance -= bytes;
+      room -= bytes;
+    }
+  });
+  return llvm::to_vector(held);
 }
 
 void Gathers::collectSources(Value root, bool throughLoads,

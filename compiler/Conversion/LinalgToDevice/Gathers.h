@@ -11,6 +11,7 @@ namespace hilt::offload {
 /// A load such as `table[rows[i], j]` is an ordinary operand while `i` stands
 /// still. So a box takes one step of each loop that a computed index depends
 /// on, and the tile's core works out those indices before it asks for the box.
+/// If that would leave only a few points in a box, the loads stay in the body.
 class Gathers {
 public:
   struct Table {
@@ -21,14 +22,17 @@ public:
 
   explicit Gathers(mlir::linalg::LinalgOp op);
 
-  /// The loads whose values lead to a result.
+  /// Whether the loads are operands, and the core checks the assertions.
+  bool fetches() const { return isFetching; }
   llvm::ArrayRef<Table> getTables() const { return tables; }
   bool isStepped(unsigned loop) const { return stepped.test(loop); }
-  /// Whether `inner` is a load or an assertion that this takes care of.
-  bool handles(mlir::Operation *inner) const { return handled.contains(inner); }
-  /// Whether a value of the body leads to a result, other than as an index.
+  /// Whether a value is needed at each point, and not just to find the box.
   bool isNeeded(mlir::Value value) const { return needed.contains(value); }
-  bool isNeeded(mlir::Operation &inner) const;
+  bool staysInBody(mlir::Operation &inner) const;
+
+  /// The buffers that the loads left in the body should read from a copy in the
+  /// scratchpad. It takes their bytes from `room`.
+  llvm::SmallVector<mlir::Value> chooseHeldTables(int64_t &room) const;
 
   /// Builds the computed indices, and the assertions, for the box whose corner
   /// is `point`. Returns each table's indices, with 0 for the others.
@@ -36,6 +40,11 @@ public:
   locate(mlir::ImplicitLocOpBuilder &builder, mlir::ValueRange point) const;
 
 private:
+  /// Whether the loads can become operands, and gain by it. It sets `located`
+  /// and `stepped` if so.
+  bool chooseSteps();
+  /// Whether `inner` must run at each point, whether it has users or not.
+  bool isRoot(mlir::Operation &inner) const;
   /// Adds what `root` is computed from in the body. Loads end the search unless
   /// it goes `throughLoads`.
   void collectSources(mlir::Value root, bool throughLoads,
@@ -50,7 +59,7 @@ private:
   llvm::DenseSet<mlir::Value> needed;
   /// What the core computes for each box.
   llvm::DenseSet<mlir::Value> located;
-  llvm::SmallPtrSet<mlir::Operation *, 2> handled;
+  bool isFetching = false;
 };
 
 } // namespace hilt::offload

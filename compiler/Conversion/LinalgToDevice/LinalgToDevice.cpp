@@ -21,6 +21,8 @@ namespace {
 
 /// A split takes more launches, and so more code, which this gain must repay.
 constexpr double MinSplitGain = 1.2;
+/// With so many results a tile is busy, and no split is even tried.
+constexpr int64_t ManyResultsPerTile = 64;
 
 /// Whether --convert-copies-to-device is the pass for `op`.
 bool isPlainMove(LinalgOp op) {
@@ -33,8 +35,13 @@ bool isPlainMove(LinalgOp op) {
 
 /// Emits the work as one launch, or as a split reduction if that is faster.
 void offload(const VectorWork &work, const VectorMachine &machine) {
+  const int64_t tiles = machine.columns * machine.rows;
+  auto result = cast<MemRefType>(work.outputs.front().access.value.getType());
+  const bool hasFewResults =
+      result.hasStaticShape() &&
+      result.getNumElements() < tiles * ManyResultsPerTile;
   const std::optional<SplitWork> split =
-      splitReduction(work, machine.columns * machine.rows);
+      hasFewResults ? splitReduction(work, tiles) : std::nullopt;
   if (!split)
     return emitVectorLaunch(work, machine);
 

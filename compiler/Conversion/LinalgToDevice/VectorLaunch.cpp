@@ -1,12 +1,10 @@
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
 
-#include "compiler/Conversion/LinalgToDevice/Gathers.h"
 #include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
-#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+#include "compiler/Conversion/LinalgToDevice/VectorNest.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -15,56 +13,6 @@ using linalg::LinalgOp;
 
 namespace hilt::offload {
 namespace {
-
-//===----------------------------------------------------------------------===//
-// The problem
-//===----------------------------------------------------------------------===//
-
-/// The memrefs that pass through the scratchpads, outputs first and tables
-/// last.
-SmallVector<Access> listMovedOperands(const VectorWork &work,
-                                      const Gathers &gathers) {
-  LinalgOp op = work.op;
-  auto moved = llvm::map_to_vector(
-      work.outputs, [](const auto &output) { return output.access; });
-  auto addSource = [&](const Access &source) {
-    if (source.value && isa<MemRefType>(source.value.getType()) &&
-        !llvm::is_contained(ArrayRef(moved).drop_front(work.outputs.size()),
-                            source))
-      moved.push_back(source);
-  };
-  for (OpOperand *input : op.getDpsInputOperands())
-    if (gathers.isNeeded(op.getMatchingBlockArgument(input)))
-      addSource(getAccess(op, input));
-  for (const VectorWork::Output &output : work.outputs)
-    if (output.isRead)
-      addSource(output.start);
-  for (const Gathers::Table &table : gathers.getTables())
-    moved.push_back(table.access);
-  return moved;
-}
-
-/// Sets the problem's rough cost of the body.
-void weighBody(LinalgOp op, const Gathers &gathers, VectorProblem &problem) {
-  constexpr int64_t ExpansionDescriptors = 20;
-  constexpr int64_t DivisionCycles = 15;
-  int64_t descriptors = 0;
-  int64_t divisions = 0;
-  for (Operation &inner : op.getBlock()->without_terminator()) {
-    if (isa<linalg::IndexOp, arith::ConstantOp, memref::LoadOp>(inner) ||
-        !gathers.isNeeded(inner))
-      continue;
-    const auto steps = device::selectSteps(&inner);
-    descriptors += steps ? std::ssize(*steps) : ExpansionDescriptors;
-    divisions += isa<arith::DivFOp, math::SqrtOp, math::RsqrtOp>(inner) ? 1 : 0;
-  }
-  problem.descriptors = std::max<int64_t>(descriptors, 1);
-  problem.cycles = problem.descriptors + divisions * DivisionCycles;
-}
-
-//===----------------------------------------------------------------------===//
-// The launch
-//===----------------------------------------------------------------------===//
 
 /// Each tile passes its boxes through three stages:
 ///
@@ -75,13 +23,11 @@ void weighBody(LinalgOp op, const Gathers &gathers, VectorProblem &problem) {
 class VectorEmitter {
 public:
   VectorEmitter(const VectorWork &work, const VectorMachine &machine)
-      : work(work), op(work.op), machine(machine), gathers(op),
-        moved(listMovedOperands(work, gathers)), builder(op),
-        nest(builder, op, moved) {
-    describeLoops();
-    describeOperands();
-    weighBody(op, gathers, problem);
-    plan = planVectorWork(problem, machine);
+      : work(work), op(work.op), machine(machine), gathers(op), builder(op),
+        nest(builder, work, gathers), problem(nest.getProblem()) {
+    VectorMachine rest = machine;
+    heldTables = gathers.chooseHeldTables(rest.scratchpadBytes);
+    plan = planVectorWork(problem, rest);
   }
 
   /// Gives up the launch, and returns its estimated cycles.
@@ -92,7 +38,7 @@ public:
 
   void emit() {
     builder.useTiles(plan.tiles, machine.rows);
-    for (auto [number, operand] : llvm::enumerate(moved))
+    for (auto [number, operand] : llvm::enumerate(nest.getOperands()))
       stagings.emplace_back(
           builder, plan.slots[number], problem.getFootprint(plan.shape, number),
           nest.getOrigin(), getElementTypeOrSelf(operand.value));
@@ -110,6 +56,7 @@ public:
             ? one
             : min(tasks - first, one);
     builder.when(min(limit, rounds).equals(1), [&] {
+      holdTables();
       const bool isEven = total && *total % *share.getConstant() == 0;
       const Index own = isEven ? share : min(tasks - first, share);
       emitSteps(first * rounds, own * rounds, rounds);
@@ -124,51 +71,6 @@ private:
     Index round;
     Box box;
   };
-
-  /// Joins the loops that continue one another, unless the body asks for their
-  /// indices or their order matters.
-  void describeLoops() {
-    problem.isOrdered = work.combiner == nullptr;
-    llvm::SmallDenseSet<unsigned> indexed;
-    for (auto index : op.getBlock()->getOps<linalg::IndexOp>())
-      indexed.insert(index.getDim());
-
-    for (const bool reduces : {false, true}) {
-      problem.numParallel = problem.loops.size();
-      LoopSet joined;
-      for (auto [position, loop] : llvm::enumerate(nest.getLoops())) {
-        if (work.reduces(position) != reduces || loop.size.getConstant() == 1)
-          continue;
-        if (gathers.isStepped(position))
-          problem.steppedLoops.push_back(problem.loops.size());
-        if (indexed.contains(position) || gathers.isStepped(position) ||
-            (reduces && problem.isOrdered)) {
-          loopOfIndex[position] = problem.loops.size();
-          problem.loops.push_back(loop);
-        } else {
-          joined.insert(loop);
-        }
-      }
-      llvm::append_range(problem.loops, joined.getLoops());
-    }
-  }
-
-  size_t getFirstTable() const {
-    return moved.size() - gathers.getTables().size();
-  }
-
-  void describeOperands() {
-    for (auto [number, operand] : llvm::enumerate(moved)) {
-      const bool isOutput = number < work.outputs.size();
-      problem.operands.push_back(
-          {.elementBytes = device::getElementBytes(
-               cast<MemRefType>(operand.value.getType())),
-           .isLoaded = !isOutput || (work.outputs[number].isRead &&
-                                     !work.outputs[number].start.value),
-           .isStored = isOutput,
-           .isGathered = number >= getFirstTable()});
-    }
-  }
 
   Index countPieces(ArrayRef<unsigned> loops) {
     Index count(builder, 1);
@@ -191,7 +93,7 @@ private:
       const Index number = first + turn;
       Step step{number, turn, turn % rounds, {}};
       for (const Loop &loop : problem.loops)
-        step.box.push_back(nest.getSpan(loop));
+        step.box.push_back({{builder, 0}, loop.size});
       for (auto [loop, span] :
            llvm::zip_equal(cut, getBox(builder, loops, shape, number)))
         step.box[loop] = span;
@@ -207,7 +109,7 @@ private:
         compute(step);
         builder.fence(units);
         store(step, rounds);
-        // The next load may overwrite only the outputs before they are gone.
+        // An output that is loaded again must have left first.
         if (count.getConstant() != 1 &&
             llvm::any_of(problem.operands, [](const auto &operand) {
               return operand.isLoaded && operand.isStored;
@@ -239,19 +141,30 @@ private:
 
   /// Where the box starts in one of the op's loops.
   Index getCorner(const Step &step, unsigned original) {
-    const auto found = loopOfIndex.find(original);
-    return found == loopOfIndex.end() ? Index(builder, 0)
-                                      : step.box[found->second].first;
+    const std::optional<unsigned> loop = nest.findLoop(original);
+    return loop ? step.box[*loop].first : Index(builder, 0);
+  }
+
+  /// The first fence covers these copies.
+  void holdTables() {
+    for (Value table : heldTables) {
+      auto type = cast<MemRefType>(table.getType());
+      Value copy = memref::AllocOp::create(
+          builder,
+          device::getScratchpadType(type.getShape(), type.getElementType()));
+      device::CopyOp::create(builder, table, copy, LoadChannel);
+      tableCopies.map(table, copy);
+    }
   }
 
   void loadTables(const Step &step) {
     SmallVector<Value> point;
     for (const unsigned loop : llvm::seq(op.getNumLoops()))
       point.push_back(getCorner(step, loop).getValue());
-    unsigned operand = getFirstTable();
+    unsigned operand = nest.getFirstTable();
     for (const SmallVector<Value> &indices : gathers.locate(builder, point)) {
       auto layout = memref::ExtractStridedMetadataOp::create(
-          builder, moved[operand].value);
+          builder, nest.getOperands()[operand].value);
       Index offset(builder, 0);
       for (auto [index, stride] :
            llvm::zip_equal(indices, layout.getConstifiedMixedStrides()))
@@ -269,7 +182,8 @@ private:
   }
 
   void load(const Step &step) {
-    loadTables(step);
+    if (gathers.fetches())
+      loadTables(step);
     for (auto [number, operand] : llvm::enumerate(problem.operands)) {
       if (!operand.isLoaded || operand.isGathered)
         continue;
@@ -314,11 +228,6 @@ private:
         [&](unsigned loop) { return plan.shape[loop] > 1; });
   }
 
-  unsigned findSource(const Access &source) const {
-    return std::find(moved.begin() + work.outputs.size(), moved.end(), source) -
-           moved.begin();
-  }
-
   /// The operand's part of the box, with a dimension for each of `loops`. One
   /// that is cut short is a subview, which tells how large it can be.
   Value view(unsigned operand, const Step &step, ArrayRef<unsigned> loops) {
@@ -341,7 +250,7 @@ private:
     const SmallVector<unsigned> loops = getLongLoops(problem.numParallel);
     Value target = view(output, step, loops);
     if (isa<MemRefType>(start.value.getType()))
-      linalg::CopyOp::create(builder, view(findSource(start), step, loops),
+      linalg::CopyOp::create(builder, view(nest.findSource(start), step, loops),
                              target);
     else
       linalg::FillOp::create(builder, start.value, target);
@@ -352,18 +261,19 @@ private:
     const SmallVector<unsigned> loops = getLongLoops(problem.loops.size());
     const SmallVector<unsigned> parallel = getLongLoops(problem.numParallel);
     SmallVector<Value> inputs, outputs, elements;
-    IRMapping values;
+    IRMapping values = tableCopies;
     for (OpOperand *input : op.getDpsInputOperands()) {
       Value element = op.getMatchingBlockArgument(input);
       if (op.isScalar(input)) {
         values.map(element, input->get());
       } else if (gathers.isNeeded(element)) {
-        inputs.push_back(view(findSource(getAccess(op, input)), step, loops));
+        inputs.push_back(
+            view(nest.findSource(getAccess(op, input)), step, loops));
         elements.push_back(element);
       }
     }
     for (auto [number, table] : llvm::enumerate(gathers.getTables())) {
-      inputs.push_back(view(getFirstTable() + number, step, loops));
+      inputs.push_back(view(nest.getFirstTable() + number, step, loops));
       elements.push_back(table.load->getResult(0));
     }
     // Only an input can give the size of a loop that reduces.
@@ -393,15 +303,14 @@ private:
                  ArrayRef<unsigned> loops) {
     auto getIndex = [&](unsigned original) {
       const Index corner = getCorner(step, original);
-      const unsigned *position =
-          llvm::find(loops, loopOfIndex.lookup_or(original, UINT_MAX));
+      const unsigned *position = llvm::find(loops, nest.findLoop(original));
       if (position == loops.end())
         return corner;
       Value within = linalg::IndexOp::create(builder, position - loops.begin());
       return Index(builder, within) + corner;
     };
     for (Operation &inner : *op.getBlock()) {
-      if (isa<memref::LoadOp>(inner) || !gathers.isNeeded(inner))
+      if (!gathers.staysInBody(inner))
         continue;
       if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
         values.map(index.getResult(), getIndex(index.getDim()).getValue());
@@ -426,13 +335,11 @@ private:
   LinalgOp op;
   const VectorMachine &machine;
   Gathers gathers;
-  SmallVector<Access> moved;
   LaunchBuilder builder;
-  LoopNest nest;
-  VectorProblem problem;
-  /// For each loop of the op that is joined with no other, its place among the
-  /// problem's.
-  llvm::SmallDenseMap<unsigned, unsigned> loopOfIndex;
+  VectorNest nest;
+  const VectorProblem &problem;
+  SmallVector<Value> heldTables;
+  IRMapping tableCopies;
   VectorPlan plan;
   SmallVector<Staging, 4> stagings;
 };

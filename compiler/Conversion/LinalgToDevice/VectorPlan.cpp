@@ -10,7 +10,7 @@ namespace hilt::offload {
 Footprint VectorProblem::getFootprint(ArrayRef<int64_t> shape,
                                       unsigned operand) const {
   return operands[operand].isStored
-             ? Footprint::forWriting(loops, shape, operand)
+             ? Footprint::withoutGaps(loops, shape, operand)
              : Footprint::forReading(loops, shape, operand,
                                      operands[operand].elementBytes);
 }
@@ -131,17 +131,34 @@ private:
     }
   }
 
+  /// The points of a box that differ in a loop which moves through `layout`.
+  double countReached(const Layout &layout) const {
+    double points = 1;
+    for (auto [length, stride] : llvm::zip_equal(plan.shape, layout.strides))
+      points *= stride == 0 ? 1 : static_cast<double>(length);
+    return points;
+  }
+
   /// One box, if the lanes run along the loop `inner`.
   double estimateComputing(unsigned inner) const {
-    const bool isFullRate =
-        llvm::all_of(footprints, [&](const Footprint &footprint) {
-          return footprint.getLayout().strides[inner] <= 1;
-        });
+    // An input that is strided along it can be packed first, a point a cycle.
+    double packing = 0;
+    for (auto [operand, footprint] :
+         llvm::zip_equal(problem.operands, footprints))
+      if (const Layout &layout = footprint.getLayout();
+          layout.strides[inner] > 1)
+        packing += operand.isStored ? INFINITY : countReached(layout);
     const int64_t length = plan.shape[inner];
     const auto rows = static_cast<double>(countPoints(plan.shape) / length);
-    const auto vectors = static_cast<double>(
-        isFullRate ? llvm::divideCeilSigned(length, machine.width) : length);
-    double busy = rows * vectors * static_cast<double>(problem.cycles);
+    const auto vectors =
+        static_cast<double>(llvm::divideCeilSigned(length, machine.width));
+    // At worst, one descriptor for each operand is slowed down.
+    double busy =
+        rows * vectors * static_cast<double>(problem.cycles) +
+        std::min(packing,
+                 rows * (static_cast<double>(length) - vectors) *
+                     static_cast<double>(std::min<int64_t>(
+                         problem.descriptors, std::ssize(footprints))));
     // Each point of a reduction's other loops needs descriptors of its own.
     auto passes = static_cast<double>(
         countPoints(ArrayRef(plan.shape).drop_front(problem.numParallel)));

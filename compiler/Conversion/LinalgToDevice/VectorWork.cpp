@@ -1,7 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/VectorWork.h"
 
 #include "compiler/Conversion/LinalgToDevice/Boxes.h"
-#include "compiler/Conversion/LinalgToDevice/Gathers.h"
+
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -44,11 +44,17 @@ static std::optional<llvm::SmallBitVector> getMovingLoops(AffineMap map) {
   return loops;
 }
 
-static llvm::Error checkOperands(LinalgOp op, const Gathers &gathers) {
-  auto accesses =
-      llvm::map_to_vector(gathers.getTables(), [](const Gathers::Table &table) {
-        return table.access;
-      });
+/// The buffers that the body loads from.
+static SmallVector<Value> listTables(LinalgOp op) {
+  SmallVector<Value> tables;
+  op->walk([&](memref::LoadOp load) { tables.push_back(load.getMemref()); });
+  return tables;
+}
+
+static llvm::Error checkOperands(LinalgOp op) {
+  auto accesses = llvm::map_to_vector(listTables(op), [&](Value table) {
+    return Access{table, AffineMap::get(op.getContext())};
+  });
   for (OpOperand &operand : op->getOpOperands())
     if (!op.isScalar(&operand))
       accesses.push_back(getAccess(op, &operand));
@@ -73,10 +79,10 @@ static llvm::Error checkOperands(LinalgOp op, const Gathers &gathers) {
   return llvm::Error::success();
 }
 
-static llvm::Error checkBody(LinalgOp op, const Gathers &gathers) {
+static llvm::Error checkBody(LinalgOp op) {
   for (Operation &inner : op.getBlock()->without_terminator())
     if (!isa<linalg::IndexOp, affine::AffineApplyOp>(inner) &&
-        !gathers.handles(&inner) && !device::canComputePointwise(&inner))
+        !device::canRunInBody(&inner))
       return llvm::createStringError("its body has '" +
                                      inner.getName().getStringRef() +
                                      "', which does more than compute scalars");
@@ -86,8 +92,8 @@ static llvm::Error checkBody(LinalgOp op, const Gathers &gathers) {
 /// An input may be the output itself, if each point has its own element.
 static bool mayOverlapOutput(LinalgOp op, const Overlaps &overlaps) {
   for (OpOperand &init : op.getDpsInitsMutable()) {
-    for (auto load : op.getBlock()->getOps<memref::LoadOp>())
-      if (overlaps.mayOverlap(init.get(), load.getMemref()))
+    for (Value table : listTables(op))
+      if (overlaps.mayOverlap(init.get(), table))
         return true;
     const AffineMap map = op.getMatchingIndexingMap(&init);
     for (OpOperand &other : op->getOpOperands()) {
@@ -162,10 +168,10 @@ llvm::Expected<VectorWork>
 matchVectorWork(LinalgOp op, const Overlaps &overlaps, bool strictFp) {
   if (op.getNumDpsInits() == 0)
     return llvm::createStringError("it has no results");
-  const Gathers gathers(op);
-  if (llvm::Error error = checkBody(op, gathers))
+
+  if (llvm::Error error = checkBody(op))
     return error;
-  if (llvm::Error error = checkOperands(op, gathers))
+  if (llvm::Error error = checkOperands(op))
     return error;
   if (const SmallVector<int64_t> sizes = op.getStaticLoopRanges();
       llvm::is_contained(sizes, 0) || (ShapedType::isStaticShape(sizes) &&
@@ -353,7 +359,7 @@ static bool canCut(LinalgOp op, unsigned loop) {
 std::optional<SplitWork> splitReduction(const VectorWork &work, int64_t parts) {
   LinalgOp op = work.op;
   if (!work.combiner || op.hasDynamicShape() || op.hasIndexSemantics() ||
-      !op.getBlock()->getOps<memref::LoadOp>().empty() ||
+      !listTables(op).empty() ||
       !work.outputs.front().access.map.isProjectedPermutation(
           /*allowZeroInResults=*/true) ||
       !isSurelyWritten(work, work.outputs.front().access))

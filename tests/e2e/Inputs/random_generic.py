@@ -9,6 +9,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import prod
 from pathlib import Path
@@ -202,26 +203,24 @@ def choose_options(rng: Random) -> list[str]:
     return options + rng.choice([[], ["--stall-seed", str(rng.randint(1, 99))]])
 
 
-def check(folder: Path, seed: int) -> bool:
-    rng = Random(seed)
-    path = folder / f"generic-{seed}.mlir"
-    path.write_text(make_kernel(rng))
-    command = ["hilt", "run", str(path), "--json", *choose_options(rng)]
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
-    # Inside a launch, an ordered reduction may still be a loop on a tile's core.
-    is_left = re.search("generic runs on the control core: (?!it must reduce)", run.stderr)
-    if run.returncode == 0 and not is_left:
-        return True
-    print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n")
-    return False
-
-
-def main() -> int:
+def run_seeds(make: Callable[[Random], str], may_stay_on_core: bool) -> int:
+    """Runs a kernel for each seed that the command line names, and returns the exit status."""
     folder, first, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
     folder.mkdir(parents=True, exist_ok=True)
-    failures = [seed for seed in range(first, first + count) if not check(folder, seed)]
-    return 1 if failures else 0
+    status = 0
+    for seed in range(first, first + count):
+        rng = Random(seed)
+        path = folder / f"kernel{seed}.mlir"
+        path.write_text(make(rng))
+        command = ["hilt", "run", str(path), *choose_options(rng)]
+        run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
+        # Inside a launch, an ordered reduction may still be a loop on a tile's core.
+        stays = re.search("generic runs on the control core: (?!it must reduce)", run.stderr)
+        if run.returncode != 0 or (stays and not may_stay_on_core):
+            print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n")
+            status = 1
+    return status
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(make_kernel, may_stay_on_core=False))
