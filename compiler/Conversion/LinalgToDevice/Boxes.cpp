@@ -54,13 +54,16 @@ Box getBox(ImplicitLocOpBuilder &builder, ArrayRef<Loop> loops,
   return box;
 }
 
+int64_t cutEvenly(int64_t size, int64_t most) {
+  return llvm::divideCeilSigned(size, llvm::divideCeilSigned(size, most));
+}
+
 BoxShape getRowMajorShape(ArrayRef<Loop> loops, int64_t points) {
   BoxShape shape(loops.size(), 1);
   for (const size_t position : llvm::reverse(llvm::seq(loops.size()))) {
     const int64_t size = loops[position].estimateSize();
-    const int64_t pieces = llvm::divideCeilSigned(size, points);
-    shape[position] = llvm::divideCeilSigned(size, pieces);
-    if (pieces > 1 || !loops[position].size.getConstant())
+    shape[position] = cutEvenly(size, points);
+    if (size > points || !loops[position].size.getConstant())
       break;
     points /= size;
   }

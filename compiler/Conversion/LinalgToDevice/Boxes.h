@@ -24,6 +24,10 @@ Index countBoxes(mlir::ImplicitLocOpBuilder &builder,
 Box getBox(mlir::ImplicitLocOpBuilder &builder, llvm::ArrayRef<Loop> loops,
            llvm::ArrayRef<int64_t> shape, Index number);
 
+/// The length of the fewest pieces of at most `most` that make up `size`, if
+/// they are as even as can be.
+int64_t cutEvenly(int64_t size, int64_t most);
+
 /// The largest shape of at most `points` whose boxes are each a range of the
 /// points in row-major order: it takes inner loops whole, cuts one evenly, and
 /// takes one iteration of the rest. Only a loop of static size is taken whole.

@@ -1,8 +1,8 @@
 // Fills and copies of global memory become launches, in which the tiles pass
-// pieces through their scratchpads.
+// boxes through their scratchpads.
 
+#include "compiler/Conversion/LinalgToDevice/Footprint.h"
 #include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
-#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Transforms/Diagnostics.h"
 
@@ -10,7 +10,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using hilt::device::UnitSet;
@@ -26,169 +25,124 @@ namespace {
 /// waits for each load, but not for a store.
 constexpr int64_t MinCopiedElements = 8;
 constexpr int64_t MinFilledElements = 64;
-/// A smaller piece does not repay waking a tile. It is also the length of a
-/// fill's runs, which the core has to write first.
-constexpr int64_t MinPieceBytes = 256;
-/// A piece of this size hides the latency of global memory.
-constexpr int64_t MaxPieceBytes = 8192;
-/// Two pieces on either side of a transposition.
-constexpr int64_t MaxPiecesHeld = 4;
-
-// The operands of the loop nest. A fill has no source.
-constexpr unsigned Target = 0;
-constexpr unsigned Source = 1;
-
-/// A part of one of the matrices that a move consists of.
-struct Piece {
-  Cursor cursor;
-  Span rows, columns;
-};
+/// A smaller box does not repay waking a tile.
+constexpr int64_t MinBoxBytes = 256;
+/// A box of this size hides the latency of global memory.
+constexpr int64_t MaxCopiedBoxBytes = 8192;
+/// A fill waits for no answer, but has to write its box first.
+constexpr int64_t MaxFilledBoxBytes = 2048;
+/// Two boxes on either side of a transposition.
+constexpr int64_t MaxBoxesHeld = 4;
 
 class MoveEmitter {
 public:
   MoveEmitter(linalg::LinalgOp op, const Move &move)
-      : move(move), element(getElementTypeOrSelf(move.target.value)),
+      : move(move), type(cast<MemRefType>(move.target.value.getType())),
         builder(op),
         nest(builder, op,
              move.isFill() ? SmallVector<Access>{move.target}
                            : SmallVector<Access>{move.target, move.source}),
-        matrices(nest.getLoops()), columns(nest.take(matrices, Target)),
-        rows(nest.take(matrices, move.isFill() ? Target : Source)) {}
+        loops(LoopSet(nest.getLoops()).sortByStride(Target)),
+        shape(loops.size(), 1) {}
 
   void emit(const ConvertCopiesToDevicePassOptions &machine) {
     cut(machine);
-    const Index pieces = nest.countPoints(matrices) *
-                         rows.size.ceilDiv(pieceRows) *
-                         columns.size.ceilDiv(pieceColumns);
+    const Index boxes = countBoxes(builder, loops, shape);
     if (move.isFill())
-      emitFill(pieces);
+      emitFill(boxes);
     else
-      emitCopy(pieces);
+      emitCopy(boxes);
   }
 
 private:
-  /// The vector unit moves only these types.
-  bool transposes() const {
-    return !move.isFill() && isColumnMajor(Source, rows, columns) &&
-           (element.isF32() || element.isF64() || element.isInteger(32) ||
-            element.isInteger(8));
+  // The operands of the loop nest. A fill has no source.
+  static constexpr unsigned Target = 0;
+  static constexpr unsigned Source = 1;
+
+  /// Lengthens the box along the shortest strides of `operand`, up to `points`.
+  void grow(unsigned operand, int64_t points) {
+    for (const unsigned loop : llvm::reverse(orderByStride(loops, operand))) {
+      if (loops[loop].strides[operand].getConstant() == 0)
+        continue;
+      const int64_t room = points / (countPoints(shape) / shape[loop]);
+      const int64_t size = loops[loop].estimateSize();
+      if (room > shape[loop])
+        shape[loop] = std::max(shape[loop], cutEvenly(size, room));
+      if (shape[loop] < size)
+        return;
+    }
   }
 
-  /// Chooses the shape of a piece, and the tiles.
+  /// Chooses the shape of a box, and the tiles.
   void cut(const ConvertCopiesToDevicePassOptions &machine) {
     const int64_t tiles = int64_t{machine.columns} * machine.rows;
-    const int64_t elementBytes = element.getIntOrFloatBitWidth() / 8;
-    const int64_t height = rows.estimateSize();
-    const int64_t width = columns.estimateSize();
-    const int64_t count = matrices.estimateSize();
-    const auto share = static_cast<int64_t>(
-        llvm::SaturatingMultiply<uint64_t>(count, height * width) / 2 / tiles);
-    const int64_t elements = std::min(
-        std::clamp(share, MinPieceBytes / elementBytes,
-                   MaxPieceBytes / elementBytes),
-        std::max<int64_t>(
-            machine.scratchpadBytes / MaxPiecesHeld / elementBytes, 1));
-
-    int64_t widest = elements;
-    if (move.isFill())
-      widest = std::min(widest, MinPieceBytes / elementBytes);
-    else if (transposes())
-      widest = std::max<int64_t>(int64_t{1} << (llvm::Log2_64(elements) / 2),
-                                 elements / height);
-    pieceColumns = std::min(width, widest);
-    pieceRows = std::min(height, elements / pieceColumns);
-    const int64_t perMatrix = llvm::divideCeilSigned(height, pieceRows) *
-                              llvm::divideCeilSigned(width, pieceColumns);
-    builder.useTiles(std::min(tiles, count * std::min(tiles, perMatrix)),
+    const int64_t elementBytes = device::getElementBytes(type);
+    const int64_t share =
+        estimateBoxes(loops, shape) * elementBytes / 2 / tiles;
+    const int64_t bytes = std::min<int64_t>(
+        std::clamp(share, MinBoxBytes,
+                   move.isFill() ? MaxFilledBoxBytes : MaxCopiedBoxBytes),
+        machine.scratchpadBytes / MaxBoxesHeld);
+    const int64_t points = std::max<int64_t>(bytes / elementBytes, 1);
+    // The two ends of a transposition get runs of about the same length.
+    if (!move.isFill()) {
+      grow(Target, int64_t{1} << (llvm::Log2_64(points) / 2));
+      grow(Source, points);
+    }
+    grow(Target, points);
+    builder.useTiles(std::min(tiles, estimateBoxes(loops, shape)),
                      machine.rows);
   }
 
-  Piece getPiece(Index number) const {
-    const Index across = columns.size.ceilDiv(pieceColumns);
-    const Index down = rows.size.ceilDiv(pieceRows);
-    return {nest.getOrigin().advance(matrices, number / across / down),
-            nest.getSpan(rows).getPiece(number / across % down, pieceRows),
-            nest.getSpan(columns).getPiece(number % across, pieceColumns)};
+  Footprint getFootprint(unsigned operand) const {
+    return Footprint::withoutGaps(loops, shape, operand);
+  }
+  Staging stage(unsigned operand, int64_t slots) {
+    return {builder, slots, getFootprint(operand), nest.getOrigin(),
+            type.getElementType()};
   }
 
-  Value viewGlobal(unsigned operand, const Piece &piece) const {
-    return piece.cursor.view(operand, rows, piece.rows, columns, piece.columns);
-  }
-
-  /// One run of the value serves as every row of every piece.
-  void emitFill(Index pieces) {
-    Value run = builder.allocate(1, 1, pieceColumns, element);
-    const Index zero(builder, 0);
-    builder.forEach({builder, pieceColumns}, [&](Index column) {
-      memref::StoreOp::create(builder, move.source.value, run,
-                              getValues({zero, zero, column}));
-    });
-    builder.forEachTask(pieces, [&](Index number) {
-      const Piece piece = getPiece(number);
-      Value repeated = memref::ReinterpretCastOp::create(
-          builder, run, zero.getMixed(),
-          getMixed({piece.rows.size, piece.columns.size}),
-          getMixed({zero, zero + 1}));
-      device::CopyOp::create(builder, repeated, viewGlobal(Target, piece),
-                             StoreChannel);
+  /// One box of the value serves for all.
+  void emitFill(Index boxes) {
+    const Staging target = stage(Target, 1);
+    linalg::FillOp::create(builder, move.source.value, target.getBuffer());
+    builder.fence(UnitSet::vector());
+    builder.forEachTask(boxes, [&](Index number) {
+      target.store({builder, 0}, getBox(builder, loops, shape, number));
     });
   }
 
-  void emitCopy(Index pieces) {
-    Value byRows = builder.allocate(2, pieceRows, pieceColumns, element);
-    Value byColumns =
-        transposes() ? builder.allocate(2, pieceColumns, pieceRows, element)
-                     : Value();
+  /// The vector unit takes part only in a transposition or a broadcast.
+  void emitCopy(Index boxes) {
+    const Staging source = stage(Source, 2);
+    const bool isAlike = source.getLayout() == getFootprint(Target).getLayout();
+    const Staging target =
+        isAlike ? source.reuseFor(getFootprint(Target)) : stage(Target, 2);
     const Index tile = builder.getTile();
     const int64_t tiles = builder.getNumTiles();
-    auto getOwn = [&](Index turn) { return getPiece(turn * tiles + tile); };
-    auto viewRows = [&](Index turn, const Piece &piece) {
-      return builder.viewSlot(byRows, turn, piece.rows.size,
-                              piece.columns.size);
-    };
-    auto viewColumns = [&](Index turn, const Piece &piece) {
-      return builder.viewSlot(byColumns, turn, piece.columns.size,
-                              piece.rows.size);
+    auto getOwn = [&](Index turn) {
+      return getBox(builder, loops, shape, turn * tiles + tile);
     };
 
     SmallVector<LaunchBuilder::Stage> stages;
-    stages.emplace_back([&](Index turn) {
-      const Piece piece = getOwn(turn);
-      Value source = byColumns
-                         ? piece.cursor.view(Source, columns, piece.columns,
-                                             rows, piece.rows)
-                         : viewGlobal(Source, piece);
-      device::CopyOp::create(builder, source,
-                             byColumns ? viewColumns(turn, piece)
-                                       : viewRows(turn, piece),
-                             LoadChannel);
-    });
-    if (byColumns)
+    stages.emplace_back([&](Index turn) { source.load(turn, getOwn(turn)); });
+    if (!isAlike)
       stages.emplace_back([&](Index turn) {
-        const Piece piece = getOwn(turn);
-        Value source = viewColumns(turn, piece);
-        builder.transpose(source, viewRows(turn, piece));
+        source.copyTo(target, turn, getOwn(turn),
+                      llvm::to_vector(llvm::seq<unsigned>(loops.size())));
       });
-    stages.emplace_back([&](Index turn) {
-      const Piece piece = getOwn(turn);
-      Value source = viewRows(turn, piece);
-      device::CopyOp::create(builder, source, viewGlobal(Target, piece),
-                             StoreChannel);
-    });
-    builder.pipeline((pieces - tile).ceilDiv(tiles), stages,
+    stages.emplace_back([&](Index turn) { target.store(turn, getOwn(turn)); });
+    builder.pipeline((boxes - tile).ceilDiv(tiles), stages,
                      UnitSet::channel(LoadChannel) |
                          UnitSet::channel(StoreChannel) | UnitSet::vector());
   }
 
   const Move &move;
-  Type element;
+  MemRefType type;
   LaunchBuilder builder;
   LoopNest nest;
-  /// The loops other than `columns` and `rows`.
-  LoopSet matrices;
-  Loop columns, rows;
-  int64_t pieceRows = 1;
-  int64_t pieceColumns = 1;
+  SmallVector<Loop> loops;
+  BoxShape shape;
 };
 
 /// Why a move is better left to the control core, or nothing.

@@ -253,8 +253,7 @@ void PlanSearch::tryPlan(CrossbarPlan &plan, const CrossbarCost &cost) {
   plan.groupChunks = plan.gangs.team > 1 ? chunks : 1;
   if (plan.holdsSums()) {
     grow(plan, plan.groupChunks, chunks);
-    plan.groupChunks =
-        divideCeilSigned(chunks, divideCeilSigned(chunks, plan.groupChunks));
+    plan.groupChunks = cutEvenly(chunks, plan.groupChunks);
   }
   if (machine.doubleBuffer)
     grow(plan, plan.lead, cost.getUsefulLead(plan));

@@ -110,13 +110,6 @@ Value CrossbarRound::viewMatrix(const Slots &ring, Index slot, Index batch,
                    {rows.size, columns.size}, {getStride(down), 1});
 }
 
-void CrossbarRound::arrange(const Slots &from, const Slots &to, Index slot,
-                            const Box &box, ArrayRef<Role> roles) {
-  const SmallVector<unsigned> loops = product.listLoops(roles);
-  Value source = from.view(slot, box, loops);
-  linalg::CopyOp::create(builder, source, to.view(slot, box, loops));
-}
-
 /// A unit is one copy of one batch's weights, and takes a seat.
 void CrossbarRound::forEachUnit(function_ref<void(Index)> body) {
   builder.forEach(getSize(origin, Role::Batches) * plan.copies, body);
@@ -202,8 +195,9 @@ void CrossbarRound::prepareCrossbars() {
   }
 
   if (tile.arrangedWeights) {
-    arrange(tile.weights, *tile.arrangedWeights, slot, origin,
-            {Role::Batches, Role::Depth, Role::Columns});
+    tile.weights.copyTo(
+        *tile.arrangedWeights, slot, origin,
+        product.listLoops({Role::Batches, Role::Depth, Role::Columns}));
     builder.fence(UnitSet::vector());
   }
   if (!plan.batchesTakeTurns())
@@ -314,8 +308,9 @@ void CrossbarRound::multiply(Value isFirst, Value finishes) {
     stages.emplace_back(loadAhead);
   if (tile.arrangedInputs)
     stages.emplace_back([&](Index chunk) {
-      arrange(tile.inputs, *tile.arrangedInputs, chunk, getBox(chunk),
-              {Role::Batches, Role::Rows, Role::Depth});
+      tile.inputs.copyTo(
+          *tile.arrangedInputs, chunk, getBox(chunk),
+          product.listLoops({Role::Batches, Role::Rows, Role::Depth}));
     });
   stages.emplace_back([&](Index chunk) {
     multiplyChunk(chunk, directRows);

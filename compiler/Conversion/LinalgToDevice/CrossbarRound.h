@@ -56,8 +56,6 @@ private:
   Index getPartialSlot(Index chunk, Index gridRow) const;
   mlir::Value viewMatrix(const Slots &ring, Index slot, Index batch, Role down,
                          Span rows, Span columns) const;
-  void arrange(const Slots &from, const Slots &to, Index slot, const Box &box,
-               llvm::ArrayRef<Role> roles);
   void forEachBlock(Index unit, llvm::function_ref<void(const Block &)> body);
   void forEachUnit(llvm::function_ref<void(Index)> body);
 

@@ -32,8 +32,8 @@ Footprint Footprint::forReading(ArrayRef<Loop> loops, ArrayRef<int64_t> shape,
   return {loops, shape, operand, LongestGapBytes / elementBytes};
 }
 
-Footprint Footprint::forWriting(ArrayRef<Loop> loops, ArrayRef<int64_t> shape,
-                                unsigned operand) {
+Footprint Footprint::withoutGaps(ArrayRef<Loop> loops, ArrayRef<int64_t> shape,
+                                 unsigned operand) {
   return {loops, shape, operand, std::nullopt};
 }
 
@@ -156,6 +156,12 @@ Value Slots::view(Index slot, Index offset, ArrayRef<Index> sizes,
   return memref::ReinterpretCastOp::create(
       *builder, buffer, (getOffset(slot) + offset).getMixed(), getMixed(sizes),
       getAsIndexOpFoldResult(builder->getContext(), strides));
+}
+
+void Slots::copyTo(const Slots &target, Index slot, ArrayRef<Span> box,
+                   ArrayRef<unsigned> dimensions) const {
+  Value source = view(slot, box, dimensions);
+  linalg::CopyOp::create(*builder, source, target.view(slot, box, dimensions));
 }
 
 //===----------------------------------------------------------------------===//

@@ -29,9 +29,9 @@ public:
   static Footprint forReading(llvm::ArrayRef<Loop> loops,
                               llvm::ArrayRef<int64_t> shape, unsigned operand,
                               int64_t elementBytes);
-  /// For one that has an element of its own at each point that moves it.
-  static Footprint forWriting(llvm::ArrayRef<Loop> loops,
-                              llvm::ArrayRef<int64_t> shape, unsigned operand);
+  /// For one that is written, and wherever no byte is to move in vain.
+  static Footprint withoutGaps(llvm::ArrayRef<Loop> loops,
+                               llvm::ArrayRef<int64_t> shape, unsigned operand);
 
   const Layout &getLayout() const { return layout; }
   /// The contiguous runs of a box that is not cut short.
@@ -85,6 +85,10 @@ public:
   /// A view that starts `offset` elements into the slot.
   mlir::Value view(Index slot, Index offset, llvm::ArrayRef<Index> sizes,
                    llvm::ArrayRef<int64_t> strides) const;
+  /// Queues a copy of the box into the same slot of `target`, on the vector
+  /// unit.
+  void copyTo(const Slots &target, Index slot, llvm::ArrayRef<Span> box,
+              llvm::ArrayRef<unsigned> dimensions) const;
 
 private:
   mlir::ImplicitLocOpBuilder *builder;
@@ -98,6 +102,13 @@ class Staging : public Slots {
 public:
   Staging(mlir::ImplicitLocOpBuilder &builder, int64_t count,
           const Footprint &footprint, Cursor origin, mlir::Type element);
+
+  /// The same slots, for another operand whose footprint has the same layout.
+  Staging reuseFor(const Footprint &other) const {
+    Staging twin = *this;
+    twin.footprint = other;
+    return twin;
+  }
 
   /// Queue a copy on LoadChannel, and on StoreChannel.
   void load(Index slot, llvm::ArrayRef<Span> box) const;

@@ -1,6 +1,5 @@
 #include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -96,59 +95,6 @@ void LaunchBuilder::pipeline(Index count, ArrayRef<Stage> stages,
     run(last);
     fence(units);
   });
-}
-
-//===----------------------------------------------------------------------===//
-// Buffers
-//===----------------------------------------------------------------------===//
-
-Value LaunchBuilder::allocate(int64_t slots, int64_t rows, int64_t columns,
-                              Type element) {
-  return memref::AllocOp::create(
-      *this, device::getScratchpadType({slots, rows, columns}, element));
-}
-
-Value LaunchBuilder::viewSlot(Value buffer, Index slot, Index rows,
-                              Index columns) {
-  auto type = cast<MemRefType>(buffer.getType());
-  const OpFoldResult zero = getIndexAttr(0);
-  const OpFoldResult one = getIndexAttr(1);
-  const SmallVector<OpFoldResult> offsets{
-      (slot % type.getDimSize(0)).getMixed(), zero, zero};
-  const SmallVector<OpFoldResult> sizes{one, rows.getMixed(),
-                                        columns.getMixed()};
-  const SmallVector<OpFoldResult> strides(3, one);
-  MemRefType whole =
-      memref::SubViewOp::inferResultType(type, offsets, sizes, strides);
-  auto [steps, offset] = whole.getStridesAndOffset();
-  auto matrix =
-      MemRefType::get(whole.getShape().drop_front(), type.getElementType(),
-                      StridedLayoutAttr::get(getContext(), offset,
-                                             ArrayRef(steps).drop_front()),
-                      type.getMemorySpace());
-  return memref::SubViewOp::create(*this, matrix, buffer, offsets, sizes,
-                                   strides);
-}
-
-Value LaunchBuilder::viewColumns(Value matrix, Index first, Index count) {
-  const OpFoldResult one = getIndexAttr(1);
-  const SmallVector<OpFoldResult> offsets{getIndexAttr(0), first.getMixed()};
-  const SmallVector<OpFoldResult> sizes{
-      memref::getMixedSize(*this, getLoc(), matrix, 0), count.getMixed()};
-  return memref::SubViewOp::create(*this, matrix, offsets, sizes, {one, one});
-}
-
-void LaunchBuilder::transpose(Value source, Value target) {
-  Type element = cast<MemRefType>(source.getType()).getElementType();
-  device::LaneType lane = device::LaneType::I32;
-  if (isa<FloatType>(element))
-    lane = element.isF32() ? device::LaneType::F32 : device::LaneType::F64;
-  auto swap = AffineMap::getPermutationMap(ArrayRef{1U, 0U}, getContext());
-  Value swapped =
-      memref::TransposeOp::create(*this, source, AffineMapAttr::get(swap));
-  // A strided operand issues one point a cycle at any width.
-  device::VectorOp::create(*this, device::VectorKind::Move, lane, swapped,
-                           target, /*width=*/1, /*relation=*/nullptr);
 }
 
 } // namespace hilt::offload

@@ -46,17 +46,6 @@ public:
                 device::UnitSet units, bool overlapped = true);
   void fence(device::UnitSet units) { device::FenceOp::create(*this, units); }
 
-  /// Room for `slots` matrices in the scratchpad.
-  mlir::Value allocate(int64_t slots, int64_t rows, int64_t columns,
-                       mlir::Type element);
-  /// The top left corner of a slot. Slot numbers wrap around.
-  mlir::Value viewSlot(mlir::Value buffer, Index slot, Index rows,
-                       Index columns);
-  mlir::Value viewColumns(mlir::Value matrix, Index first, Index count);
-  /// Queues `target = transpose(source)` on the vector unit, for matrices of
-  /// i8, i32, f32 or f64 that are not empty.
-  void transpose(mlir::Value source, mlir::Value target);
-
 private:
   device::LaunchOp launch;
 };

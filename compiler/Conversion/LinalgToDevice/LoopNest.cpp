@@ -9,8 +9,6 @@ namespace hilt::offload {
 
 /// Stands in for a size that nothing bounds. Only speed depends on it.
 constexpr int64_t TypicalSize = 256;
-/// How much longer a strided loop must be to beat a contiguous one.
-constexpr int64_t ContiguousAdvantage = 16;
 
 Loop::Loop(Index size, ArrayRef<Index> strides) : size(size), strides(strides) {
   const FailureOr<int64_t> bound =
@@ -70,52 +68,24 @@ void LoopSet::insert(Loop loop) {
   loops.push_back(std::move(loop));
 }
 
-std::optional<Loop> LoopSet::takeBestFor(unsigned operand) {
-  if (loops.empty())
-    return std::nullopt;
-  auto rate = [&](const Loop &loop) {
-    return loop.estimateSize() *
-           (loop.isContiguous(operand) ? ContiguousAdvantage : 1);
+SmallVector<unsigned> orderByStride(ArrayRef<Loop> loops, unsigned operand) {
+  auto order = llvm::to_vector(llvm::seq<unsigned>(loops.size()));
+  auto rank = [&](unsigned loop) {
+    return std::pair(
+        -loops[loop].strides[operand].getConstant().value_or(INT64_MAX), loop);
   };
-  Loop *best = llvm::max_element(
-      loops, [&](const Loop &a, const Loop &b) { return rate(a) < rate(b); });
-  Loop taken = std::move(*best);
-  loops.erase(best);
-  return taken;
+  llvm::sort(order, [&](unsigned a, unsigned b) { return rank(a) < rank(b); });
+  return order;
 }
 
-int64_t LoopSet::estimateSize() const {
-  int64_t size = 1;
-  for (const Loop &loop : loops)
-    size = std::min<int64_t>(size * loop.estimateSize(), INT32_MAX);
-  return size;
+SmallVector<Loop> LoopSet::sortByStride(unsigned operand) const {
+  return llvm::map_to_vector(orderByStride(loops, operand),
+                             [&](unsigned loop) { return loops[loop]; });
 }
 
 //===----------------------------------------------------------------------===//
 // Cursor
 //===----------------------------------------------------------------------===//
-
-Cursor Cursor::advance(const LoopSet &loops, Index number) const {
-  Cursor moved = *this;
-  for (const Loop &loop : llvm::reverse(loops.getLoops())) {
-    const bool isOutermost = &loop == loops.getLoops().begin();
-    const Index position = isOutermost ? number : number % loop.size;
-    for (auto [offset, stride] : llvm::zip_equal(moved.offsets, loop.strides))
-      offset = offset + position * stride;
-    if (!isOutermost)
-      number = number / loop.size;
-  }
-  return moved;
-}
-
-Value Cursor::view(unsigned operand, const Loop &rowLoop, Span rows,
-                   const Loop &columnLoop, Span columns) const {
-  const Index rowStride = rowLoop.strides[operand];
-  const Index columnStride = columnLoop.strides[operand];
-  const Index skipped = rows.first * rowStride;
-  return view(operand, skipped + columns.first * columnStride,
-              {rows.size, columns.size}, {rowStride, columnStride});
-}
 
 Value Cursor::view(unsigned operand, Index offset, ArrayRef<Index> sizes,
                    ArrayRef<Index> strides) const {
@@ -158,19 +128,6 @@ LoopNest::LoopNest(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
       position = 0;
     }
   }
-}
-
-Loop LoopNest::take(LoopSet &set, unsigned operand) const {
-  const Index one(builder, 1);
-  return set.takeBestFor(operand).value_or(
-      Loop{one, SmallVector<Index, 4>(origin.bases.size(), one)});
-}
-
-Index LoopNest::countPoints(const LoopSet &set) const {
-  Index count(builder, 1);
-  for (const Loop &loop : set.getLoops())
-    count = count * loop.size;
-  return count;
 }
 
 } // namespace hilt::offload

@@ -1,5 +1,4 @@
-// A linalg op as loops that advance addresses by strides, and the matrices that
-// two such loops sweep.
+// A linalg op as loops that advance addresses by strides.
 #pragma once
 
 #include "compiler/Conversion/Index.h"
@@ -12,9 +11,6 @@ struct Loop {
 
   /// The size, or a guess at it if it is dynamic.
   int64_t estimateSize() const { return estimate; }
-  bool isContiguous(unsigned operand) const {
-    return strides[operand].getConstant() == 1;
-  }
 
   Index size;
   /// For each operand, in elements.
@@ -35,6 +31,11 @@ struct Span {
   Index size;
 };
 
+/// The positions of `loops`, from the longest stride in `operand` to the
+/// shortest. A dynamic stride counts as long.
+llvm::SmallVector<unsigned> orderByStride(llvm::ArrayRef<Loop> loops,
+                                          unsigned operand);
+
 /// Loops that can run in any order.
 class LoopSet {
 public:
@@ -47,11 +48,10 @@ public:
   /// Adds a loop, unless it runs once. If it continues another in every
   /// operand, the two become one.
   void insert(Loop loop);
-  /// Removes the loop that moves the most of `operand` for the fewest DMA runs.
-  std::optional<Loop> takeBestFor(unsigned operand);
 
   llvm::ArrayRef<Loop> getLoops() const { return loops; }
-  int64_t estimateSize() const;
+  /// In the order of orderByStride().
+  llvm::SmallVector<Loop> sortByStride(unsigned operand) const;
 
 private:
   llvm::SmallVector<Loop, 2> loops;
@@ -60,17 +60,12 @@ private:
 /// A point of a nest, as the offset that it has in each operand.
 class Cursor {
 public:
-  /// Moves to the point of `loops` whose row-major number is `number`.
-  Cursor advance(const LoopSet &loops, Index number) const;
   /// Moves `operand` alone, by `offset` elements.
   Cursor shift(unsigned operand, Index offset) const {
     Cursor moved = *this;
     moved.offsets[operand] = offsets[operand] + offset;
     return moved;
   }
-  /// The matrix of `operand` that two loops sweep from here.
-  mlir::Value view(unsigned operand, const Loop &rowLoop, Span rows,
-                   const Loop &columnLoop, Span columns) const;
   /// A view of `operand` that starts `offset` elements from here.
   mlir::Value view(unsigned operand, Index offset, llvm::ArrayRef<Index> sizes,
                    llvm::ArrayRef<Index> strides) const;
@@ -93,23 +88,12 @@ public:
   llvm::ArrayRef<Loop> getLoops() const { return loops; }
   const Cursor &getOrigin() const { return origin; }
 
-  /// The best loop of `set` for `operand`, or one that runs once if it is
-  /// empty.
-  Loop take(LoopSet &set, unsigned operand) const;
   Span getSpan(const Loop &loop) const { return {{builder, 0}, loop.size}; }
-  Index countPoints(const LoopSet &set) const;
 
 private:
   mlir::ImplicitLocOpBuilder &builder;
   llvm::SmallVector<Loop> loops;
   Cursor origin;
 };
-
-/// Whether a matrix comes in long runs only if it is moved column by column.
-inline bool isColumnMajor(unsigned operand, const Loop &rowLoop,
-                          const Loop &columnLoop) {
-  return rowLoop.estimateSize() > 1 && rowLoop.isContiguous(operand) &&
-         !columnLoop.isContiguous(operand);
-}
 
 } // namespace hilt::offload

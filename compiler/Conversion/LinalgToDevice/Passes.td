@@ -92,7 +92,7 @@ def ConvertCopiesToDevicePass : LinalgToDevicePass<"convert-copies-to-device"> {
   let description = [{
     Takes each linalg op on buffers that only moves values: a fill, a copy, a
     transposition or a broadcast. It becomes a `device.launch` whose tiles pass
-    pieces through their scratchpads. An op that is too small to repay a launch,
+    boxes through their scratchpads. An op that is too small to repay a launch,
     or whose ends may overlap, is marked with the reason.
   }];
   let options = meshOptions;

@@ -2,8 +2,6 @@
 
 #include "compiler/Dialect/Device/IR/Device.h"
 
-#include <map>
-
 using namespace mlir;
 
 namespace hilt::offload {
@@ -47,12 +45,8 @@ Product::Product(const LoopNest &nest, const Contraction &contraction,
       if (getRole(contraction, weights, position) == role)
         set.insert(loop);
     // Short strides go inside, so that a box has long runs.
-    const unsigned leader = role == Role::Depth ? getInputs() : Result;
-    std::multimap<int64_t, Loop, std::greater<>> sorted;
-    for (const Loop &loop : set.getLoops())
-      sorted.emplace(loop.strides[leader].getConstant().value_or(INT64_MAX),
-                     loop);
-    llvm::append_range(loops, llvm::make_second_range(sorted));
+    llvm::append_range(
+        loops, set.sortByStride(role == Role::Depth ? getInputs() : Result));
     starts.push_back(loops.size());
     if (llvm::any_of(set.getLoops(),
                      [](const Loop &loop) { return !loop.size.getConstant(); }))
@@ -90,7 +84,7 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
       inputs(getReadFootprint(product, shape, product.getInputs())),
       weights(getReadFootprint(product, shape, product.getWeights())),
       result(
-          Footprint::forWriting(product.getLoops(), shape, Product::Result)) {
+          Footprint::withoutGaps(product.getLoops(), shape, Product::Result)) {
   for (const Role role : AllRoles)
     sizes.push_back(countPoints(product.select(shape, role)));
   for (const size_t number :

@@ -1,12 +1,12 @@
 // RUN: hilt-opt %s --convert-copies-to-device='columns=4 rows=2' --canonicalize --cse | FileCheck %s
 
-// Contiguous dimensions join, and each of 8 tiles gets two pieces.
+// Contiguous dimensions join, and each of 8 tiles gets two boxes.
 // CHECK-LABEL: func.func @copy(
 // CHECK-SAME:    %[[FROM:[^:]+]]: {{[^%]+}}%[[TO:[^:]+]]:
 // CHECK:       device.launch 4 by 2
-// CHECK:         memref.alloc() : memref<2x1x256xf32, #device.scratchpad>
+// CHECK:         memref.alloc() : memref<512xf32, #device.scratchpad>
 // CHECK:         scf.for
-// CHECK:           %[[SOURCE:.+]] = memref.reinterpret_cast %[[FROM]] {{.+}} sizes: [1, 256]
+// CHECK:           %[[SOURCE:.+]] = memref.reinterpret_cast %[[FROM]] {{.+}} sizes: [256]
 // CHECK:           device.copy %[[SOURCE]] to %{{.+}} channel 0
 // CHECK:           %[[TARGET:.+]] = memref.reinterpret_cast %[[TO]]
 // CHECK:           device.copy %{{.+}} to %[[TARGET]] channel 1
@@ -17,13 +17,14 @@ func.func @copy(%from: memref<64x64xf32>, %to: memref<64x64xf32>) {
   return
 }
 
-// Two pieces need two tiles, in different rows of the mesh.
+// Two boxes need two tiles, in different rows of the mesh.
 // CHECK-LABEL: func.func @fill(
 // CHECK-SAME:    %[[VALUE:[^:]+]]: i16
 // CHECK:       device.launch 1 by 2
-// CHECK:         %[[BUFFER:.+]] = memref.alloc() : memref<1x1x128xi16, #device.scratchpad>
-// CHECK:         memref.store %[[VALUE]], %[[BUFFER]]
-// CHECK:         %[[SOURCE:.+]] = memref.reinterpret_cast %[[BUFFER]]
+// CHECK:         %[[BUFFER:.+]] = memref.alloc() : memref<100xi16, #device.scratchpad>
+// CHECK:         linalg.fill ins(%[[VALUE]] : i16) outs(%[[BUFFER]] :
+// CHECK-NEXT:    device.fence vector
+// CHECK:         %[[SOURCE:.+]] = memref.{{(reinterpret_)?}}cast %[[BUFFER]]
 // CHECK:         device.copy %[[SOURCE]] to
 func.func @fill(%value: i16, %to: memref<200xi16>) {
   linalg.fill ins(%value : i16) outs(%to : memref<200xi16>)
@@ -31,8 +32,7 @@ func.func @fill(%value: i16, %to: memref<200xi16>) {
 }
 
 // CHECK-LABEL: func.func @transposition(
-// CHECK:       %[[SWAPPED:.+]] = memref.transpose
-// CHECK:       device.vector move f64 (%[[SWAPPED]]) into
+// CHECK:       linalg.copy ins({{.+}} strided<[1, {{[0-9]+}}]{{.+}} outs({{.+}} strided<[{{[0-9]+}}, 1]
 // CHECK:       device.fence channels [0, 1] vector
 func.func @transposition(%from: memref<40x50xf64>, %to: memref<50x40xf64>) {
   linalg.transpose ins(%from : memref<40x50xf64>) outs(%to : memref<50x40xf64>) permutation = [1, 0]
