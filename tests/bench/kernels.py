@@ -65,16 +65,3 @@ func.func @sweep(%a: {field}, %b: {field}) {{
   func.return
 }}
 """
-
-
-def make_matmul(rows: int, depth: int, columns: int) -> str:
-    """An int8 product that is added to an i32 matrix."""
-    a = f"tensor<{rows}x{depth}xi8>"
-    w = f"tensor<{depth}x{columns}xi8>"
-    c = f"tensor<{rows}x{columns}xi32>"
-    return f"""\
-func.func @matmul(%a: {a}, %w: {w}, %c: {c}) -> {c} {{
-  %r = linalg.matmul ins(%a, %w : {a}, {w}) outs(%c : {c}) -> {c}
-  return %r : {c}
-}}
-"""

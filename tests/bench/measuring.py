@@ -69,6 +69,7 @@ class Bench:
     depth: int
     stencil: str | None
     kernel: Path | None
+    models: list[Path]
 
     def write(self, name: str, kernel: str) -> Path:
         path = self.folder / f"{name}.mlir"

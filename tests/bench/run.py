@@ -8,6 +8,7 @@ from pathlib import Path
 
 from compile_time import measure_against_xdsl, measure_growth
 from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
+from layers import measure_layers, measure_networks
 from measuring import Bench
 from reporting import MissedGoalError
 from speed import measure_speed
@@ -20,6 +21,8 @@ SUITES = {
     "efficiency": measure_efficiency,
     "scaling": measure_scaling,
     "tiling": measure_tiling,
+    "layers": measure_layers,
+    "networks": measure_networks,
     "growth": measure_growth,
     "xdsl": measure_against_xdsl,
 }
@@ -42,6 +45,7 @@ def parse_options() -> argparse.Namespace:
     add("--depth", type=positive, default=64, help="points along a stencil's last axis")
     add("--stencil", choices=STENCILS, help="the only one for efficiency, scaling and tiling")
     add("--kernel", type=Path, help="the file that the xdsl suite compiles")
+    add("--model", type=Path, action="append", default=[], help="an ONNX case for `networks`")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
     options = parser.parse_intermixed_args()
@@ -73,6 +77,7 @@ def main() -> int:
             depth=options.depth,
             stencil=options.stencil,
             kernel=options.kernel,
+            models=options.model,
         )
         for suite in options.suites:
             try:

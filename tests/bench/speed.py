@@ -2,7 +2,8 @@
 
 import statistics
 
-from kernels import STAR7, STAR25, make_matmul, make_stencil
+from kernels import STAR7, STAR25, make_stencil
+from layers import LARGE_PRODUCT, make_layer
 from measuring import Bench
 from reporting import print_table
 
@@ -14,7 +15,7 @@ def measure_speed(bench: Bench) -> None:
         "7-point star, 32x32x64, 20 steps": (star7,),
         "the same with `--exact`": (star7, "--exact"),
         "25-point star, 32x32x64, 5 steps": (make_stencil(STAR25, (32, 32, 64), steps=5),),
-        "int8 matmul, 1024x256x256": (make_matmul(1024, 256, 256),),
+        "int8 matmul, 1024x256x256": (make_layer(LARGE_PRODUCT, accumulates=True),),
     }
     first = {name: bench.run(*arguments) for name, arguments in workloads.items()}
     rounds = [

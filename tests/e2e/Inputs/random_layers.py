@@ -2,7 +2,7 @@
 
 A layer is a grouped, strided and dilated convolution of rank 0 (a dense layer) to 3, in any layout,
 with some epilogue. Each must agree with the host reference and make every product once, on a
-crossbar. The kernel of a seed stays in the folder, and a failure prints the command that repeats it.
+crossbar. The kernel of a seed stays in the folder, and a failure prints how to repeat it.
 """
 
 import argparse
