@@ -143,8 +143,9 @@ TEST_F(ModelFile, MalformedGraphsAreRefused) {
            "' } ";
   };
   const std::pair<std::string, std::string> cases[] = {
-      {relu("a", "b") + relu("b", "a"),
-       "node 0 (Relu): reads 'a' before node 1 (Relu) computes it"},
+      {relu("a", "b") + relu("b", "a") + "output { name: 'a' }",
+       "node 1 (Relu): the graph has a cycle through its input 'b'"},
+      {relu("a", "a") + "output { name: 'a' }", "has a cycle"},
       {relu("a\\n", "b"), "reads 'a?', which nothing defines"},
       {x + relu("x", "x"), "defines 'x' a second time"},
       {x + x, "two inputs are named 'x'"},
@@ -160,6 +161,19 @@ TEST_F(ModelFile, MalformedGraphsAreRefused) {
        "imports no opset of domain 'com.microsoft'"}};
   for (const auto &[graph, message] : cases)
     EXPECT_THAT(getOutcome(load(graph)), HasSubstr(message));
+}
+
+TEST_F(ModelFile, NodesAreSorted) {
+  const OnnxModel model = unwrap(load(R"(
+      node { op_type: 'Add' input: ['b', 'a'] output: 'y' }
+      node { op_type: 'Mul' input: ['a', 'a'] output: 'b' }
+      node { op_type: 'Constant' output: 'a'
+             attribute { name: 'value_int' i: 3 } }
+      output { name: 'y' })"));
+  const OnnxTranslation translation = unwrap(model.translate({}));
+  EXPECT_THAT(translation.mlir, HasSubstr("dense<12>"));
+  EXPECT_THAT(translation.remarks,
+              ElementsAre(HasSubstr("not in topological order")));
 }
 
 //===----------------------------------------------------------------------===//

@@ -96,17 +96,6 @@ static Error verifyAttributes(const Node &node, StringRef place) {
   return Error::success();
 }
 
-static Error explainUndefined(const Graph &graph, StringRef name,
-                              StringRef place) {
-  for (const Node &node : graph.nodes)
-    if (llvm::is_contained(node.outputs, name))
-      return failAt(place,
-                    "reads {0} before {1} computes it: the graph has a cycle "
-                    "or is not in topological order",
-                    quote(name), node.label);
-  return failAt(place, "reads {0}, which nothing defines", quote(name));
-}
-
 Error verify(const Graph &graph) {
   llvm::StringSet<> defined(llvm::from_range, graph.initializers.keys());
   for (const OnnxPort &input : graph.inputs)
@@ -120,13 +109,16 @@ Error verify(const Graph &graph) {
       return error;
     if (Error error = verifyAttributes(node, place))
       return error;
-    for (const std::string &name : node.inputs)
-      if (!name.empty() && !defined.contains(name))
-        return explainUndefined(graph, name, place);
     for (const std::string &name : node.outputs)
       if (!name.empty() && !defined.insert(name).second)
         return failAt(place, "defines {0} a second time", quote(name));
   }
+
+  for (const Node &node : graph.nodes)
+    for (const std::string &name : node.inputs)
+      if (!name.empty() && !defined.contains(name))
+        return failAt(graph.fileName + ": " + node.label,
+                      "reads {0}, which nothing defines", quote(name));
 
   if (graph.outputs.empty())
     return failAt(graph.fileName, "the graph has no outputs");
@@ -134,6 +126,55 @@ Error verify(const Graph &graph) {
     if (!defined.contains(output.name))
       return failAt(graph.fileName, "nothing defines output {0}",
                     quote(output.name));
+  return Error::success();
+}
+
+//===----------------------------------------------------------------------===//
+// Following the edges
+//===----------------------------------------------------------------------===//
+
+Error sortNodes(Graph &graph) {
+  llvm::StringMap<size_t> producers;
+  for (auto [index, node] : llvm::enumerate(graph.nodes))
+    for (const std::string &name : node.outputs)
+      producers[name] = index;
+  producers.erase("");
+
+  // A search in depth from each node in turn, which keeps an order that is
+  // already right.
+  enum State { Unseen, Open, Placed };
+  struct Visit {
+    size_t node, nextInput = 0;
+  };
+  std::vector<State> states(graph.nodes.size(), Unseen);
+  std::vector<Node> sorted;
+  for (size_t root = 0; root < graph.nodes.size(); ++root) {
+    llvm::SmallVector<Visit> path;
+    if (states[root] == Unseen)
+      path.push_back({root});
+    while (!path.empty()) {
+      auto &[index, nextInput] = path.back();
+      Node &node = graph.nodes[index];
+      if (nextInput == node.inputs.size()) {
+        states[index] = Placed;
+        sorted.push_back(std::move(node));
+        path.pop_back();
+        continue;
+      }
+      states[index] = Open;
+      const std::string &name = node.inputs[nextInput++];
+      const auto producer = producers.find(name);
+      if (producer == producers.end() || states[producer->second] == Placed)
+        continue;
+      if (states[producer->second] == Open)
+        return failAt(graph.fileName + ": " + node.label,
+                      "the graph has a cycle through its input {0}",
+                      quote(name));
+      graph.wasUnsorted = true;
+      path.push_back({producer->second});
+    }
+  }
+  graph.nodes = std::move(sorted);
   return Error::success();
 }
 

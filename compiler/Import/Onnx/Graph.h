@@ -75,6 +75,7 @@ struct Graph {
   std::vector<OnnxPort> inputs, outputs;
   llvm::StringMap<Literal> initializers;
   std::vector<Node> nodes;
+  bool wasUnsorted = false;
   std::vector<std::string> dataFiles;
   /// Of the inputs, outputs and constants.
   unsigned leastPrecision = FullPrecision;
@@ -91,11 +92,15 @@ llvm::Error failAt(const llvm::Twine &place, const char *format,
 /// Reads a model whose operators are all supported.
 llvm::Expected<Graph> readGraph(llvm::StringRef path);
 
-/// Checks all that needs no types: that each tensor is defined once and before
-/// its uses, and that each node has its operator's inputs and attributes.
+/// Checks all that needs no types: that each tensor is defined once, and that
+/// each node has its operator's inputs and attributes.
 llvm::Error verify(const Graph &graph);
 
-/// Sets `decidesShape` on the inputs of a verified graph.
+/// Puts the nodes of a verified graph in topological order, or refuses a cycle.
+/// ONNX requires that order, but ONNX Runtime's own tools do not keep it.
+llvm::Error sortNodes(Graph &graph);
+
+/// Sets `decidesShape` on the inputs of a sorted graph.
 void markShapeInputs(Graph &graph);
 
 } // namespace hilt::onnx_import

@@ -35,7 +35,7 @@ public:
                                           : std::get_if<T>(&entry->second);
   }
   template <typename T>
-  T get(StringRef name, T otherwise) const {
+  T get(StringRef name, const T &otherwise) const {
     const T *value = find<T>(name);
     return value ? *value : otherwise;
   }

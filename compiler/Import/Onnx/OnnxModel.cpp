@@ -187,6 +187,8 @@ Expected<OnnxTranslation> Translator::translate(ArrayRef<Tensor> inputs) && {
       return error;
   if (Error error = addResults())
     return error;
+  if (graph.wasUnsorted)
+    remark("the nodes are not in topological order, and have been sorted");
   if (result.leastPrecision < FullPrecision)
     remark("16-bit floats are widened to f32");
 
@@ -209,6 +211,8 @@ llvm::Expected<OnnxModel> OnnxModel::load(StringRef path) {
   if (!graph)
     return graph.takeError();
   if (llvm::Error error = onnx_import::verify(*graph))
+    return error;
+  if (llvm::Error error = onnx_import::sortNodes(*graph))
     return error;
   onnx_import::markShapeInputs(*graph);
   return OnnxModel(std::make_shared<onnx_import::Graph>(std::move(*graph)));

@@ -39,7 +39,7 @@ Error readMessage(StringRef path, StringRef what,
     return file.takeError();
   const StringRef contents = (*file)->getBuffer();
 
-  if (path.ends_with(".txtpb")) {
+  if (path.ends_with_insensitive(".txtpb")) {
     constexpr int MaxNesting = 100;
     FirstTextError error;
     google::protobuf::TextFormat::Parser parser;
