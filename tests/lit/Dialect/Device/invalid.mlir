@@ -115,3 +115,117 @@ func.func @transposed_weights(%i: index, %w: memref<4x4xi8, strided<[1, 4]>, #de
   device.crossbar_program %i with %w : memref<4x4xi8, strided<[1, 4]>, #device.scratchpad>
   return
 }
+
+// -----
+
+func.func @a_reduced_difference(%a: memref<4xf32, #device.scratchpad>, %s: f32) {
+  // expected-error @below {{cannot reduce by sub}}
+  device.vector reduce sub f32 (%a, %s) into %a width 1
+      : (memref<4xf32, #device.scratchpad>, f32) -> memref<4xf32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @no_identity(%a: memref<4xf32, #device.scratchpad>) {
+  // expected-error @below {{expects a scalar identity}}
+  device.vector reduce add f32 (%a, %a) into %a width 1
+      : (memref<4xf32, #device.scratchpad>, memref<4xf32, #device.scratchpad>)
+      -> memref<4xf32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_reduction_that_writes_every_point(%a: memref<4xf32, #device.scratchpad>, %s: f32) {
+  // expected-error @below {{expects a target whose last stride is 0}}
+  device.vector reduce add f32 (%a, %s) into %a width 1
+      : (memref<4xf32, #device.scratchpad>, f32) -> memref<4xf32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @no_signed_source(%a: memref<4xi8, #device.scratchpad>) {
+  // expected-error @below {{has no memref of i8 to read as signed at 1}}
+  device.vector move i32 (%a) signed [1] into %a width 1
+      : (memref<4xi8, #device.scratchpad>) -> memref<4xi8, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_saturated_word(%a: memref<4xi32, #device.scratchpad>, %s: i32) {
+  // expected-error @below {{can saturate only a target of i8}}
+  device.vector move i32 (%s) into %a saturate signed width 1
+      : (i32) -> memref<4xi32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_half_word(%a: memref<4xi8, #device.scratchpad>, %s: i64) {
+  // expected-error @below {{expects words of 1, 4 or 8 bytes}}
+  device.move %s to %a word 2 width 1 : i64 to memref<4xi8, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_move_to_another_shape(%a: memref<4xi8, #device.scratchpad>, %b: memref<8xi8, #device.scratchpad>) {
+  // expected-error @below {{expects one shape and element type}}
+  device.move %a to %b word 1 width 1
+      : memref<4xi8, #device.scratchpad> to memref<8xi8, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_move_of_strided_rows(%a: memref<4xi8, strided<[2]>, #device.scratchpad>, %s: i64) {
+  // expected-error @below {{expects contiguous rows of scalars}}
+  device.move %s to %a word 1 width 1 : i64 to memref<4xi8, strided<[2]>, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_broken_word(%a: memref<6xi8, #device.scratchpad>, %s: i64) {
+  // expected-error @below {{expects rows of whole words}}
+  device.move %s to %a word 4 width 1 : i64 to memref<6xi8, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_move_with_four_loops(%a: memref<2x2x2x8xi8, #device.scratchpad>, %s: i64) {
+  // expected-error @below {{needs more than 3 loops}}
+  device.move %s to %a word 4 width 1 : i64 to memref<2x2x2x8xi8, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_table_of_two_dimensions(%a: memref<2x2xi32, #device.scratchpad>) {
+  // expected-error @below {{expects a table of rank 1}}
+  device.gather %a[%a] into %a width 1 : memref<2x2xi32, #device.scratchpad>
+      [memref<2x2xi32, #device.scratchpad>] -> memref<2x2xi32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @a_gather_that_converts(%a: memref<4xi32, #device.scratchpad>, %b: memref<4xf32, #device.scratchpad>) {
+  // expected-error @below {{cannot put elements of}}
+  device.gather %a[%a] into %b width 1 : memref<4xi32, #device.scratchpad>
+      [memref<4xi32, #device.scratchpad>] -> memref<4xf32, #device.scratchpad>
+  return
+}
+
+// -----
+
+func.func @too_few_indices(%a: memref<4xi32, #device.scratchpad>, %b: memref<5xi32, #device.scratchpad>) {
+  // expected-error @below {{expects indices and a target of one shape}}
+  device.gather %a[%a] into %b width 1 : memref<4xi32, #device.scratchpad>
+      [memref<4xi32, #device.scratchpad>] -> memref<5xi32, #device.scratchpad>
+  return
+}

@@ -120,3 +120,25 @@ func.func @what_leads_to_a_jump_keeps_its_roundings(%a: !row, %b: !row, %w: f32)
   }
   return
 }
+
+!grid = memref<8x8xf32, #device.scratchpad>
+#both = affine_map<(i, j) -> (i, j)>
+
+// CHECK-LABEL: func.func @a_divisor_that_a_row_shares_is_inverted_in_f64(
+// FREE:          %[[INVERSE:.+]] = arith.divf {{.*}} : f64
+// FREE:          arith.mulf %{{.+}}, %[[INVERSE]] : f64
+// STRICT:        arith.divf {{.*}} : f32
+// CHECK:         arith.divf {{.*}} : f32
+func.func @a_divisor_that_a_row_shares_is_inverted_in_f64(%sums: !row, %a: !grid) {
+  device.launch 1 by 1 {
+  ^bb0(%column: index, %row: index):
+    linalg.generic {indexing_maps = [affine_map<(i, j) -> (i)>, #both],
+                    iterator_types = ["parallel", "parallel"]} ins(%sums : !row) outs(%a : !grid) {
+    ^bb0(%sum: f32, %x: f32):
+      %0 = arith.divf %x, %sum : f32
+      %1 = arith.divf %0, %x : f32
+      linalg.yield %1 : f32
+    }
+  }
+  return
+}

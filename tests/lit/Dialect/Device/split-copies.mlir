@@ -55,3 +55,64 @@ func.func @dynamic_rows_merge_if_they_turn_out_whole(
       : memref<4x?xf32, strided<[16, 1]>, #device.scratchpad> to memref<4x?xf32, #device.stream<2>>
   return
 }
+
+!turned = memref<8x3x4xf32, strided<[1, 32, 8]>>
+!turned_spm = memref<8x3x4xf32, strided<[1, 32, 8]>, #device.scratchpad>
+
+// CHECK-LABEL: func.func @dimensions_merge_in_any_order(
+// CHECK-NOT:     scf.for
+// CHECK:         device.dma {{.*}} : memref<96xf32
+func.func @dimensions_merge_in_any_order(%a: !turned, %b: !turned_spm) {
+  device.copy %a to %b channel 0 : !turned to !turned_spm
+  return
+}
+
+// CHECK-LABEL: func.func @a_stream_keeps_its_order(
+// CHECK:         device.dma {{.*}} : memref<1xf32
+func.func @a_stream_keeps_its_order(%a: !turned_spm) {
+  %stream = device.stream_view() : memref<8x3x4xf32, #device.stream<0>>
+  device.copy %a to %stream channel 0 : !turned_spm to memref<8x3x4xf32, #device.stream<0>>
+  return
+}
+
+// CHECK-LABEL: func.func @loops_that_continue_each_other_are_one(
+// CHECK:         scf.for %{{.+}} to %c12
+// CHECK-NOT:       scf.for
+// CHECK:           device.dma {{.*}} : memref<8xf32
+func.func @loops_that_continue_each_other_are_one(%a: memref<3x4x8xf32, strided<[40, 10, 1]>>, %b: !spm) {
+  device.copy %a to %b channel 0 : memref<3x4x8xf32, strided<[40, 10, 1]>> to !spm
+  return
+}
+
+!small = memref<4x3xf32, #device.scratchpad>
+
+// CHECK-LABEL: func.func @the_end_of_a_row_joins_the_next_if_they_touch(
+// CHECK:         scf.for {{.*}} iter_args
+// CHECK:         device.dma {{.*}} channel 0 : memref<?xf32
+// CHECK:         device.dma {{.*}} channel 0 : memref<?xf32
+// CHECK-NOT:     iter_args
+// CHECK:         device.dma {{.*}} channel 1 : memref<1xf32
+func.func @the_end_of_a_row_joins_the_next_if_they_touch(
+    %touching: memref<4x3xf32, strided<[5, 2]>>, %apart: memref<4x3xf32, strided<[7, 2]>>, %b: !small) {
+  device.copy %touching to %b channel 0 : memref<4x3xf32, strided<[5, 2]>> to !small
+  device.copy %apart to %b channel 1 : memref<4x3xf32, strided<[7, 2]>> to !small
+  return
+}
+
+// CHECK-LABEL: func.func @a_dimension_reversed_at_both_ends_is_a_run(
+// CHECK-NOT:     scf.for
+// CHECK:         device.dma {{.*}} : memref<5xf32
+func.func @a_dimension_reversed_at_both_ends_is_a_run(
+    %a: memref<5xf32, strided<[-1], offset: 4>>,
+    %b: memref<5xf32, strided<[-1], offset: 4>, #device.scratchpad>) {
+  device.copy %a to %b channel 0 : memref<5xf32, strided<[-1], offset: 4>>
+      to memref<5xf32, strided<[-1], offset: 4>, #device.scratchpad>
+  return
+}
+
+// CHECK-LABEL: func.func @an_empty_copy_is_no_run(
+// CHECK-NEXT:    return
+func.func @an_empty_copy_is_no_run(%a: memref<4x0xf32>, %b: memref<4x0xf32, #device.scratchpad>) {
+  device.copy %a to %b channel 0 : memref<4x0xf32> to memref<4x0xf32, #device.scratchpad>
+  return
+}

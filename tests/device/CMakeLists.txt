@@ -1,0 +1,3 @@
+hilt_add_test(device-test
+  SOURCES CopyTest.cpp LaunchKernel.cpp VectorizeTest.cpp
+  LINK HiltHarness)
