@@ -261,13 +261,11 @@ BodyCost BodyCounter::count(Block &body, Value result,
     countSum(form, reductions, cost);
     for (AtomId id : llvm::make_first_range(form.terms)) {
       Atom &atom = atoms[id];
-      if (!atom.isData)
-        continue;
       needed.insert_range(atom.operands);
-      if (atom.isCostly && !std::exchange(atom.isCounted, true))
+      if (atom.isData && atom.isCostly && !std::exchange(atom.isCounted, true))
         cost.operations.push_back({atom.loops});
       if (Value element = std::exchange(elementValues[id], {}))
-        cost.elements.push_back(element);
+        (atom.isData ? cost.elements : cost.constants).push_back(element);
     }
   }
   return cost;

@@ -38,6 +38,8 @@ struct BodyCost {
   std::vector<Operation> operations;
   /// The Element::value of those that the result depends on.
   std::vector<mlir::Value> elements;
+  /// Likewise, of those that are known when compiling.
+  std::vector<mlir::Value> constants;
 };
 
 /// Counts what remains after folding constants, sharing common subexpressions,

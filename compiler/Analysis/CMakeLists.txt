@@ -7,6 +7,7 @@ hilt_add_library(HiltAnalysis MLIR
     PointSet.cpp
     Variance.cpp
     Views.cpp
+    Weights.cpp
     Work.cpp
   LINK
     HiltEntry

@@ -4,6 +4,7 @@
 #include "compiler/Analysis/Demands.h"
 #include "compiler/Analysis/Footprint.h"
 #include "compiler/Analysis/Variance.h"
+#include "compiler/Analysis/Weights.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Transforms/Entry.h"
 
@@ -59,6 +60,7 @@ private:
   Variance variance;
   Demands demands;
   BodyCounter bodies;
+  Weights weights;
   /// By the operand of a body's terminator.
   std::map<OpOperand *, BodyCost> costs;
   DenseMap<const BodyCost *, PointSet> hoistedPoints;
@@ -194,12 +196,21 @@ void WorkCounter::computeLinalgOutput(linalg::LinalgOp op, OpOperand &init,
   const BodyCost &cost = getCost(op, op.getMatchingYieldValue(&init));
   countOperations(op, cost, points, getReductions(op));
 
-  for (Value value : cost.elements) {
-    OpOperand *operand = op.getMatchingOpOperand(cast<BlockArgument>(value));
+  auto getRead = [&](Value element) {
+    OpOperand *operand = op.getMatchingOpOperand(cast<BlockArgument>(element));
     AffineMap map = op.getMatchingIndexingMap(operand);
-    demands.need(operand->get(), {.read = points.map([&](const Box &box) {
-                   return getFootprint(map, box);
-                 })});
+    return std::pair(operand->get(), points.map([&](const Box &box) {
+      return getFootprint(map, box);
+    }));
+  };
+  for (auto [array, read] : llvm::map_range(cost.elements, getRead))
+    demands.need(array, {.read = read});
+  // No contraction with data folds, so its constant factor is stored in full.
+  if (getReductions(op) != 0 && cost.constants.size() == 1 &&
+      llvm::any_of(cost.operations,
+                   std::mem_fn(&BodyCost::Operation::isMultiplyAdd))) {
+    const auto [array, read] = getRead(cost.constants.front());
+    weights.need(array, read.getSize());
   }
   // A constant result could be part of the program.
   if (isBuffer(init.get().getType()) ||
@@ -515,6 +526,7 @@ Work WorkCounter::measure() {
     work.bytesRead =
         SaturatingMultiplyAdd(demands.take(argument).read.getSize(),
                               getElementBytes(argument), work.bytesRead);
+  work.bytesRead = SaturatingAdd(work.bytesRead, weights.getBytes());
   work.operations = SaturatingAdd(work.operations, hoistedWork.operations);
   work.crossbarOperations =
       SaturatingAdd(work.crossbarOperations, hoistedWork.crossbarOperations);

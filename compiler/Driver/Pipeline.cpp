@@ -35,6 +35,7 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
   if (config.getBoolean("sw.strict_fp"))
     pm.addPass(createDropFastMathPass());
   pm.addPass(createDropMemorySpacesPass());
+  pm.addPass(createSeparateRankReductionsPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
@@ -77,10 +78,12 @@ static void buildBufferize(const Config &config, OpPassManager &pm) {
       bufferization::LayoutMapOption::IdentityLayoutMap;
   pm.addPass(bufferization::createOneShotBufferizePass(options));
   pm.addPass(memref::createExpandReallocPass());
+  pm.addPass(createSeparateRankReductionsPass());
   // CSE reveals the copies of a slice onto itself, which then fold.
   pm.addPass(createCSEPass());
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createNormalizeBuffersPass());
+  pm.addPass(createElideCopiesPass());
 }
 
 /// What is left of a scratchpad beside the stack and the runtime's data.

@@ -67,13 +67,27 @@ Value getContiguous(ImplicitLocOpBuilder &builder, Value value) {
     memref::StoreOp::create(builder, value, cell, ValueRange());
     return cell;
   }
-  if (type.getLayout().isIdentity())
+  if (hasRowMajorPlace(type))
     return value;
   Value copy = memref::AllocOp::create(
       builder, memref::getMixedSizes(builder, builder.getLoc(), value),
       type.getElementType());
   linalg::CopyOp::create(builder, value, copy);
   return copy;
+}
+
+Value getAddress(ImplicitLocOpBuilder &builder, Value buffer) {
+  auto type = cast<MemRefType>(buffer.getType());
+  Value base = memref::ExtractAlignedPointerAsIndexOp::create(builder, buffer);
+  const int64_t offset = type.getStridesAndOffset().second;
+  if (offset == 0)
+    return base;
+  Type element = type.getElementType();
+  const int64_t bytes =
+      element.isIndex() ? sizeof(int32_t)
+                        : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
+  return arith::AddIOp::create(
+      builder, base, arith::ConstantIndexOp::create(builder, offset * bytes));
 }
 
 LogicalResult bindResult(func::FuncOp entry, unsigned index) {
@@ -92,8 +106,7 @@ LogicalResult bindResult(func::FuncOp entry, unsigned index) {
   for (auto exit : entry.getOps<func::ReturnOp>()) {
     ImplicitLocOpBuilder builder(exit.getLoc(), exit);
     Value result = getContiguous(builder, exit.getOperand(index));
-    SmallVector<Value> words = {
-        memref::ExtractAlignedPointerAsIndexOp::create(builder, result)};
+    SmallVector<Value> words = {getAddress(builder, result)};
     for (int64_t dim = 0; dim < rank; ++dim)
       words.push_back(builder.createOrFold<memref::DimOp>(result, dim));
     Value record = memref::GetGlobalOp::create(builder, recordType, name);

@@ -2,6 +2,7 @@
 // live.
 
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
@@ -72,7 +73,7 @@ bool canPlace(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow) {
   if (block->isEntryBlock() && isa<func::FuncOp>(block->getParentOp()))
     return true;
   // Otherwise each instance must die with the run of the block that made it.
-  return llvm::all_of(flow.resolve(alloc), [&](Value alias) {
+  return llvm::all_of(getAliases(flow, alloc), [&](Value alias) {
     Operation *definer = alias.getDefiningOp();
     return block->findAncestorOpInBlock(
                definer ? *definer : *alias.getParentBlock()->getParentOp()) !=
@@ -111,7 +112,7 @@ Lifetime getLifetime(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow,
     return positions.at(body.findAncestorOpInRegion(*op));
   };
   Lifetime life{Lifetime::Forever, getPosition(alloc)};
-  for (Value alias : flow.resolve(alloc)) {
+  for (Value alias : getAliases(flow, alloc)) {
     for (OpOperand &use : alias.getUses()) {
       if (isa<ViewLikeOpInterface>(use.getOwner()))
         continue;
@@ -157,7 +158,7 @@ memref::GlobalOp findPlace(memref::AllocOp alloc, Lifetime life,
 
 void moveInto(memref::GlobalOp global, memref::AllocOp alloc,
               const BufferViewFlowAnalysis &flow) {
-  for (Value alias : flow.resolve(alloc))
+  for (Value alias : getAliases(flow, alloc))
     for (Operation *user : llvm::make_early_inc_range(alias.getUsers()))
       if (isa<memref::DeallocOp>(user))
         user->erase();

@@ -16,6 +16,7 @@ hilt_add_library(HiltTransforms MLIR
     ConvertCoreToLLVM.cpp
     CoreOps.cpp
     DropFastMath.cpp
+    ElideCopies.cpp
     ExpandZeroPoints.cpp
     FoldConstants.cpp
     FuseElementwise.cpp
@@ -26,6 +27,7 @@ hilt_add_library(HiltTransforms MLIR
     PlanDestinations.cpp
     PrepareTensors.cpp
     Products.cpp
+    RankReductions.cpp
     ReportWork.cpp
     ScalarKernels.cpp
   LINK

@@ -3,6 +3,7 @@
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Transforms/Symbols.h"
 
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -52,6 +53,13 @@ Type getElementType(Type type) {
   if (auto field = dyn_cast<stencil::FieldType>(type))
     return field.getElementType();
   return getElementTypeOrSelf(type);
+}
+
+bool hasRowMajorPlace(MemRefType type) {
+  return type.getLayout().isIdentity() ||
+         (type.getElementType().isIntOrIndexOrFloat() &&
+          memref::isStaticShapeAndContiguousRowMajor(type) &&
+          ShapedType::isStatic(type.getStridesAndOffset().second));
 }
 
 int64_t getSaturatedBytes(ArrayRef<int64_t> shape, int64_t elementBytes) {

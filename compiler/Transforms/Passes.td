@@ -103,7 +103,7 @@ def PlanDestinationsPass : Pass<"plan-destinations"> {
   let summary = "Choose destinations that One-Shot Bufferize need not copy";
   let description = [{
     Each destination gets a `tensor.empty`, fill or broadcast of its own. An
-    elementwise op reads a read-only destination as an input. The op that
+    elementwise op reads a destination that must not change as an input. The op that
     computes a slice of a pad or a concat writes it in place, and a pad fills
     only its border if that is cheaper. CSE would undo much of this.
   }];
@@ -138,6 +138,14 @@ def AllocateTensorsPass : Pass<"allocate-tensors"> {
                            "::mlir::tensor::TensorDialect"];
 }
 
+def SeparateRankReductionsPass : Pass<"separate-rank-reductions"> {
+  let summary = "Split each subview that both steps and drops dimensions in two";
+  let description = [{
+    Upstream tells which dimensions a `memref.subview` drops by their strides,
+    and crashes where steps other than 1 have changed those.
+  }];
+}
+
 def NormalizeBuffersPass : Pass<"normalize-buffers"> {
   let summary = "Leave one way to allocate a buffer, and one to copy it";
   let description = [{
@@ -147,6 +155,15 @@ def NormalizeBuffersPass : Pass<"normalize-buffers"> {
     offloaded like any other linalg op.
   }];
   let dependentDialects = ["::mlir::linalg::LinalgDialect"];
+}
+
+def ElideCopiesPass : Pass<"elide-copies", "::mlir::ModuleOp"> {
+  let summary = "Remove the copies that only deliver a result";
+  let description = [{
+    Linalg ops that compute a temporary, only for it to be copied, write the
+    copy's target instead. The entry function returns a contiguous view itself,
+    and not a copy of it.
+  }];
 }
 
 def ReportCoreOpsPass : Pass<"report-core-ops"> {

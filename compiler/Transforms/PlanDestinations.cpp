@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
@@ -31,14 +32,21 @@ bool isFillOrBroadcast(Operation *op) {
                       linalg::isaBroadcastOpInterface(generic)));
 }
 
+/// A loop copies what it yields, unless it made that itself. Otherwise a buffer
+/// is better made outside of a region, where it has a fixed place.
+bool canRepeatEmpty(Operation *empty, Operation *user) {
+  return empty->getBlock() == user->getBlock() ||
+         (empty->getNumOperands() == 0 &&
+          isa<scf::ForOp, scf::WhileOp>(user->getParentOp()));
+}
+
 /// Makes `init` anew, right before its user. A shared fill would be copied,
 /// which costs more than to repeat it, and hides that a sum starts from 0.
 void renewDestination(OpOperand &init) {
   Operation *user = init.getOwner();
   Operation *definer = init.get().getDefiningOp();
   const bool isEmpty = isa_and_present<tensor::EmptyOp>(definer);
-  if (isEmpty ? definer->getBlock() != user->getBlock()
-              : !isFillOrBroadcast(definer))
+  if (isEmpty ? !canRepeatEmpty(definer, user) : !isFillOrBroadcast(definer))
     return;
   Operation *own = OpBuilder(user).clone(*definer);
   init.set(own->getResult(0));
@@ -61,13 +69,22 @@ bool isReadOnly(Value tensor) {
   return writable && !writable.getValue();
 }
 
+bool isUsedAfter(Value tensor, Operation *op) {
+  return llvm::any_of(tensor.getUsers(), [&](Operation *user) {
+    Operation *sibling = op->getBlock()->findAncestorOpInBlock(*user);
+    return sibling && op->isBeforeInBlock(sibling) && !isa<tensor::DimOp>(user);
+  });
+}
+
+/// Spares the copy of a destination that must stay as it is.
 ///   before: linalg.generic ins(%x) outs(%argument)
 ///   after:  linalg.generic ins(%x, %argument) outs(%empty)
 void readDestinationAsInput(linalg::GenericOp op, unsigned index) {
   const Indexed init = Indexed::get(op, op.getDpsInitOperand(index));
   BlockArgument element = op.getRegionOutputArgs()[index];
   if (!op.hasPureTensorSemantics() || element.use_empty() ||
-      !init.map.isPermutation() || !isReadOnly(init.value))
+      !init.map.isPermutation() ||
+      !(isReadOnly(init.value) || isUsedAfter(init.value, op)))
     return;
   element.replaceAllUsesWith(appendInput(op, init));
   op.setDpsInitOperand(

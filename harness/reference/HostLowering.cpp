@@ -151,6 +151,7 @@ static void expandScans(ModuleOp module) {
 /// Leaves every memory access and division where it can be checked.
 static void buildExpansions(PassManager &pm) {
   pm.addPass(memref::createExpandReallocPass());
+  pm.addPass(createSeparateRankReductionsPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
   pm.addPass(affine::createAffineExpandIndexOpsPass());
   pm.addPass(createLowerAffinePass());

@@ -167,3 +167,18 @@ func.func @zero_points(%a: tensor<8x16xi8>, %b: tensor<16x4xi8>, %zb: tensor<4xi
   } -> tensor<8x4xi32>
   return %r : tensor<8x4xi32>
 }
+
+// -----
+
+// 32 * 32 weights are read once, though two products use them and another op computes them. The
+// splat is free, and leaves one sum of 32 terms.
+// expected-remark @+1 {{operations 2079, crossbar 0, read 4352, written 128}}
+func.func @weights(%x: tensor<32xf32>, %y: tensor<32xf32>) -> tensor<32xf32> {
+  %stored = arith.constant dense_resource<__elided__> : tensor<32x32xf32>
+  %splat = arith.constant dense<2.0> : tensor<32x32xf32>
+  %w = linalg.exp ins(%stored : tensor<32x32xf32>) outs(%splat : tensor<32x32xf32>) -> tensor<32x32xf32>
+  %a = linalg.matvec ins(%w, %x : tensor<32x32xf32>, tensor<32xf32>) outs(%y : tensor<32xf32>) -> tensor<32xf32>
+  %b = linalg.matvec ins(%w, %a : tensor<32x32xf32>, tensor<32xf32>) outs(%y : tensor<32xf32>) -> tensor<32xf32>
+  %c = linalg.matvec ins(%splat, %b : tensor<32x32xf32>, tensor<32xf32>) outs(%y : tensor<32xf32>) -> tensor<32xf32>
+  return %c : tensor<32xf32>
+}

@@ -15,6 +15,21 @@ func.func @each_sum_has_its_own_fill(%x: tensor<4xf32>, %y: tensor<4xf32>, %star
 
 // -----
 
+// CHECK-LABEL: func.func @loop_makes_what_it_yields(
+// CHECK:         scf.for
+// CHECK-NEXT:      %[[EMPTY:.+]] = tensor.empty()
+// CHECK-NEXT:      linalg.exp {{.*}} outs(%[[EMPTY]] :
+func.func @loop_makes_what_it_yields(%x: tensor<4xf32>, %n: index, %step: index) -> tensor<4xf32> {
+  %empty = tensor.empty() : tensor<4xf32>
+  %r = scf.for %i = %step to %n step %step iter_args(%old = %x) -> tensor<4xf32> {
+    %new = linalg.exp ins(%old : tensor<4xf32>) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %new : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}
+
+// -----
+
 #update = {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
 
 // CHECK-LABEL: func.func @only_an_argument_becomes_an_input(
