@@ -194,7 +194,7 @@ BodySchedule::LoopSet BodySchedule::getLoops(const Task &task) const {
 /// Numbers the temporaries by their slots. A later one takes the slot of one
 /// that is dead, if it has the same layout: a task may then write what it
 /// reads.
-void BodySchedule::shareTemporaries() {
+void BodySchedule::shareTemporaries(bool spreads) {
   DenseMap<unsigned, unsigned> readsLeft;
   for (Task &task : tasks)
     forEachPlace<Temporary>(
@@ -212,7 +212,8 @@ void BodySchedule::shareTemporaries() {
       if (dies)
         getSpares(slots[source.number]).push_back(source.number);
     });
-    LoopSet set = getFixedLoops(task, loops.size());
+    LoopSet set = spreads ? LoopSet((1U << loops.size()) - 1)
+                          : getFixedLoops(task, loops.size());
     for (const Place &source : task.sources)
       set |= getLoops(source);
     forEachPlace<Operand>(task.targets,
@@ -290,16 +291,16 @@ void BodySchedule::cutPieces(const LaneResources &resources) {
   }
 }
 
-BodySchedule::BodySchedule(TaskList list, Loops loops, bool packs,
+BodySchedule::BodySchedule(TaskList list, Loops loops, Choices choices,
                            const LaneResources &resources)
     : loops(std::move(loops)), width(resources.width) {
   const LoopNest::Loop &row = *this->loops.back();
   if (row.reduces)
     reduceRows(list);
-  if (packs)
+  if (choices.packs)
     packInputs(list, row);
   tasks = std::move(list.tasks);
-  shareTemporaries();
+  shareTemporaries(choices.spreads);
   cutPieces(resources);
 }
 

@@ -39,10 +39,18 @@ struct BodySchedule {
     int64_t offset = 0;
   };
 
+  struct Choices {
+    /// Whether an input that is strided along the innermost loop is first moved
+    /// to a temporary.
+    bool packs;
+    /// Whether temporaries span all loops, even those along which they are the
+    /// same. That takes more steps, but lets more tasks flatten.
+    bool spreads;
+  };
+
   /// Only the last of `loops` may be a reduction loop, and only if `list` is
-  /// associative. If it `packs`, an input that is strided along that loop is
-  /// first moved to a temporary.
-  BodySchedule(TaskList list, Loops loops, bool packs,
+  /// associative.
+  BodySchedule(TaskList list, Loops loops, Choices choices,
                const LaneResources &resources);
 
   LoopSet getLoops(const Task::Place &place) const;
@@ -62,7 +70,7 @@ struct BodySchedule {
   int64_t bytes = 0;
 
 private:
-  void shareTemporaries();
+  void shareTemporaries(bool spreads);
   void cutPieces(const LaneResources &resources);
   int64_t countPoints(LoopSet set) const;
 };

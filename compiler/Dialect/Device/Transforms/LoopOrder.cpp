@@ -15,6 +15,11 @@ constexpr double IterationCycles = 15;
 /// Only so many of the largest loops are tried beside each innermost one.
 constexpr size_t MaxOuterCandidates = 4;
 
+constexpr std::array<BodySchedule::Choices, 3> Candidates{
+    {{.packs = false, .spreads = true},
+     {.packs = false, .spreads = false},
+     {.packs = true, .spreads = false}}};
+
 double estimateCoreCycles(size_t ops, size_t accesses) {
   return static_cast<double>(3 + 2 * ops + 2 * accesses);
 }
@@ -114,10 +119,10 @@ std::optional<BodySchedule> chooseSchedule(linalg::LinalgOp op,
           return row.moves(i) && !row.isContiguous(i);
         });
     for (const Loops &walk : listWalks(nest, row))
-      for (bool packs : {false, true}) {
-        if (packs && !isStrided)
+      for (BodySchedule::Choices choices : Candidates) {
+        if (choices.packs && !isStrided)
           continue;
-        BodySchedule schedule(list, walk, packs, resources);
+        BodySchedule schedule(list, walk, choices, resources);
         if (double cycles = estimateCycles(schedule);
             cycles < Margin * fewest) {
           fewest = cycles;

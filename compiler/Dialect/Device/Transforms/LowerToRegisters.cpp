@@ -196,12 +196,17 @@ private:
       view.strides.pop_back();
       return view;
     }
-    OpFoldResult word = builder.getIndexAttr(op.getWord());
-    Value bytes = builder.materialize(
-        builder.multiply(view.sizes.back(), view.strides.back()));
-    view.sizes.back() =
-        builder.createOrFold<arith::DivUIOp>(bytes, builder.materialize(word));
-    view.strides.back() = word;
+    const int64_t word = op.getWord();
+    const int64_t element = getElementBytes(op.getTarget().getType());
+    OpFoldResult &count = view.sizes.back();
+    if (word <= element) {
+      count = builder.multiply(count, builder.getIndexAttr(element / word));
+    } else {
+      Value elements = builder.materialize(count);
+      count = builder.createOrFold<arith::DivUIOp>(
+          elements, builder.materialize(builder.getIndexAttr(word / element)));
+    }
+    view.strides.back() = builder.getIndexAttr(word);
     return view;
   }
 
