@@ -1,6 +1,7 @@
 #include "compiler/Analysis/BodyCost.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
@@ -16,6 +17,8 @@ namespace hilt {
 
 /// Longer sums are cut into pieces, to keep the analysis linear in time.
 constexpr size_t MaxTerms = 256;
+/// The most ops that are followed from a rounding or a limit to a conversion.
+constexpr unsigned MaxConversionSteps = 8;
 /// Coefficients this close are taken to cancel, as they may in an f32.
 constexpr double CancellationTolerance = 1e-6;
 
@@ -132,6 +135,41 @@ BodyCounter::FormId BodyCounter::reciprocate(FormId a) {
 // Evaluating a body
 //===----------------------------------------------------------------------===//
 
+/// Whether `op` rounds, limits or rescales a float that is then only converted
+/// to an integer, also by a later linalg op. One saturating conversion does it
+/// all.
+static bool joinsConversion(Operation *op,
+                            unsigned steps = MaxConversionSteps) {
+  if (isa<arith::FPToSIOp, arith::FPToUIOp>(op))
+    return true;
+  auto isConstant = [](Value operand) {
+    return matchPattern(operand, m_Constant());
+  };
+  const bool isBinary =
+      isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
+          arith::MinNumFOp, arith::AddFOp, arith::MulFOp, arith::DivFOp>(op);
+  if (steps == 0 ||
+      !(isa<math::RoundEvenOp, math::RoundOp, math::FloorOp, math::CeilOp,
+            math::TruncOp, math::ClampFOp>(op) ||
+        (isBinary && llvm::any_of(op->getOperands(), isConstant))))
+    return false;
+  Value value = op->getResult(0);
+  while (value.hasOneUse()) {
+    OpOperand &use = *value.use_begin();
+    Operation *user = use.getOwner();
+    if (auto consumer = dyn_cast<linalg::LinalgOp>(user);
+        consumer &&
+        use.getOperandNumber() < consumer.getBlock()->getNumArguments())
+      value = consumer.getMatchingBlockArgument(&use);
+    else if (isa<linalg::YieldOp>(user) &&
+             user->getParentOp()->getNumResults() != 0)
+      value = user->getParentOp()->getResult(use.getOperandNumber());
+    else
+      return joinsConversion(user, steps - 1);
+  }
+  return false;
+}
+
 /// Conversions can be part of a load or a store, comparisons of a choice, and
 /// integer limits of a saturating store. Bit operations work on many at once.
 static bool isCostly(Operation *op) {
@@ -155,7 +193,7 @@ BodyCounter::FormId BodyCounter::evaluateNonLinear(OpResult result) {
     return getForm(Value(result));
   Atom atom =
       derive(ArrayRef(operands).take_front(isChoice ? 1 : operands.size()));
-  atom.isCostly = isCostly(op);
+  atom.isCostly = isCostly(op) && !joinsConversion(op);
   Attribute properties = op->getPropertiesAsAttribute();
   return getForm(intern({op->getName().getAsOpaquePointer(),
                          properties.getAsOpaquePointer(), std::move(operands)},

@@ -111,28 +111,37 @@ def write_list(arrays: list[Array]) -> str:
 def choose_body(rng: Random, element: str) -> list[str]:
     """Any op that folds, on operands for which it is defined."""
     if element.startswith("f"):
-        binary = "addf subf mulf maximumf minimumf maxnumf minnumf".split()
-        unary = "absf ceil floor round roundeven trunc tanh erf".split()
-        predicate = rng.choice("oeq ogt ole one ueq ult uge".split())
+        binary = ["addf", "subf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"]
+        unary = ["absf", "ceil", "floor", "round", "roundeven", "trunc", "tanh", "erf"]
+        predicate = rng.choice(["oeq", "ogt", "ole", "one", "ueq", "ult", "uge"])
         bodies = [
             [f"%r = arith.{rng.choice(binary)} %e0, %e1 : T"],
             [f"%r = math.{rng.choice(unary)} %e0 : T"],
             [f"%c = arith.cmpf {predicate}, %e0, %e1 : T", "%r = arith.select %c, %e1, %e0 : T"],
-            ["%i = arith.fptosi %e0 : T to i64", "%b = arith.trunci %i : i64 to i8"]
-            + [f"%r = arith.{rng.choice('su')}itofp %b : i8 to T"],
+            [
+                "%i = arith.fptosi %e0 : T to i64",
+                "%b = arith.trunci %i : i64 to i8",
+                f"%r = arith.{rng.choice('su')}itofp %b : i8 to T",
+            ],
         ]
     else:
-        binary = "addi subi muli andi ori xori maxsi minsi maxui minui".split()
-        partial = "divsi divui remsi remui shli shrsi shrui".split()
-        predicate = rng.choice("eq ne slt sge ult ugt".split())
+        binary = ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"]
+        partial = ["divsi", "divui", "remsi", "remui", "shli", "shrsi", "shrui"]
+        predicate = rng.choice(["eq", "ne", "slt", "sge", "ult", "ugt"])
         bodies = [
             [f"%r = arith.{rng.choice(binary)} %e0, %e1 : T"],
-            ["%six = arith.constant 6 : T", "%one = arith.constant 1 : T"]
-            + ["%even = arith.andi %e1, %six : T", "%odd = arith.ori %even, %one : T"]
-            + [f"%r = arith.{rng.choice(partial)} %e0, %odd : T"],
+            [
+                "%six = arith.constant 6 : T",
+                "%one = arith.constant 1 : T",
+                "%even = arith.andi %e1, %six : T",
+                "%odd = arith.ori %even, %one : T",
+                f"%r = arith.{rng.choice(partial)} %e0, %odd : T",
+            ],
             [f"%c = arith.cmpi {predicate}, %e0, %e1 : T", "%r = arith.select %c, %e1, %e0 : T"],
-            [f"%c = arith.cmpi {predicate}, %e0, %e1 : T"]
-            + [f"%r = arith.ext{rng.choice('su')}i %c : i1 to T"],
+            [
+                f"%c = arith.cmpi {predicate}, %e0, %e1 : T",
+                f"%r = arith.ext{rng.choice('su')}i %c : i1 to T",
+            ],
         ]
     return [line.replace("T", element) for line in rng.choice(bodies)]
 

@@ -182,3 +182,20 @@ func.func @weights(%x: tensor<32xf32>, %y: tensor<32xf32>) -> tensor<32xf32> {
   %c = linalg.matvec ins(%splat, %b : tensor<32x32xf32>, tensor<32xf32>) outs(%y : tensor<32xf32>) -> tensor<32xf32>
   return %c : tensor<32xf32>
 }
+
+// -----
+
+// The rounding and the limit join the conversion, but the exp is an operation.
+// expected-remark @+1 {{operations 4096, crossbar 0, read 16384, written 4096}}
+func.func @saturating_conversion(%x: tensor<4096xf32>) -> tensor<4096xi8> {
+  %e = linalg.exp ins(%x : tensor<4096xf32>) outs(%x : tensor<4096xf32>) -> tensor<4096xf32>
+  %whole = linalg.floor ins(%e : tensor<4096xf32>) outs(%x : tensor<4096xf32>) -> tensor<4096xf32>
+  %empty = tensor.empty() : tensor<4096xi8>
+  %r = linalg.map ins(%whole : tensor<4096xf32>) outs(%empty : tensor<4096xi8>) (%v: f32, %old: i8) {
+    %greatest = arith.constant 127.0 : f32
+    %limited = arith.minimumf %v, %greatest : f32
+    %byte = arith.fptosi %limited : f32 to i8
+    linalg.yield %byte : i8
+  }
+  return %r : tensor<4096xi8>
+}
