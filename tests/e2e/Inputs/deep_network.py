@@ -40,7 +40,7 @@ def write_layer(n: int, before: int, after: int) -> str:
 
 def main() -> None:
     layers = int(sys.argv[1])
-    channels = [4 + 4 * (n // 40) for n in range(layers + 1)]
+    channels = [4 + 4 * (n * 4 // (layers + 1)) for n in range(layers + 1)]
     last = image(SIDE, channels[-1])
     print("#all = affine_map<(n, h, w, c) -> (n, h, w, c)>")
     print(f"func.func @network(%x0: {image(SIDE, channels[0])}) -> {last} {{")
