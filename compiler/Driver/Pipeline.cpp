@@ -163,6 +163,7 @@ getCrossbarOptions(const Config &config) {
           .tileDepth = getWish("sw.tile_k"),
           .replication = getWish("sw.replication"),
           .depthSplit = getWish("sw.split_k"),
+          .packGroups = getWish("sw.pack_groups"),
           .doubleBuffer = config.getBoolean("sw.double_buffer"),
           .fuse = config.getChoice("sw.fusion") != "off"};
 }

@@ -190,6 +190,7 @@ struct ConvertContractionsToDevicePass final
                                   .tileDepth = tileDepth,
                                   .replication = replication,
                                   .depthSplit = depthSplit,
+                                  .packGroups = packGroups,
                                   .doubleBuffer = doubleBuffer,
                                   .fuse = fuse};
     if (std::min({machine.columns, machine.rows, machine.crossbars,

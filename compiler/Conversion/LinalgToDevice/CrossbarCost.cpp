@@ -55,11 +55,11 @@ CrossbarCost::CrossbarCost(const ProductBox &box,
     epilogueOperands =
         epilogueOperands + getTraffic(footprint, Product::Result + 1 + number);
   if (box.arrangedInputs)
-    arrangingInputs =
-        estimateArranging(box.inputs.getLayout(), *box.arrangedInputs);
+    arrangingInputs = estimateArranging(box.inputs.getLayout(),
+                                        *box.arrangedInputs, Role::Rows);
   if (box.arrangedWeights)
-    arrangingWeights =
-        estimateArranging(box.weights.getLayout(), *box.arrangedWeights);
+    arrangingWeights = estimateArranging(box.weights.getLayout(),
+                                         *box.arrangedWeights, Role::Columns);
 }
 
 CrossbarCost::Traffic CrossbarCost::getTraffic(const Footprint &footprint,
@@ -71,14 +71,17 @@ CrossbarCost::Traffic CrossbarCost::getTraffic(const Footprint &footprint,
           real(bytes)};
 }
 
-/// Bytes that are contiguous at both ends move in words.
-double CrossbarCost::estimateArranging(const Layout &from,
-                                       const Layout &to) const {
+/// For the factor that has the role `own` to itself. Bytes that are contiguous
+/// at both ends move in words.
+double CrossbarCost::estimateArranging(const Layout &from, const Layout &to,
+                                       Role own) const {
+  const int64_t bytes = countPoints(llvm::map_to_vector(
+      box.product->listLoops({Role::Batches, own, Role::Depth}),
+      [&](unsigned loop) { return box.shape[loop]; }));
   const int64_t run = getCommonRun(box.shape, from, to);
   const int64_t word = run % 4 == 0 ? std::gcd(run, 8) : 1;
   return CrossbarDescriptorCycles +
-         real(to.elements) / real(run) *
-             countPieces(run, word * machine.vectorWidth);
+         real(bytes) / real(run) * countPieces(run, word * machine.vectorWidth);
 }
 
 double CrossbarCost::estimateFinishing() const {

@@ -28,7 +28,8 @@ private:
   };
 
   Traffic getTraffic(const Footprint &footprint, unsigned operand) const;
-  double estimateArranging(const Layout &from, const Layout &to) const;
+  double estimateArranging(const Layout &from, const Layout &to,
+                           Role own) const;
   double estimateFinishing() const;
 
   /// While all tiles do the same.

@@ -97,7 +97,8 @@ private:
   std::set<BoxShape> listShapes(const Product &product, Role role, int64_t most,
                                 int64_t wish) const;
   CrossbarGrid getGrid(const ProductBox &box) const;
-  void tryBox(const Product &product, llvm::ArrayRef<int64_t> shape);
+  void tryShape(const Product &product, llvm::ArrayRef<int64_t> shape);
+  void tryBox(const std::shared_ptr<const ProductBox> &box);
   void tryGangs(CrossbarPlan &plan, const CrossbarCost &cost, int64_t width,
                 int64_t height);
   void tryPlan(CrossbarPlan &plan, const CrossbarCost &cost);
@@ -140,7 +141,9 @@ void PlanSearch::tryProduct(const Product &product) {
   const int64_t mostRows = machine.tileRows ? machine.tileRows : MaxChunkRows;
   const auto chunks =
       listShapes(product, Role::Rows, mostRows, machine.tileRows);
-  const auto batches = listShapes(product, Role::Batches, MaxBatchesInBox, 0);
+  auto batches = listShapes(product, Role::Batches, MaxBatchesInBox, 0);
+  if (machine.packGroups)
+    batches.merge(listShapes(product, Role::Batches, machine.packGroups, 0));
   for (const BoxShape &strip :
        listShapes(product, Role::Columns, crossbars * machine.crossbarColumns,
                   machine.tileColumns)) {
@@ -152,8 +155,8 @@ void PlanSearch::tryProduct(const Product &product) {
                     machine.tileDepth))
       for (const BoxShape &batch : batches)
         for (const BoxShape &chunk : chunks)
-          tryBox(product, llvm::to_vector(llvm::concat<const int64_t>(
-                              batch, chunk, strip, round)));
+          tryShape(product, llvm::to_vector(llvm::concat<const int64_t>(
+                                batch, chunk, strip, round)));
   }
 }
 
@@ -176,8 +179,28 @@ CrossbarGrid PlanSearch::getGrid(const ProductBox &box) const {
   return grid;
 }
 
-void PlanSearch::tryBox(const Product &product, llvm::ArrayRef<int64_t> shape) {
-  const auto box = std::make_shared<const ProductBox>(product, shape);
+void PlanSearch::tryShape(const Product &product,
+                          llvm::ArrayRef<int64_t> shape) {
+  tryBox(std::make_shared<const ProductBox>(product, shape, false));
+  if (!ProductBox::canBeDiagonal(product, shape))
+    return;
+
+  const auto box = std::make_shared<const ProductBox>(product, shape, true);
+  const int64_t depth = box->getSize(Role::Depth);
+  const int64_t columns = box->getSize(Role::Columns);
+  auto isWithin = [](int64_t size, int64_t wish) {
+    return wish == 0 || size <= wish;
+  };
+  if (isWithin(box->countDiagonal(), machine.packGroups) &&
+      isWithin(depth, machine.tileDepth) &&
+      isWithin(columns, machine.tileColumns) &&
+      divideCeilSigned(depth, int64_t{machine.crossbarRows}) *
+              divideCeilSigned(columns, int64_t{machine.crossbarColumns}) <=
+          machine.crossbars)
+    tryBox(box);
+}
+
+void PlanSearch::tryBox(const std::shared_ptr<const ProductBox> &box) {
   CrossbarPlan plan{
       .box = box, .counts = BoxCounts(*box), .grid = getGrid(*box)};
   const CrossbarCost cost(*box, machine);
@@ -267,6 +290,7 @@ bool PlanSearch::isBetter(const CrossbarPlan &a, const CrossbarPlan &b) const {
   auto rank = [&](const CrossbarPlan &plan) {
     return std::tuple(
         std::max<int64_t>(plan.scratchpadBytes, machine.scratchpadBytes),
+        machine.packGroups ? -plan.box->countDiagonal() : 0,
         machine.depthSplit ? -plan.gangs.team : 0,
         machine.replication ? -plan.gangs.getSize() : 0, plan.cycles);
   };

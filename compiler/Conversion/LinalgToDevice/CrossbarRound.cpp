@@ -90,6 +90,8 @@ Box CrossbarRound::getBox(Index chunk) const {
 }
 
 Index CrossbarRound::getSize(const Box &box, Role role) const {
+  if (plan.box->isDiagonal && role != Role::Rows)
+    return {builder, plan.box->getSize(role)};
   return countPoints(builder, product.select(box, role));
 }
 
@@ -195,6 +197,10 @@ void CrossbarRound::prepareCrossbars() {
   }
 
   if (tile.arrangedWeights) {
+    if (plan.box->isDiagonal) {
+      Value zero = arith::ConstantIntOp::create(builder, 0, /*width=*/8);
+      linalg::FillOp::create(builder, zero, tile.arrangedWeights->getBuffer());
+    }
     tile.weights.copyTo(
         *tile.arrangedWeights, slot, origin,
         product.listLoops({Role::Batches, Role::Depth, Role::Columns}));

@@ -1,8 +1,8 @@
 // Builds a launch whose tiles share out independent tasks.
 #pragma once
 
-#include "compiler/Conversion/Index.h"
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Utils/Index.h"
 
 #include <functional>
 

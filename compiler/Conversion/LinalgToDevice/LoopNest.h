@@ -1,8 +1,8 @@
 // A linalg op as loops that advance addresses by strides.
 #pragma once
 
-#include "compiler/Conversion/Index.h"
 #include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Dialect/Utils/Index.h"
 
 namespace hilt::offload {
 

@@ -53,6 +53,8 @@ def ConvertContractionsToDevicePass
            "The most copies of a weight; 0 to choose">,
     Option<"depthSplit", "depth-split", "unsigned", "0",
            "The most tiles that add to one sum; 0 to choose">,
+    Option<"packGroups", "pack-groups", "unsigned", "0",
+           "The most batches on the diagonal of one matrix; 0 to choose">,
     Option<"doubleBuffer", "double-buffer", "bool", "true",
            "Whether transfers overlap products">,
     Option<"fuse", "fuse", "bool", "true",

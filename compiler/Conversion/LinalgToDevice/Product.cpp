@@ -79,8 +79,20 @@ static Footprint getReadFootprint(const Product &product,
                                product.getElementBytes(operand));
 }
 
-ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
-    : product(&product), shape(boxShape),
+bool ProductBox::canBeDiagonal(const Product &product,
+                               ArrayRef<int64_t> shape) {
+  return countPoints(product.select(shape, Role::Batches)) > 1 &&
+         llvm::all_of(
+             product.listLoops({Role::Batches, Role::Columns, Role::Depth}),
+             [&](unsigned loop) {
+               const auto size = product.getLoops()[loop].size.getConstant();
+               return size && *size % shape[loop] == 0;
+             });
+}
+
+ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape,
+                       bool isDiagonal)
+    : product(&product), shape(boxShape), isDiagonal(isDiagonal),
       inputs(getReadFootprint(product, shape, product.getInputs())),
       weights(getReadFootprint(product, shape, product.getWeights())),
       result(
@@ -91,7 +103,13 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
        llvm::seq(product.getEpilogue().getOperands().size()))
     epilogueOperands.push_back(
         getReadFootprint(product, shape, Product::Result + 1 + number));
+  if (isDiagonal)
+    arrangeDiagonal();
+  else
+    arrangeBatches();
+}
 
+void ProductBox::arrangeBatches() {
   auto arrange = [&](const Footprint &footprint, Role down,
                      Role across) -> std::optional<Layout> {
     const Layout &layout = footprint.getLayout();
@@ -99,7 +117,7 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
         getStride(layout, across) == 1)
       return std::nullopt;
     return Layout::pack(shape,
-                        product.listLoops({Role::Batches, down, across}));
+                        product->listLoops({Role::Batches, down, across}));
   };
   arrangedInputs = arrange(inputs, Role::Rows, Role::Depth);
   arrangedWeights = arrange(weights, Role::Depth, Role::Columns);
@@ -107,8 +125,40 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape)
       arrange(result, Role::Rows, Role::Columns).value_or(result.getLayout());
 }
 
+void ProductBox::arrangeDiagonal() {
+  // A row holds the batches and `across` in the order that they have in memory.
+  auto pack = [&](const Footprint &footprint, Role across) {
+    SmallVector<unsigned> order = product->listLoops({Role::Batches, across});
+    llvm::sort(order, [&](unsigned a, unsigned b) {
+      ArrayRef<int64_t> strides = footprint.getLayout().strides;
+      return std::tie(strides[b], a) < std::tie(strides[a], b);
+    });
+    const SmallVector<unsigned> rows = product->listLoops(Role::Rows);
+    order.insert(order.begin(), rows.begin(), rows.end());
+    return Layout::pack(shape, order);
+  };
+  const Layout vectors = pack(inputs, Role::Depth);
+  if (vectors != inputs.getLayout())
+    arrangedInputs = vectors;
+  sums = pack(result, Role::Columns);
+
+  const int64_t batches = getSize(Role::Batches);
+  sizes = {1, getSize(Role::Rows), batches * getSize(Role::Columns),
+           batches * getSize(Role::Depth)};
+
+  // A weight is in the row of its input and in the column of its sum.
+  arrangedWeights = {.elements = getSize(Role::Depth) * getSize(Role::Columns),
+                     .strides = SmallVector<int64_t>(shape.size(), 0)};
+  for (const unsigned loop :
+       product->listLoops({Role::Batches, Role::Columns, Role::Depth}))
+    arrangedWeights->strides[loop] =
+        vectors.strides[loop] * getSize(Role::Columns) + sums.strides[loop];
+}
+
 std::optional<int64_t> ProductBox::getStride(const Layout &layout,
                                              Role role) const {
+  if (isDiagonal && role == Role::Depth)
+    return getSize(Role::Columns);
   int64_t stride = 1;
   int64_t inner = 1;
   for (auto [length, step] :

@@ -77,10 +77,26 @@ private:
 
 /// Where a scratchpad holds the operands of the boxes of one shape, which is a
 /// row-major shape in each role.
+///
+/// A diagonal box makes one product of all its batches, whose weights lie along
+/// the diagonal of one matrix with zeros around them. Small batches, such as
+/// the channels of a depthwise convolution, then share crossbars and input
+/// vectors.
 struct ProductBox {
-  ProductBox(const Product &product, llvm::ArrayRef<int64_t> boxShape);
+  ProductBox(const Product &product, llvm::ArrayRef<int64_t> boxShape,
+             bool isDiagonal);
 
+  /// Whether there are batches to join, and no box is cut short except in its
+  /// rows. Stale bytes in the gaps would load the ADCs.
+  static bool canBeDiagonal(const Product &product,
+                            llvm::ArrayRef<int64_t> shape);
+
+  /// As the crossbars see it, for which a diagonal box has one batch.
   int64_t getSize(Role role) const { return sizes[static_cast<size_t>(role)]; }
+  /// The batches whose weights make up one matrix.
+  int64_t countDiagonal() const {
+    return isDiagonal ? countPoints(product->select(shape, Role::Batches)) : 1;
+  }
   Index countBoxes(mlir::ImplicitLocOpBuilder &builder, Role role) const {
     return offload::countBoxes(builder, product->getLoops(role),
                                product->select(shape, role));
@@ -102,6 +118,7 @@ struct ProductBox {
 
   const Product *product;
   BoxShape shape;
+  bool isDiagonal;
   llvm::SmallVector<int64_t, 4> sizes;
   Footprint inputs, weights, result;
   llvm::SmallVector<Footprint, 0> epilogueOperands;
@@ -109,6 +126,10 @@ struct ProductBox {
   /// with contiguous rows. For a convolution's inputs that unfolds the windows.
   std::optional<Layout> arrangedInputs, arrangedWeights;
   Layout sums;
+
+private:
+  void arrangeBatches();
+  void arrangeDiagonal();
 };
 
 } // namespace hilt::offload

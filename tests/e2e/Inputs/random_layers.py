@@ -1,8 +1,8 @@
 """Runs random int8 layers on random crossbars, with random tiles, replication and splits.
 
 A layer is a grouped, strided and dilated convolution of rank 0 (a dense layer) to 3, in any layout,
-with some epilogue. Each must agree with the host reference and make every product once, on a
-crossbar. The kernel of a seed stays in the folder, and a failure prints how to repeat it.
+with some epilogue. Each must agree with the host reference and make every product on a crossbar:
+once, unless groups share a diagonal. The kernel of a seed stays in the folder, and a failure prints how to repeat it.
 """
 
 import argparse
@@ -27,7 +27,7 @@ class Layer:
     def __init__(self, rng: Random) -> None:
         self.rng = rng
         rank = rng.choice([0, 0, 1, 2, 2, 2, 3])
-        groups = rng.choice([1, 1, 1, 2, 3, 11])
+        groups = rng.choice([1, 1, 1, 2, 3, 11, 12])
         widest = (300 if rank == 0 else 20) // groups + 1
         self.loops = {
             "n": rng.choice([1, 2, rng.randint(1, 60)] if rank == 0 else [1, 1, 2]),
@@ -104,7 +104,7 @@ class Layer:
         return "\n".join([header, *body, f"return {returned} : {result}", "}", ""])
 
 
-def choose_options(rng: Random) -> list[str]:
+def choose_options(rng: Random, most_packed: int) -> list[str]:
     settings: dict[str, int | str] = {
         "hw.mesh": rng.choice(["1x1", "2x1", "1x3", "2x2", "3x2", "4x4", "5x3"]),
         "hw.crossbars": rng.choice([1, 2, 3, 4, 8]),
@@ -117,6 +117,7 @@ def choose_options(rng: Random) -> list[str]:
         "sw.fusion": rng.choice(["store", "store", "store", "off"]),
         "sw.replication": rng.choice([0, 0, 1, 3, 4, 64]),
         "sw.split_k": rng.choice([0, 0, 1, 2, 3, 16]),
+        "sw.pack_groups": most_packed,
     }
     # Tiles that the user sizes need not fit a small scratchpad.
     if rng.random() < 0.5:
@@ -133,10 +134,13 @@ def check(folder: Path, seed: int) -> bool:
     layer = Layer(rng)
     path = folder / f"layer{seed}.mlir"
     path.write_text(layer.write())
-    command = ["hilt", "run", str(path), *choose_options(rng)]
+    most_packed = rng.choice([0, 1, 3, 12])
+    command = ["hilt", "run", str(path), *choose_options(rng, most_packed)]
     run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
     products = prod(layer.loops.values())
-    if run.returncode == 0 and json.loads(run.stdout)["counters"]["crossbar_macs"] == products:
+    groups = layer.loops["g"]
+    allowed = [products * n for n in range(1, (most_packed or groups) + 1) if groups % n == 0]
+    if run.returncode == 0 and json.loads(run.stdout)["counters"]["crossbar_macs"] in allowed:
         return True
     print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n", flush=True)
     return False
