@@ -101,7 +101,7 @@ ExchangeBuilder::fillGhosts(const Placement &block,
       continue;
     }
     OpBuilder::InsertionGuard guard(builder);
-    buildHop(phase, enterLoop(builder, hops), /*commutes=*/false, copy);
+    buildHop(phase, enterLoop(Index(builder, hops)), /*commutes=*/false, copy);
   }
   return exchanges;
 }

@@ -1,8 +1,8 @@
 // Boxes whose corners depend on the tile, and the IR that computes them.
 #pragma once
 
-#include "compiler/Conversion/Index.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
+#include "compiler/Dialect/Utils/Index.h"
 
 namespace hilt::halo {
 

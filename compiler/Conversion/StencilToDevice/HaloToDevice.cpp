@@ -7,7 +7,6 @@
 
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
-#include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -260,7 +259,7 @@ void ExchangeLowering::run() {
   if (exchange.getCommutes())
     takeEarlyWork();
 
-  buildChunk(enterLoop(builder, numChunks));
+  buildChunk(enterLoop(Index(builder, numChunks)));
 
   builder.setInsertionPoint(exchange);
   inlineHere(exchange.getLocalBlock());

@@ -30,4 +30,5 @@ hilt_add_library(HiltDeviceTransforms MLIR
     Vectorize.cpp
   LINK
     HiltDevice
-    HiltDiagnostics)
+    HiltDiagnostics
+    HiltIndex)

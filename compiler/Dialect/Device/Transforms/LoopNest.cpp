@@ -41,10 +41,11 @@ int64_t getSizeBound(Value memref, unsigned dimension) {
   return Unbounded;
 }
 
-Loop makeLoop(IndexBuilder &builder, linalg::LinalgOp op,
+Loop makeLoop(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
               ArrayRef<StridedView> views, unsigned dimension) {
-  Loop loop{.bound = Unbounded};
-  loop.strides.assign(views.size(), builder.getIndexAttr(0));
+  const Index zero(builder, 0);
+  Loop loop{zero, Unbounded, SmallVector<Index>(views.size(), zero)};
+  bool hasConstantSize = false;
   for (OpOperand &operand : op->getOpOperands()) {
     unsigned column = operand.getOperandNumber();
     if (std::optional<unsigned> position =
@@ -52,34 +53,29 @@ Loop makeLoop(IndexBuilder &builder, linalg::LinalgOp op,
                 builder.getAffineDimExpr(dimension))) {
       if (op.isDpsInit(&operand) || op.payloadUsesValueFromOperand(&operand))
         loop.strides[column] = views[column].strides[*position];
-      if (!loop.size || !isa<Attribute>(loop.size))
+      if (!hasConstantSize)
         loop.size = views[column].sizes[*position];
+      hasConstantSize = loop.size.getConstant().has_value();
       loop.bound = std::min(loop.bound, getSizeBound(operand.get(), *position));
     }
     loop.reduces |= op.isDpsInit(&operand) && !loop.moves(column);
   }
   for (auto index : op.getBlock()->getOps<linalg::IndexOp>())
     if (index.getDim() == dimension)
-      loop.strides[op->getNumOperands() + dimension] = builder.getIndexAttr(1);
+      loop.strides[op->getNumOperands() + dimension] = Index(builder, 1);
   return loop;
 }
 
 /// Whether a step of `outer` is all steps of `inner`, in every column.
 bool continues(const Loop &outer, const Loop &inner) {
-  std::optional<int64_t> size = getConstantIntValue(inner.size);
-  return size &&
-         llvm::all_of_zip(outer.strides, inner.strides,
-                          [&](OpFoldResult step, OpFoldResult innerStep) {
-                            auto stride = getConstantIntValue(innerStep);
-                            return stride &&
-                                   getConstantIntValue(step) == *stride * *size;
-                          });
+  return llvm::all_of_zip(
+      outer.strides, inner.strides,
+      [&](Index far, Index near) { return isProduct(far, near, inner.size); });
 }
 
 /// Merges loops into those that they continue. If they are `isOrdered`, only
 /// into the next.
-void mergeLoops(IndexBuilder &builder, SmallVector<Loop> &loops,
-                bool isOrdered) {
+void mergeLoops(SmallVector<Loop> &loops, bool isOrdered) {
   for (size_t outer = 0; outer < loops.size();) {
     auto *inner = llvm::find_if(loops, [&](const Loop &loop) {
       return (isOrdered ? &loop == &loops[outer] + 1
@@ -90,7 +86,7 @@ void mergeLoops(IndexBuilder &builder, SmallVector<Loop> &loops,
       ++outer;
       continue;
     }
-    inner->size = builder.multiply(loops[outer].size, inner->size);
+    inner->size = loops[outer].size * inner->size;
     inner->bound = std::min(Unbounded, loops[outer].bound * inner->bound);
     loops.erase(&loops[outer]);
     outer = 0;
@@ -100,11 +96,11 @@ void mergeLoops(IndexBuilder &builder, SmallVector<Loop> &loops,
 } // namespace
 
 bool Loop::moves(size_t column) const {
-  return !isZeroInteger(strides[column]);
+  return strides[column].getConstant() != 0;
 }
 
 bool Loop::isContiguous(size_t column) const {
-  return isOneInteger(strides[column]);
+  return strides[column].getConstant() == 1;
 }
 
 int64_t Loop::getLikelySize() const {
@@ -112,34 +108,35 @@ int64_t Loop::getLikelySize() const {
   return bound == Unbounded ? Guess : std::max<int64_t>(bound, 1);
 }
 
-LoopNest::LoopNest(IndexBuilder &builder, linalg::LinalgOp op, bool isOrdered) {
+LoopNest::LoopNest(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
+                   bool isOrdered) {
+  const StridedView count{.offset = {builder, 0}};
   for (Value operand : op->getOperands())
     origins.push_back(isa<MemRefType>(operand.getType())
                           ? StridedView::of(builder, operand)
-                          : StridedView{.offset = builder.getIndexAttr(0)});
-  origins.append(op.getNumLoops(), {.offset = builder.getIndexAttr(0)});
+                          : count);
+  origins.append(op.getNumLoops(), count);
 
   auto loops =
       llvm::map_to_vector(llvm::seq(op.getNumLoops()), [&](unsigned i) {
         return makeLoop(builder, op, origins, i);
       });
   for (const Loop &loop : loops)
-    if (loop.reduces && !isOneInteger(loop.size))
+    if (loop.reduces && !loop.runsOnce())
       reductions.push_back(loop);
   for (AffineExpr result :
        op.getMatchingIndexingMap(op.getDpsInitOperand(0)).getResults())
     if (auto dimension = dyn_cast<AffineDimExpr>(result))
       if (const Loop &loop = loops[dimension.getPosition()];
-          !loop.reduces && !isOneInteger(loop.size))
+          !loop.reduces && !loop.runsOnce())
         parallel.push_back(loop);
-  mergeLoops(builder, parallel, /*isOrdered=*/false);
-  mergeLoops(builder, reductions, isOrdered);
+  mergeLoops(parallel, /*isOrdered=*/false);
+  mergeLoops(reductions, isOrdered);
 
   // Any stride describes a single step, and 1 is the quickest.
+  const Index one(builder, 1);
   if (parallel.empty())
-    parallel.push_back(
-        {builder.getIndexAttr(1), 1,
-         SmallVector<OpFoldResult>(origins.size(), builder.getIndexAttr(1))});
+    parallel.push_back({one, 1, SmallVector<Index>(origins.size(), one)});
 }
 
 Loops takeLargest(Loops loops, size_t count) {
@@ -150,18 +147,15 @@ Loops takeLargest(Loops loops, size_t count) {
   return loops;
 }
 
-void advance(IndexBuilder &builder, const Loop &loop, OpFoldResult steps,
+void advance(const Loop &loop, Index steps,
              MutableArrayRef<StridedView> columns) {
   for (auto [column, stride] : llvm::zip_equal(columns, loop.strides))
-    if (!isZeroInteger(stride))
-      column.offset =
-          builder.add(column.offset, builder.multiply(steps, stride));
+    column.offset = column.offset + steps * stride;
 }
 
-void enterLoops(IndexBuilder &builder, const Loops &loops,
-                MutableArrayRef<StridedView> columns) {
+void enterLoops(const Loops &loops, MutableArrayRef<StridedView> columns) {
   for (const Loop *loop : loops)
-    advance(builder, *loop, builder.enterLoop(loop->size, 1), columns);
+    advance(*loop, enterLoop(loop->size), columns);
 }
 
 } // namespace hilt::device

@@ -14,21 +14,23 @@ struct LoopNest {
     /// Whether `column` changes along this loop, for all that is known.
     bool moves(size_t column) const;
     bool isContiguous(size_t column) const;
+    bool runsOnce() const { return size.getConstant() == 1; }
     /// The size to plan for.
     int64_t getLikelySize() const;
 
-    mlir::OpFoldResult size;
+    Index size;
     /// The most that the size can be.
     int64_t bound = 0;
     /// Its columns: one for each operand, and then one for each linalg.index.
     /// That of an input or an index which the body does not use is 0.
-    llvm::SmallVector<mlir::OpFoldResult> strides;
+    llvm::SmallVector<Index> strides;
     /// Whether its steps write the same element of some output.
     bool reduces = false;
   };
 
   /// If the op `isOrdered`, its reduction loops keep their order.
-  LoopNest(IndexBuilder &builder, mlir::linalg::LinalgOp op, bool isOrdered);
+  LoopNest(mlir::ImplicitLocOpBuilder &builder, mlir::linalg::LinalgOp op,
+           bool isOrdered);
 
   /// The start of each column. Only those of memrefs have a buffer.
   llvm::SmallVector<StridedView> origins;
@@ -44,12 +46,10 @@ using Loops = llvm::SmallVector<const LoopNest::Loop *, 4>;
 Loops takeLargest(Loops loops, size_t count);
 
 /// Opens each of `loops`, and moves the start of each column along with it.
-void enterLoops(IndexBuilder &builder, const Loops &loops,
-                llvm::MutableArrayRef<StridedView> columns);
+void enterLoops(const Loops &loops, llvm::MutableArrayRef<StridedView> columns);
 
 /// Moves the start of each column by `steps` of `loop`.
-void advance(IndexBuilder &builder, const LoopNest::Loop &loop,
-             mlir::OpFoldResult steps,
+void advance(const LoopNest::Loop &loop, Index steps,
              llvm::MutableArrayRef<StridedView> columns);
 
 } // namespace hilt::device

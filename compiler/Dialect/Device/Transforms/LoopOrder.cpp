@@ -87,7 +87,7 @@ double estimateCycles(const BodySchedule &schedule) {
 SmallVector<Loops> listWalks(const LoopNest &nest, const LoopNest::Loop &row) {
   Loops others;
   for (const LoopNest::Loop &loop : nest.parallel)
-    if (&loop != &row && !isOneInteger(loop.size))
+    if (&loop != &row && !loop.runsOnce())
       others.push_back(&loop);
   others = takeLargest(others, MaxOuterCandidates);
   static_assert(regmap::NumVectorLoops == 3);

@@ -1,6 +1,5 @@
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
-#include "compiler/Dialect/Device/Transforms/StridedView.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"

@@ -29,15 +29,14 @@ constexpr std::array HardwareTypes{TypeF32, TypeF64, TypeI32, TypeU32};
 
 class RegisterWriter {
 public:
-  explicit RegisterWriter(Operation *op) : builder(op) {}
+  explicit RegisterWriter(Operation *op) : builder(op->getLoc(), op) {}
 
   void lower(DmaOp op) {
-    configure(RegDmaSource, locate(op.getSource()).offset);
+    const StridedView source = locate(op.getSource());
+    configure(RegDmaSource, source.offset);
     configure(RegDmaDestination, locate(op.getTarget()).offset);
-    MemRefType type = op.getSource().getType();
     configure(RegDmaBytes,
-              builder.multiply(locate(op.getSource()).sizes.front(),
-                               builder.getIndexAttr(getElementBytes(type))));
+              source.sizes.front() * getElementBytes(op.getSource().getType()));
     if (op.getPeers())
       configurePeers(op.getPeers());
     command(RegDmaStart,
@@ -58,7 +57,7 @@ public:
   void lower(StreamOpenOp op) {
     configure(RegStreamCapacity, op.getCapacity());
     configure(RegStreamBacking, op.getBacking() ? locate(op.getBacking()).offset
-                                                : builder.getIndexAttr(0));
+                                                : Index(builder, 0));
     configure(RegStreamBytes, op.getBytes());
     command(
         RegStreamOpen,
@@ -67,7 +66,9 @@ public:
              {{op.getX(), {.producerX = 1}}, {op.getY(), {.producerY = 1}}}));
   }
 
-  void lower(WaitOp op) { command(RegWait + 4 * op.getEvent(), op.getCount()); }
+  void lower(WaitOp op) {
+    command(RegWait + 4 * op.getEvent(), {builder, op.getCount()});
+  }
   void lower(FenceOp op) {
     command(RegFence, getWord(op.getUnits().getMask()));
   }
@@ -123,7 +124,7 @@ public:
         RegCrossbarStart,
         pack(CrossbarControl{.programming = 1, .isSigned = op.getIsSigned()},
              {{op.getCrossbar(), {.crossbar = 1}},
-              {weights.sizes[1], {.columns = 1}}}));
+              {weights.sizes[1].getMixed(), {.columns = 1}}}));
   }
 
   void lower(CrossbarMultiplyOp op) {
@@ -141,50 +142,51 @@ private:
   using Modes = std::array<OperandMode, 4>;
 
   template <typename Bits>
-  OpFoldResult getWord(Bits bits) {
-    return builder.getIndexAttr(std::bit_cast<int32_t>(bits));
+  Index getWord(Bits bits) {
+    return {builder, std::bit_cast<int32_t>(bits)};
   }
 
   /// `fixed`, plus each value in the field that its partner sets to 1.
   template <typename Bits>
-  OpFoldResult
-  pack(Bits fixed,
-       std::initializer_list<std::pair<OpFoldResult, Bits>> fields) {
-    OpFoldResult word = getWord(fixed);
+  Index pack(Bits fixed,
+             std::initializer_list<std::pair<OpFoldResult, Bits>> fields) {
+    Index word = getWord(fixed);
     for (auto [value, unit] : fields)
-      word = builder.add(word, builder.multiply(value, getWord(unit)));
+      word = word + Index(builder, value) * getWord(unit);
     return word;
   }
 
-  Value toI32(OpFoldResult number) {
-    Value value = builder.materialize(number);
-    if (!value.getType().isIndex())
-      return value;
+  Value toI32(Value number) {
+    if (!number.getType().isIndex())
+      return number;
     return builder.createOrFold<arith::IndexCastOp>(builder.getI32Type(),
-                                                    value);
+                                                    number);
   }
-  void configure(size_t address, OpFoldResult value) {
+  void configure(size_t address, Value value) {
     ConfigureOp::create(builder, address, toI32(value));
   }
-  void command(uint32_t address, OpFoldResult value) {
-    CommandOp::create(builder, address, toI32(value));
+  void configure(size_t address, Index value) {
+    configure(address, value.getValue());
+  }
+  void command(uint32_t address, Index value) {
+    CommandOp::create(builder, address, toI32(value.getValue()));
   }
 
   /// A view whose offset is its address, and whose strides count bytes.
   StridedView locate(Value memref) {
     auto type = cast<MemRefType>(memref.getType());
-    OpFoldResult size = builder.getIndexAttr(getElementBytes(type));
+    const Index size(builder, getElementBytes(type));
     if (auto stream = dyn_cast_if_present<StreamAttr>(type.getMemorySpace()))
       return {.offset =
                   getWord(StreamBase + StreamSpacing * stream.getNumber()),
               .sizes = getSizes(builder, memref),
-              .strides = SmallVector<OpFoldResult>(type.getRank(), size)};
+              .strides = SmallVector<Index>(type.getRank(), size)};
     StridedView view = StridedView::of(builder, memref);
     Value start =
         memref::ExtractAlignedPointerAsIndexOp::create(builder, view.buffer);
-    view.offset = builder.add(builder.multiply(view.offset, size), start);
-    for (OpFoldResult &stride : view.strides)
-      stride = builder.multiply(stride, size);
+    view.offset = view.offset * size + Index(builder, start);
+    for (Index &stride : view.strides)
+      stride = stride * size;
     return view;
   }
 
@@ -198,15 +200,10 @@ private:
     }
     const int64_t word = op.getWord();
     const int64_t element = getElementBytes(op.getTarget().getType());
-    OpFoldResult &count = view.sizes.back();
-    if (word <= element) {
-      count = builder.multiply(count, builder.getIndexAttr(element / word));
-    } else {
-      Value elements = builder.materialize(count);
-      count = builder.createOrFold<arith::DivUIOp>(
-          elements, builder.materialize(builder.getIndexAttr(word / element)));
-    }
-    view.strides.back() = builder.getIndexAttr(word);
+    Index &count = view.sizes.back();
+    count =
+        word <= element ? count * (element / word) : count / (word / element);
+    view.strides.back() = Index(builder, word);
     return view;
   }
 
@@ -228,7 +225,7 @@ private:
   }
 
   /// The lower half of a scalar's bits, and any upper half.
-  SmallVector<OpFoldResult> splitScalar(Value scalar) {
+  SmallVector<Value> splitScalar(Value scalar) {
     Type word = builder.getI32Type();
     if (scalar.getType().getIntOrFloatBitWidth() == 32)
       return {builder.createOrFold<arith::BitcastOp>(word, scalar)};
@@ -240,13 +237,17 @@ private:
             builder.createOrFold<arith::TruncIOp>(word, upper)};
   }
 
+  /// An operand has a register for its base, and then one for each loop's
+  /// stride, innermost first.
+  static size_t getOperandRegister(size_t index, size_t word) {
+    return RegVectorOperands + 4 * ((1 + NumVectorLoops) * index + word);
+  }
+
   /// `strides` are outermost first.
-  void configureWalk(size_t index, OpFoldResult base,
-                     ArrayRef<OpFoldResult> strides) {
-    size_t address = RegVectorOperands + 4 * (1 + NumVectorLoops) * index;
-    configure(address, base);
+  void configureWalk(size_t index, Index base, ArrayRef<Index> strides) {
+    configure(getOperandRegister(index, 0), base);
     for (auto [loop, stride] : llvm::enumerate(llvm::reverse(strides)))
-      configure(address + 4 * (1 + loop), stride);
+      configure(getOperandRegister(index, 1 + loop), stride);
   }
 
   OperandMode configureView(size_t index, const StridedView &view,
@@ -262,26 +263,25 @@ private:
     if (auto type = dyn_cast<MemRefType>(operand.getType()))
       return configureView(index, locate(operand), getElementBytes(type));
     if (auto ramp = operand.getDefiningOp<RampOp>()) {
-      configureWalk(index, ramp.getStart(),
-                    llvm::to_vector_of<OpFoldResult>(ramp.getSteps()));
+      configureWalk(index, {builder, ramp.getStart()},
+                    getIndices(builder, getAsOpFoldResult(ramp.getSteps())));
       return {.kind = KindIndex};
     }
-    SmallVector<OpFoldResult> halves = splitScalar(operand);
-    configureWalk(index, halves.front(), ArrayRef(halves).drop_front());
+    for (auto [word, half] : llvm::enumerate(splitScalar(operand)))
+      configure(getOperandRegister(index, word), half);
     return {.kind = KindScalar};
   }
 
-  void startVector(Modes modes, ArrayRef<OpFoldResult> sizes,
-                   VectorControl control) {
+  void startVector(Modes modes, ArrayRef<Index> sizes, VectorControl control) {
     configure(RegVectorModes, getWord(modes));
-    SmallVector<OpFoldResult> counts(llvm::reverse(sizes));
-    counts.resize(NumVectorLoops, builder.getIndexAttr(1));
+    SmallVector<Index> counts(llvm::reverse(sizes));
+    counts.resize(NumVectorLoops, Index(builder, 1));
     for (auto [loop, count] : llvm::enumerate(counts))
       configure(RegVectorCounts + 4 * loop, count);
     command(RegVectorStart, getWord(control));
   }
 
-  IndexBuilder builder;
+  ImplicitLocOpBuilder builder;
 };
 
 /// Tiles and ramps have no form in memory, so their users must see their ops.

@@ -16,7 +16,7 @@ int64_t getWord(int64_t bytes) {
 }
 
 /// An i64 full of copies of `scalar`, which takes `bytes` in memory.
-Value repeat(IndexBuilder &builder, Value scalar, int64_t bytes) {
+Value repeat(ImplicitLocOpBuilder &builder, Value scalar, int64_t bytes) {
   Type i64 = builder.getI64Type();
   if (scalar.getType().isIndex())
     scalar =
@@ -34,8 +34,8 @@ Value repeat(IndexBuilder &builder, Value scalar, int64_t bytes) {
 class MoveEmitter {
 public:
   /// `value` is what the body yields: an input's element, or a uniform one.
-  MoveEmitter(IndexBuilder &builder, linalg::LinalgOp op, const LoopNest &nest,
-              unsigned width, Value value)
+  MoveEmitter(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
+              const LoopNest &nest, unsigned width, Value value)
       : builder(builder), nest(nest), width(width), value(value),
         target(op.getNumDpsInputs()),
         elementBytes(getElementBytes(MemRefType::get({}, value.getType()))) {
@@ -63,15 +63,15 @@ private:
   /// Some elements of each row.
   struct Part {
     int64_t first;
-    OpFoldResult count;
+    Index count;
     int64_t word;
   };
 
   /// A row that is no whole number of large words may be quicker as those that
   /// fit, and then one more that overlaps them.
   SmallVector<Part, 2> cutRow() {
-    OpFoldResult size = row ? row->size : builder.getIndexAttr(1);
-    std::optional<int64_t> count = getConstantIntValue(size);
+    const Index size = row ? row->size : Index(builder, 1);
+    std::optional<int64_t> count = size.getConstant();
     const int64_t bytes = count.value_or(1) * elementBytes;
     const Part whole{0, size, getWord(bytes)};
     const int64_t large =
@@ -92,8 +92,8 @@ private:
         (source || whole.word >= elementBytes))
       return {whole};
     const int64_t perWord = large / elementBytes;
-    return {{0, builder.getIndexAttr(*count - *count % perWord), large},
-            {*count - perWord, builder.getIndexAttr(perWord), large}};
+    return {{0, {builder, *count - *count % perWord}, large},
+            {*count - perWord, {builder, perWord}, large}};
   }
 
   /// The loops for a descriptor that has `count` to spare.
@@ -115,7 +115,7 @@ private:
 
   void emit(const Part &part) {
     const bool isOneWord =
-        getConstantIntValue(part.count).value_or(0) * elementBytes == part.word;
+        part.count.getConstant().value_or(0) * elementBytes == part.word;
     const Loops walk = chooseWalk(regmap::NumVectorLoops - (isOneWord ? 0 : 1),
                                   isOneWord && !row);
     Value pattern = source ? nullptr : repeat(builder, value, elementBytes);
@@ -126,24 +126,23 @@ private:
     llvm::erase_if(others, [&](const LoopNest::Loop *loop) {
       return llvm::is_contained(walk, loop);
     });
-    enterLoops(builder, others, columns);
+    enterLoops(others, columns);
     auto buildView = [&](unsigned column) {
       StridedView view{.buffer = columns[column].buffer,
-                       .offset = builder.add(columns[column].offset,
-                                             builder.getIndexAttr(part.first))};
+                       .offset = columns[column].offset + part.first};
       for (const LoopNest::Loop *loop : walk) {
         view.sizes.push_back(loop->size);
         view.strides.push_back(loop->strides[column]);
       }
       view.sizes.push_back(part.count);
-      view.strides.push_back(builder.getIndexAttr(1));
+      view.strides.emplace_back(builder, 1);
       return view.build(builder);
     };
     Value from = source ? buildView(*source) : pattern;
     MoveOp::create(builder, from, buildView(target), part.word, width);
   }
 
-  IndexBuilder &builder;
+  ImplicitLocOpBuilder &builder;
   const LoopNest &nest;
   unsigned width;
   Value value;
@@ -158,8 +157,8 @@ private:
 
 } // namespace
 
-bool emitMoves(IndexBuilder &builder, linalg::LinalgOp op, const LoopNest &nest,
-               unsigned width) {
+bool emitMoves(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
+               const LoopNest &nest, unsigned width) {
   Block &body = *op.getBlock();
   if (op.getNumDpsInits() != 1 || !nest.reductions.empty() ||
       !body.without_terminator().empty())

@@ -7,7 +7,7 @@ namespace hilt::device {
 
 /// If `op` only copies an input, or fills its output with a uniform value,
 /// spells it as device.move and returns true.
-bool emitMoves(IndexBuilder &builder, mlir::linalg::LinalgOp op,
+bool emitMoves(mlir::ImplicitLocOpBuilder &builder, mlir::linalg::LinalgOp op,
                const LoopNest &nest, unsigned width);
 
 } // namespace hilt::device

@@ -7,7 +7,8 @@ using namespace mlir;
 
 namespace hilt::device {
 
-Value Workspace::getView(IndexBuilder &builder, Type element, int64_t bytes) {
+Value Workspace::getView(ImplicitLocOpBuilder &builder, Type element,
+                         int64_t bytes) {
   MemRefType type = getScratchpadType({bytes}, builder.getI8Type());
   if (!buffer) {
     auto atStart = OpBuilder::atBlockBegin(launch.getBody());
@@ -16,9 +17,9 @@ Value Workspace::getView(IndexBuilder &builder, Type element, int64_t bytes) {
     buffer.setType(type);
   }
   int64_t count = bytes / getElementBytes(getScratchpadType({}, element));
-  return memref::ViewOp::create(
-      builder, getScratchpadType({count}, element), buffer,
-      builder.materialize(builder.getIndexAttr(0)), ValueRange());
+  return memref::ViewOp::create(builder, getScratchpadType({count}, element),
+                                buffer, Index(builder, 0).getValue(),
+                                ValueRange());
 }
 
 void remarkOnCoreOp(Operation *op) {
@@ -61,7 +62,7 @@ Value convert(ImplicitLocOpBuilder &builder, Value value, Type type) {
 
 class PieceEmitter {
 public:
-  PieceEmitter(IndexBuilder &builder, const LoopNest &nest,
+  PieceEmitter(ImplicitLocOpBuilder &builder, const LoopNest &nest,
                const BodySchedule &schedule, Workspace &workspace)
       : builder(builder), nest(nest), schedule(schedule), workspace(workspace),
         columns(nest.origins) {}
@@ -93,30 +94,24 @@ private:
   void enterOtherLoops(ArrayRef<LoopNest::Loop> loops) {
     for (const LoopNest::Loop &loop : loops)
       if (!llvm::is_contained(schedule.loops, &loop))
-        enterLoops(builder, {&loop}, columns);
+        enterLoops({&loop}, columns);
   }
 
   /// Opens a loop over the parts of `loop`, and returns the size of one.
-  OpFoldResult enterPieces(const LoopNest::Loop &loop, int64_t extent) {
+  Index enterPieces(const LoopNest::Loop &loop, int64_t extent) {
     if (extent >= loop.bound)
       return loop.size;
-    OpFoldResult start = builder.enterLoop(loop.size, extent);
-    advance(builder, loop, start, columns);
-    OpFoldResult whole = builder.getIndexAttr(extent);
-    std::optional<int64_t> known = getConstantIntValue(loop.size);
+    const Index start = enterLoop(loop.size, extent);
+    advance(loop, start, columns);
+    const std::optional<int64_t> known = loop.size.getConstant();
     if (extent == 1 || (known && *known % extent == 0))
-      return whole;
-    Value end = builder.materialize(loop.size);
-    Value left =
-        builder.createOrFold<arith::SubIOp>(end, builder.materialize(start));
-    return builder.createOrFold<arith::MinSIOp>(left,
-                                                builder.materialize(whole));
+      return {builder, extent};
+    return min(loop.size - start, extent);
   }
 
   /// Those of `values`, one for each loop, that `set` has.
-  static SmallVector<OpFoldResult> pick(ArrayRef<OpFoldResult> values,
-                                        LoopSet set) {
-    SmallVector<OpFoldResult> picked;
+  static SmallVector<Index> pick(ArrayRef<Index> values, LoopSet set) {
+    SmallVector<Index> picked;
     for (auto [position, value] : llvm::enumerate(values))
       if (set[position])
         picked.push_back(value);
@@ -127,7 +122,8 @@ private:
     const LoopSet set = schedule.getLoops(task);
     if (set.count() < 2 || !schedule.canFlatten(task))
       return {set};
-    auto row = getConstantIntValue(pick(pieceSizes, set).back());
+    const std::optional<int64_t> row =
+        pick(pieceSizes, set).back().getConstant();
     return {set, !row || *row % schedule.width != 0};
   }
 
@@ -159,10 +155,8 @@ private:
 
   Value resolve(Task::Coordinate coordinate, Shape shape) {
     StridedView ramp = getColumn(coordinate.column, shape.loops);
-    auto steps = llvm::map_to_vector(ramp.strides, [&](OpFoldResult step) {
-      return builder.materialize(step);
-    });
-    return RampOp::create(builder, builder.materialize(ramp.offset), steps);
+    Value start = ramp.offset.getValue();
+    return RampOp::create(builder, start, getValues(ramp.strides));
   }
 
   Value resolve(Task::Temporary temporary, Shape shape) {
@@ -171,21 +165,21 @@ private:
     if (view)
       return view;
     const BodySchedule::Slot &slot = schedule.slots[temporary.number];
-    SmallVector<OpFoldResult> strides(pieceSizes.size(),
-                                      builder.getIndexAttr(0));
-    OpFoldResult points = builder.getIndexAttr(1);
+    SmallVector<Index> strides(pieceSizes.size(), {builder, 0});
+    Index points(builder, 1);
     for (size_t position : llvm::reverse(llvm::seq(strides.size())))
       if (slot.loops[position]) {
         strides[position] = points;
-        points = builder.multiply(points, pieceSizes[position]);
+        points = points * pieceSizes[position];
       }
     StridedView parts{
         workspace.getView(builder, temporary.element, schedule.bytes),
-        builder.getIndexAttr(slot.offset / slot.elementBytes),
-        pick(pieceSizes, shape.loops), pick(strides, shape.loops)};
+        {builder, slot.offset / slot.elementBytes},
+        pick(pieceSizes, shape.loops),
+        pick(strides, shape.loops)};
     if (shape.isFlat) {
       parts.sizes = {points};
-      parts.strides = {builder.getIndexAttr(1)};
+      parts.strides = {Index(builder, 1)};
     }
     return view = parts.build(builder);
   }
@@ -228,10 +222,10 @@ private:
     auto ramp = source.getDefiningOp<RampOp>();
     if (!ramp)
       return memref::LoadOp::create(builder, source, point);
-    OpFoldResult index = ramp.getStart();
+    Index index(builder, ramp.getStart());
     for (auto [position, step] : llvm::zip_equal(point, ramp.getSteps()))
-      index = builder.add(index, builder.multiply(position, step));
-    return builder.materialize(index);
+      index = index + Index(builder, position) * Index(builder, step);
+    return index.getValue();
   }
 
   /// The core's stores to the scratchpad land before its next command, so only
@@ -243,9 +237,8 @@ private:
     // Whatever follows goes behind the loops.
     OpBuilder::InsertionGuard guard(builder);
     auto point = llvm::map_to_vector(
-        pick(pieceSizes, schedule.getLoops(task)), [&](OpFoldResult size) {
-          return builder.materialize(builder.enterLoop(size, 1));
-        });
+        pick(pieceSizes, schedule.getLoops(task)),
+        [](Index size) { return enterLoop(size).getValue(); });
     IRMapping values;
     for (auto [input, source, view] :
          llvm::zip_first(loop.inputs, task.sources, views)) {
@@ -272,14 +265,14 @@ private:
                               view, point);
   }
 
-  IndexBuilder &builder;
+  ImplicitLocOpBuilder &builder;
   const LoopNest &nest;
   const BodySchedule &schedule;
   Workspace &workspace;
 
   /// Where each starts in this piece.
   SmallVector<StridedView> columns;
-  SmallVector<OpFoldResult> pieceSizes;
+  SmallVector<Index> pieceSizes;
   /// The views so far, by place and shape.
   DenseMap<std::pair<unsigned, uint64_t>, Value> columnViews;
   DenseMap<std::tuple<unsigned, Type, uint64_t, unsigned>, Value>
@@ -288,7 +281,7 @@ private:
 
 } // namespace
 
-void emitPieces(IndexBuilder &builder, const LoopNest &nest,
+void emitPieces(ImplicitLocOpBuilder &builder, const LoopNest &nest,
                 const BodySchedule &schedule, Workspace &workspace) {
   PieceEmitter(builder, nest, schedule, workspace).run();
 }

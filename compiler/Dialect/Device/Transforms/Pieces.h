@@ -13,7 +13,8 @@ public:
   explicit Workspace(LaunchOp launch) : launch(launch) {}
 
   /// The first `bytes` as a row of `element`s. The buffer grows to hold them.
-  mlir::Value getView(IndexBuilder &builder, mlir::Type element, int64_t bytes);
+  mlir::Value getView(mlir::ImplicitLocOpBuilder &builder, mlir::Type element,
+                      int64_t bytes);
 
 private:
   LaunchOp launch;
@@ -26,7 +27,7 @@ private:
 ///             device.vector sub f32 (%x_piece, %y_piece) into %temporary
 ///             device.vector fma f32 (%temporary, %w, %z_piece) into %z_piece
 ///         }}
-void emitPieces(IndexBuilder &builder, const LoopNest &nest,
+void emitPieces(mlir::ImplicitLocOpBuilder &builder, const LoopNest &nest,
                 const BodySchedule &schedule, Workspace &workspace);
 
 /// Tells the user that `op`, of a body, is one that the lanes lack.

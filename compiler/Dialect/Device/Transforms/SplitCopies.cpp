@@ -7,7 +7,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Matchers.h"
 
 #include <numeric>
 
@@ -26,12 +25,13 @@ namespace {
 ///   after:  scf.for %i = 0 to 3 { device.dma ... : memref<32xf32, ...> ... }
 class CopySplitter {
 public:
-  explicit CopySplitter(CopyOp copy) : copy(copy), builder(copy) {}
+  explicit CopySplitter(CopyOp copy)
+      : copy(copy), builder(copy.getLoc(), copy) {}
 
   void split() {
     listDimensions();
     if (llvm::any_of(dimensions, [](const Dimension &dimension) {
-          return isZeroInteger(dimension.count);
+          return dimension.count.getConstant() == 0;
         }))
       return;
     // A stream has but one order.
@@ -48,52 +48,43 @@ public:
 
 private:
   /// One for each end that is not a stream.
-  using PerEnd = SmallVector<OpFoldResult, 2>;
+  using PerEnd = SmallVector<Index, 2>;
 
   struct Dimension {
-    OpFoldResult count;
+    Index count;
     PerEnd strides;
   };
 
-  Value compare(arith::CmpIPredicate predicate, OpFoldResult lhs,
-                OpFoldResult rhs) {
-    Value left = builder.materialize(lhs);
-    return builder.createOrFold<arith::CmpIOp>(predicate, left,
-                                               builder.materialize(rhs));
-  }
-  Value isEqual(OpFoldResult lhs, OpFoldResult rhs) {
-    return compare(arith::CmpIPredicate::eq, lhs, rhs);
-  }
-  Value areEqual(ArrayRef<OpFoldResult> lhs, ArrayRef<OpFoldResult> rhs) {
-    Value all = arith::ConstantIntOp::create(builder, 1, /*width=*/1);
+  Value getTrue() { return arith::ConstantIntOp::create(builder, 1, 1); }
+  Value areEqual(ArrayRef<Index> lhs, ArrayRef<Index> rhs) {
+    Value all = getTrue();
     for (auto [left, right] : llvm::zip_equal(lhs, rhs))
-      all = builder.createOrFold<arith::AndIOp>(isEqual(left, right), all);
+      all = builder.createOrFold<arith::AndIOp>(left.equals(right), all);
     return all;
   }
-  OpFoldResult choose(Value condition, OpFoldResult ifTrue,
-                      OpFoldResult ifFalse) {
-    Value first = builder.materialize(ifTrue);
-    return getAsOpFoldResult(builder.createOrFold<arith::SelectOp>(
-        condition, first, builder.materialize(ifFalse)));
-  }
-  void enterIf(Value condition) {
+  void enterUnless(Value condition) {
+    Value opposite = arith::XOrIOp::create(builder, condition, getTrue());
     builder.setInsertionPointToStart(
-        scf::IfOp::create(builder, condition, /*withElseRegion=*/false)
+        scf::IfOp::create(builder, opposite, /*withElseRegion=*/false)
             .thenBlock());
   }
-  void enterIfNotZero(OpFoldResult length) {
-    if (!getConstantIntValue(length))
-      enterIf(
-          compare(arith::CmpIPredicate::ne, length, builder.getIndexAttr(0)));
+  void enterIfNotZero(Index length) {
+    if (!length.getConstant())
+      enterUnless(length.equals(0));
   }
-  void advance(PerEnd &offsets, const Dimension &dimension,
-               OpFoldResult steps) {
+  static void advance(PerEnd &offsets, const Dimension &dimension,
+                      Index steps) {
     for (auto [offset, stride] : llvm::zip_equal(offsets, dimension.strides))
-      offset = builder.add(offset, builder.multiply(steps, stride));
+      offset = offset + steps * stride;
+  }
+  void dropSingleSteps() {
+    llvm::erase_if(dimensions, [](const Dimension &dimension) {
+      return dimension.count.getConstant() == 1;
+    });
   }
 
   void listDimensions() {
-    for (OpFoldResult count : getSizes(builder, copy.getSource()))
+    for (Index count : getSizes(builder, copy.getSource()))
       dimensions.push_back({.count = count});
     for (Value end : {copy.getSource(), copy.getTarget()}) {
       if (isStream(end.getType()))
@@ -101,22 +92,20 @@ private:
       StridedView view = StridedView::of(builder, end);
       for (auto [dimension, size, stride] :
            llvm::zip_equal(dimensions, view.sizes, view.strides)) {
-        if (buffers.empty() || isa<Attribute>(size))
+        if (buffers.empty() || size.getConstant())
           dimension.count = size;
         dimension.strides.push_back(stride);
       }
       buffers.push_back(view.buffer);
       starts.push_back(view.offset);
     }
-    llvm::erase_if(dimensions, [](const Dimension &dimension) {
-      return isOneInteger(dimension.count);
-    });
+    dropSingleSteps();
   }
 
   /// Whether all strides of `end` are known, and none is 0.
   bool hasKnownOrder(size_t end) const {
     return llvm::all_of(dimensions, [&](const Dimension &dimension) {
-      return getConstantIntValue(dimension.strides[end]).value_or(0) != 0;
+      return dimension.strides[end].getConstant().value_or(0) != 0;
     });
   }
 
@@ -124,21 +113,19 @@ private:
   /// the strides are known.
   void sortDimensions() {
     const size_t key = hasKnownOrder(0) && !hasKnownOrder(1) ? 0 : 1;
-    const OpFoldResult minusOne = builder.getIndexAttr(-1);
     for (Dimension &dimension : dimensions)
-      if (getConstantIntValue(dimension.strides[key]).value_or(0) < 0) {
-        advance(starts, dimension, builder.add(dimension.count, minusOne));
-        for (OpFoldResult &stride : dimension.strides)
-          stride = builder.multiply(stride, minusOne);
+      if (dimension.strides[key].getConstant().value_or(0) < 0) {
+        advance(starts, dimension, dimension.count - 1);
+        for (Index &stride : dimension.strides)
+          stride = stride * -1;
       }
     for (size_t next = 1; next < dimensions.size(); ++next)
       for (size_t inner = next; inner > 0; --inner) {
         Dimension &a = dimensions[inner - 1];
         Dimension &b = dimensions[inner];
-        Value swaps =
-            compare(arith::CmpIPredicate::slt, a.strides[key], b.strides[key]);
-        auto exchange = [&](OpFoldResult &x, OpFoldResult &y) {
-          OpFoldResult first = choose(swaps, y, x);
+        Value swaps = a.strides[key].isLessThan(b.strides[key]);
+        auto exchange = [&](Index &x, Index &y) {
+          Index first = choose(swaps, y, x);
           y = choose(swaps, x, y);
           x = first;
         };
@@ -152,57 +139,51 @@ private:
   /// steps of the inner.
   void mergeContinuingDimensions() {
     for (Dimension &inner : std::exchange(dimensions, {})) {
-      std::optional<int64_t> count = getConstantIntValue(inner.count);
-      auto continues = [&](OpFoldResult outerStride, OpFoldResult innerStride) {
-        std::optional<int64_t> stride = getConstantIntValue(innerStride);
-        return stride && getConstantIntValue(outerStride) == *stride * *count;
+      auto continues = [&](Index far, Index near) {
+        return isProduct(far, near, inner.count);
       };
-      if (count && !dimensions.empty() &&
+      if (!dimensions.empty() && inner.count.getConstant() &&
           llvm::all_of_zip(dimensions.back().strides, inner.strides, continues))
-        inner.count =
-            builder.multiply(dimensions.pop_back_val().count, inner.count);
+        inner.count = dimensions.pop_back_val().count * inner.count;
       dimensions.push_back(inner);
     }
   }
 
   /// Returns the length of the run that the inner dimensions make. Their counts
   /// become 1, and those known to be so go.
-  OpFoldResult mergeRun() {
-    const OpFoldResult one = builder.getIndexAttr(1);
-    OpFoldResult length = one;
+  Index mergeRun() {
+    const Index one(builder, 1);
+    Index length = one;
     // Whether the run spans all dimensions so far.
-    Value isOpen = arith::ConstantIntOp::create(builder, 1, /*width=*/1);
+    Value isOpen = getTrue();
     for (auto &[count, strides] : llvm::reverse(dimensions)) {
       Value isContiguous = areEqual(strides, PerEnd(strides.size(), length));
       Value merges = builder.createOrFold<arith::AndIOp>(isContiguous, isOpen);
       isOpen = builder.createOrFold<arith::AndIOp>(
-          builder.createOrFold<arith::OrIOp>(isEqual(count, one), isContiguous),
+          builder.createOrFold<arith::OrIOp>(count.equals(1), isContiguous),
           isOpen);
-      length = choose(merges, builder.multiply(length, count), length);
+      length = choose(merges, length * count, length);
       count = choose(merges, one, count);
     }
-    llvm::erase_if(dimensions, [](const Dimension &dimension) {
-      return isOneInteger(dimension.count);
-    });
+    dropSingleSteps();
     return length;
   }
 
   /// Whether, at `end`, the last run within a step of `outer` may touch the
   /// first one of the next step.
   bool mayTouch(size_t outer, size_t end) const {
-    std::optional<int64_t> length = getConstantIntValue(run);
-    std::optional<int64_t> step =
-        getConstantIntValue(dimensions[outer].strides[end]);
+    std::optional<int64_t> length = run.getConstant();
+    std::optional<int64_t> step = dimensions[outer].strides[end].getConstant();
     if (!length || !step)
       return true;
     // What remains of the gap must be made of steps whose counts are unknown.
     int64_t gap = *step - *length;
     int64_t unit = 0;
     for (const Dimension &inner : ArrayRef(dimensions).drop_front(outer + 1)) {
-      std::optional<int64_t> stride = getConstantIntValue(inner.strides[end]);
+      std::optional<int64_t> stride = inner.strides[end].getConstant();
       if (!stride)
         return true;
-      if (std::optional<int64_t> count = getConstantIntValue(inner.count))
+      if (std::optional<int64_t> count = inner.count.getConstant())
         gap -= (*count - 1) * *stride;
       else
         unit = std::gcd(unit, *stride);
@@ -215,7 +196,7 @@ private:
   bool hasNestedStrides(size_t end) const {
     int64_t inner = 1;
     return llvm::all_of(llvm::reverse(dimensions), [&](const Dimension &outer) {
-      int64_t stride = getConstantIntValue(outer.strides[end]).value_or(0);
+      int64_t stride = outer.strides[end].getConstant().value_or(0);
       return stride > 0 && stride % std::exchange(inner, stride) == 0;
     });
   }
@@ -225,7 +206,7 @@ private:
   bool mayJoinAcrossRows() const {
     auto ends = llvm::seq(buffers.size());
     const bool isStatic = llvm::all_of(dimensions, [](const Dimension &loop) {
-      return isa<Attribute>(loop.count);
+      return loop.count.getConstant().has_value();
     });
     if (dimensions.size() < 2 ||
         (!isStatic &&
@@ -237,7 +218,7 @@ private:
     });
   }
 
-  void emitDma(ArrayRef<OpFoldResult> offsets, OpFoldResult length) {
+  void emitDma(ArrayRef<Index> offsets, Index length) {
     SmallVector<Value, 2> views;
     size_t end = 0;
     for (MemRefType type :
@@ -246,12 +227,12 @@ private:
               dyn_cast_if_present<StreamAttr>(type.getMemorySpace())) {
         views.push_back(StreamViewOp::create(builder, stream.getNumber(),
                                              type.getElementType(),
-                                             ArrayRef(length)));
+                                             getMixed(length)));
         continue;
       }
-      views.push_back(StridedView{
-          buffers[end], offsets[end], {length}, {builder.getIndexAttr(1)}}
-                          .build(builder));
+      views.push_back(
+          StridedView{buffers[end], offsets[end], {length}, {Index(builder, 1)}}
+              .build(builder));
       ++end;
     }
     DmaOp::create(builder, views[0], views[1], copy.getChannelAttr(),
@@ -261,34 +242,31 @@ private:
   void emitRuns() {
     PerEnd offsets = starts;
     for (const Dimension &dimension : dimensions)
-      advance(offsets, dimension, builder.enterLoop(dimension.count, 1));
+      advance(offsets, dimension, enterLoop(dimension.count));
     emitDma(offsets, run);
   }
 
   /// The loops carry a run that is not yet queued: its offsets, and then its
   /// length.
-  using Pending = SmallVector<OpFoldResult, 3>;
+  using Pending = SmallVector<Index, 3>;
 
   /// Adds the run at `offsets` to `pending`, or queues that and starts anew.
   Pending join(const Pending &pending, const PerEnd &offsets) {
-    ArrayRef<OpFoldResult> firsts = ArrayRef(pending).drop_back();
-    const OpFoldResult length = pending.back();
+    ArrayRef<Index> firsts = ArrayRef(pending).drop_back();
+    const Index length = pending.back();
     Value touches =
-        areEqual(llvm::map_to_vector(firsts,
-                                     [&](OpFoldResult first) {
-                                       return builder.add(first, length);
-                                     }),
+        areEqual(llvm::map_to_vector(
+                     firsts, [&](Index first) { return first + length; }),
                  offsets);
     {
       OpBuilder::InsertionGuard guard(builder);
-      Value yes = arith::ConstantIntOp::create(builder, 1, /*width=*/1);
-      enterIf(arith::XOrIOp::create(builder, touches, yes));
+      enterUnless(touches);
       emitDma(firsts, length);
     }
     Pending next;
     for (auto [first, offset] : llvm::zip_equal(firsts, offsets))
       next.push_back(choose(touches, first, offset));
-    next.push_back(choose(touches, builder.add(length, run), run));
+    next.push_back(choose(touches, length + run, run));
     return next;
   }
 
@@ -296,42 +274,39 @@ private:
                   PerEnd offsets) {
     if (loops.empty())
       return join(pending, offsets);
-    auto materialize = [&](ArrayRef<OpFoldResult> indices) {
-      return llvm::map_to_vector(indices, [&](OpFoldResult index) {
-        return builder.materialize(index);
-      });
-    };
-    SmallVector<Value> bounds =
-        materialize({builder.getIndexAttr(0), loops.front().count,
-                     builder.getIndexAttr(1)});
+    const SmallVector<Value> bounds =
+        getValues({{builder, 0}, loops.front().count, {builder, 1}});
     auto loop = scf::ForOp::create(builder, bounds[0], bounds[1], bounds[2],
-                                   materialize(pending));
+                                   getValues(pending));
+    auto asPending = [&](ValueRange values) -> Pending {
+      return getIndices(builder, getAsOpFoldResult(values));
+    };
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(loop.getBody());
-    advance(offsets, loops.front(), loop.getInductionVar());
+    advance(offsets, loops.front(), {builder, loop.getInductionVar()});
     scf::YieldOp::create(
         builder,
-        materialize(joinAll(loops.drop_front(),
-                            Pending(loop.getRegionIterArgs()), offsets)));
-    return Pending(loop.getResults().begin(), loop.getResults().end());
+        getValues(joinAll(loops.drop_front(),
+                          asPending(loop.getRegionIterArgs()), offsets)));
+    return asPending(loop.getResults());
   }
 
   void emitJoinedRuns() {
     Pending pending(starts.begin(), starts.end());
-    pending.push_back(builder.getIndexAttr(0));
+    pending.emplace_back(builder, 0);
     pending = joinAll(dimensions, pending, starts);
     enterIfNotZero(pending.back());
     emitDma(ArrayRef(pending).drop_back(), pending.back());
   }
 
   CopyOp copy;
-  IndexBuilder builder;
+  ImplicitLocOpBuilder builder;
   SmallVector<Value, 2> buffers;
   PerEnd starts;
   /// Outermost first.
   SmallVector<Dimension> dimensions;
   /// In elements.
-  OpFoldResult run;
+  Index run{builder, 1};
 };
 
 struct SplitCopiesPass final : impl::SplitCopiesPassBase<SplitCopiesPass> {

@@ -48,21 +48,20 @@ void flattenTable(linalg::LinalgOp op, memref::LoadOp load) {
   if (!isScratchpad(type) || !type.isStrided() ||
       (type.getRank() == 1 && type.isLastDimUnitStride()))
     return;
-  IndexBuilder before(op);
-  IndexBuilder inside(load);
-  StridedView table = StridedView::of(before, load.getMemRef());
-  OpFoldResult length = before.getIndexAttr(1);
-  OpFoldResult position = before.getIndexAttr(0);
+  ImplicitLocOpBuilder before(op.getLoc(), op);
+  ImplicitLocOpBuilder inside(load.getLoc(), load);
+  const StridedView table = StridedView::of(before, load.getMemRef());
+  const Index one(before, 1);
+  Index length = one;
+  Index position(inside, 0);
   for (auto [index, size, stride] :
        llvm::zip_equal(load.getIndices(), table.sizes, table.strides)) {
-    OpFoldResult last = before.add(size, before.getIndexAttr(-1));
-    length = before.add(length, before.multiply(last, stride));
-    position = inside.add(position, inside.multiply(index, stride));
+    length = length + (size - 1) * stride;
+    position = position + Index(inside, index) * stride;
   }
-  table.sizes = {length};
-  table.strides = {before.getIndexAttr(1)};
-  load.setMemRef(table.build(before));
-  load.getIndicesMutable().assign(inside.materialize(position));
+  load.setMemRef(
+      StridedView{table.buffer, table.offset, {length}, {one}}.build(before));
+  load.getIndicesMutable().assign(position.getValue());
 }
 
 LogicalResult runOnCore(linalg::LinalgOp op) {
@@ -119,7 +118,7 @@ struct VectorizePass final : impl::VectorizePassBase<VectorizePass> {
     TaskList list = listTasks(op);
     shortenTasks(list, op.getNumDpsInits());
     const bool isOrdered = !isAssociative(list, strictFp);
-    IndexBuilder builder(op);
+    ImplicitLocOpBuilder builder(op.getLoc(), op);
     const LoopNest nest(builder, op, isOrdered);
     if (emitMoves(builder, op, nest, resources.width))
       return success();

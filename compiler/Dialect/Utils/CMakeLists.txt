@@ -1,0 +1,1 @@
+hilt_add_library(HiltIndex MLIR SOURCES Index.cpp)
