@@ -1,8 +1,7 @@
-// The probe and the quantiser, which must agree on the factors and their order.
+// Computes float products on 8-bit integers.
 
+#include "compiler/Quantization/FloatProducts.h"
 #include "compiler/Quantization/Passes.h"
-
-#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Products.h"
 
@@ -13,173 +12,18 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 #include <cmath>
-#include <limits>
 
 using namespace mlir;
+using namespace hilt::quantization;
 
 namespace hilt {
 
-#define GEN_PASS_DEF_PROBERANGESPASS
 #define GEN_PASS_DEF_QUANTIZEPRODUCTSPASS
 #include "compiler/Quantization/Passes.h.inc"
 
 namespace {
 
-constexpr float Infinity = std::numeric_limits<float>::infinity();
 constexpr float LeastNormal = std::numeric_limits<float>::min();
-/// The greatest magnitudes of a quantised factor, less its zero point.
-constexpr int MaxActivation = 255;
-constexpr int MaxWeight = 127;
-
-//===----------------------------------------------------------------------===//
-// The products
-//===----------------------------------------------------------------------===//
-
-struct FloatFactor {
-  OpOperand *operand;
-  bool isWeight;
-};
-
-struct FloatProduct {
-  linalg::LinalgOp op;
-  SmallVector<FloatFactor, 2> factors;
-};
-
-/// The error says why a sum of float products stays as it is.
-llvm::Expected<FloatProduct> matchFloatProduct(linalg::LinalgOp op,
-                                               const SumOfProducts &body) {
-  if (!body.factors[0].getType().isF32())
-    return llvm::createStringError("it is not in f32");
-  FloatProduct product{.op = op};
-  SmallVector<AffineMap> maps = {op.getIndexingMapsArray().back()};
-  int64_t greatestTerm = 1;
-  for (Value element : body.factors) {
-    OpOperand *operand = getInputOf(op, element);
-    if (!operand ||
-        !variesAlongReduction(op, op.getMatchingIndexingMap(operand)))
-      return llvm::createStringError(
-          "a factor is not an input that varies along the sum");
-    const bool isWeight = isKnownWhenCompiling(operand->get());
-    product.factors.push_back({operand, isWeight});
-    maps.push_back(op.getMatchingIndexingMap(operand));
-    greatestTerm *= isWeight ? MaxWeight : MaxActivation;
-  }
-  if (!inversePermutation(concatAffineMaps(maps, op.getContext())))
-    return llvm::createStringError("a third input sets the size of a loop");
-  const std::optional<int64_t> terms = getReductionSize(op);
-  if (!terms || *terms > INT32_MAX / greatestTerm)
-    return llvm::createStringError("its sums could overflow an i32");
-  return product;
-}
-
-/// The products to quantise, in order. `decline` hears of all others.
-SmallVector<FloatProduct>
-findFloatProducts(func::FuncOp entry,
-                  function_ref<void(Operation *, StringRef)> decline) {
-  SmallVector<FloatProduct> products;
-  entry->getParentOp()->walk([&](linalg::LinalgOp op) {
-    const std::optional<SumOfProducts> body = SumOfProducts::match(op);
-    if (!body || !body->factors[0].getType().isFloat())
-      return;
-    if (!entry->isAncestor(op))
-      return decline(op, "it is outside the entry function");
-    if (llvm::Expected<FloatProduct> product = matchFloatProduct(op, *body))
-      products.push_back(std::move(*product));
-    else
-      decline(op, toString(product.takeError()));
-  });
-  return products;
-}
-
-Value createFloat(ArrayBuilder &builder, float value) {
-  return builder.createConstant(builder.getF32FloatAttr(value));
-}
-
-/// Folds the finite elements of `array` by `Extreme`.
-template <typename Extreme>
-Value createFiniteExtreme(ArrayBuilder &builder, Value array,
-                          ArrayRef<unsigned> keptAxes, float start,
-                          bool ofMagnitudes = false) {
-  return builder.createReduction(
-      array, keptAxes, builder.getF32FloatAttr(start),
-      [&](ValueRange elements) {
-        Value magnitude = math::AbsFOp::create(builder, elements[0]);
-        Value isFinite =
-            arith::CmpFOp::create(builder, arith::CmpFPredicate::OLT, magnitude,
-                                  createFloat(builder, Infinity));
-        Value candidate = arith::SelectOp::create(
-            builder, isFinite, ofMagnitudes ? magnitude : elements[0],
-            createFloat(builder, start));
-        return Extreme::create(builder, elements[1], candidate).getResult();
-      });
-}
-
-//===----------------------------------------------------------------------===//
-// probe-ranges
-//===----------------------------------------------------------------------===//
-
-/// Makes `range[position]` the extreme of itself and the elements of `array`.
-/// Being a buffer, a range also gathers the iterations of loops around the op.
-template <typename Extreme>
-void widenRange(ArrayBuilder &builder, Value array, Value range,
-                int64_t position, float start) {
-  Value index = arith::ConstantIndexOp::create(builder, position);
-  Value cell = createFiniteExtreme<Extreme>(builder, array, {}, start);
-  Value found;
-  if (isa<RankedTensorType>(cell.getType()))
-    found = tensor::ExtractOp::create(builder, cell, ValueRange());
-  else
-    found = memref::LoadOp::create(builder, cell, ValueRange());
-  Value known = memref::LoadOp::create(builder, range, index);
-  memref::StoreOp::create(builder, Extreme::create(builder, known, found),
-                          range, index);
-}
-
-Value createEmptyRange(func::FuncOp entry) {
-  auto builder =
-      ImplicitLocOpBuilder::atBlockBegin(entry.getLoc(), &entry.front());
-  Value range = memref::AllocOp::create(
-      builder, MemRefType::get({2}, builder.getF32Type()));
-  for (auto [position, start] : {std::pair{0, Infinity}, {1, -Infinity}}) {
-    Value bound =
-        arith::ConstantOp::create(builder, builder.getF32FloatAttr(start));
-    Value index = arith::ConstantIndexOp::create(builder, position);
-    memref::StoreOp::create(builder, bound, range, index);
-  }
-  return range;
-}
-
-struct ProbeRangesPass final : impl::ProbeRangesPassBase<ProbeRangesPass> {
-  void runOnOperation() override {
-    func::FuncOp entry = getEntryFunction(getOperation());
-    if (!entry)
-      return signalPassFailure();
-    SmallVector<Value> ranges;
-    for (const FloatProduct &product :
-         findFloatProducts(entry, [](Operation *, StringRef) {})) {
-      ArrayBuilder builder(product.op, nullptr);
-      for (auto [operand, isWeight] : product.factors) {
-        if (isWeight)
-          continue;
-        Value range = ranges.emplace_back(createEmptyRange(entry));
-        widenRange<arith::MinimumFOp>(builder, operand->get(), range, 0,
-                                      Infinity);
-        widenRange<arith::MaximumFOp>(builder, operand->get(), range, 1,
-                                      -Infinity);
-      }
-    }
-    for (auto exit : entry.getOps<func::ReturnOp>())
-      exit.getOperandsMutable().assign(ranges);
-    entry.removeResAttrsAttr();
-    entry.setFunctionType(FunctionType::get(&getContext(),
-                                            entry.getArgumentTypes(),
-                                            ValueRange(ranges).getTypes()));
-  }
-};
-
-//===----------------------------------------------------------------------===//
-// quantize-products
-//===----------------------------------------------------------------------===//
 
 /// A real number is `scale * (stored - zeroPoint)`.
 struct Encoding {
@@ -252,9 +96,8 @@ Value encodeActivations(ArrayBuilder &builder, Value array, Encoding encoding) {
 /// magnitude 127.
 Value createWeightScales(ArrayBuilder &builder, Value weights,
                          ArrayRef<unsigned> channelAxes) {
-  const Indexed greatest =
-      Indexed::getWhole(createFiniteExtreme<arith::MaximumFOp>(
-          builder, weights, channelAxes, 0, /*ofMagnitudes=*/true));
+  const Indexed greatest = Indexed::getWhole(createFiniteExtreme(
+      builder, Extreme::GreatestMagnitude, weights, channelAxes));
   Value scales = builder.createEmptyLike(greatest.value, builder.getF32Type());
   return builder.createGeneric(
       greatest, Indexed::getWhole(scales), [&](ValueRange elements) -> Value {
