@@ -4,6 +4,7 @@
 #include "compiler/Support/Status.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -34,6 +35,20 @@ llvm::Expected<std::vector<std::string>> listFolder(llvm::StringRef folder) {
     return fail(Status::Invalid, "{0}: {1}", folder, code.message());
   llvm::sort(paths);
   return paths;
+}
+
+/// Among the `entries` of a case's folder. Empty if there is none.
+std::string findKernel(llvm::StringRef folder,
+                       llvm::ArrayRef<std::string> entries) {
+  for (llvm::StringRef name : KernelNames)
+    if (std::string path = joinPath(folder, name); fs::exists(path))
+      return path;
+  // The ONNX Model Zoo names the file for its network.
+  const auto models =
+      llvm::filter_to_vector<1>(entries, [](llvm::StringRef path) {
+        return path.ends_with_insensitive(".onnx");
+      });
+  return models.size() == 1 ? models.front() : "";
 }
 
 /// Adds `path` to `files` if its name begins with `prefix`.
@@ -146,16 +161,13 @@ private:
 llvm::Expected<Case> Case::open(llvm::StringRef path) {
   if (!fs::is_directory(path))
     return Case{.kernel = path.str()};
-  const auto *name = llvm::find_if(KernelNames, [&](llvm::StringRef name) {
-    return fs::exists(joinPath(path, name));
-  });
-  if (name == KernelNames.end())
-    return fail(Status::Invalid,
-                "{0}: a case needs a kernel.mlir or a model.onnx", path);
-  Case files{.kernel = joinPath(path, *name)};
   auto entries = listFolder(path);
   if (!entries)
     return entries.takeError();
+  Case files{.kernel = findKernel(path, *entries)};
+  if (files.kernel.empty())
+    return fail(Status::Invalid,
+                "{0}: a case needs a kernel.mlir or a model.onnx", path);
   for (const std::string &entry : *entries) {
     if (fs::is_directory(entry))
       continue;

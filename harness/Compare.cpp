@@ -151,14 +151,15 @@ Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,
   constexpr int SinglePrecision = std::numeric_limits<float>::digits;
   // Runtimes compute a sigmoid as 1/2 plus a rational function, which leaves
   // an error of a few last bits of that half however small the result is.
-  constexpr double RuntimeAtol = 2 * std::numeric_limits<float>::epsilon();
+  constexpr double SingleAtol = 2 * std::numeric_limits<float>::epsilon();
+  constexpr double DoubleAtol = 2 * std::numeric_limits<double>::epsilon();
   // Noise is measured with errors of 8 epsilons, and true ones reach a half.
   constexpr double NoisePerRounding = 16;
 
   Tolerance result = tolerance;
   const int lostBits = SinglePrecision - static_cast<int>(precision);
-  if (element == ElementType::F32 || lostBits > 0)
-    result.atol = tolerance.atol.value_or(RuntimeAtol);
+  result.atol = tolerance.atol.value_or(
+      element == ElementType::F32 || lostBits > 0 ? SingleAtol : DoubleAtol);
   if (lostBits > 0) {
     result.rtol = tolerance.rtol.value_or(
         std::ldexp(std::numeric_limits<float>::epsilon(), lostBits + 1));

@@ -230,7 +230,7 @@ private:
                   source.getFileName(), index, toString(type), MaxTensorBytes);
     if (options.typesOnly && options.quantization == Quantization::None)
       return Tensor{.type = type};
-    return generateInput(type, options.seed, index);
+    return generateInput(type, options.seed, index, port.indexLimit);
   }
 
   /// To the latest set.

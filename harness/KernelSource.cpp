@@ -60,14 +60,16 @@ llvm::Expected<Specialization>
 KernelSource::specialize(llvm::ArrayRef<Tensor> values) const {
   if (const auto *kernel = std::get_if<Kernel>(&contents))
     return Specialization{.kernel = *kernel};
-  auto translation = std::get<OnnxModel>(contents).translate(values);
+  const auto &model = std::get<OnnxModel>(contents);
+  auto translation = model.translate(values);
   if (!translation)
     return translation.takeError();
   llvm::Expected<Kernel> kernel = Kernel::parse(translation->mlir, fileName);
   if (!kernel)
     return kernel.takeError();
-  return Specialization{*kernel, translation->leastPrecision,
-                        std::move(translation->remarks)};
+  return Specialization{
+      *kernel, translation->leastPrecision, std::move(translation->remarks),
+      translation->dequantizes ? std::optional(model) : std::nullopt};
 }
 
 } // namespace hilt

@@ -17,6 +17,8 @@ struct Specialization {
   /// See Workload::filePrecision.
   std::optional<unsigned> filePrecision;
   std::vector<std::string> remarks;
+  /// See Workload::qdqModel.
+  std::optional<OnnxModel> qdqModel;
 };
 
 class KernelSource {

@@ -15,15 +15,28 @@ std::chrono::milliseconds getReferenceTimeLimit(const Workload &workload) {
   return ReferenceOptions().timeLimit + (bytes >> 20) * TimePerMiB;
 }
 
-ReferenceProgram &Oracle::getProgram(const Workload &workload) {
-  const Kernel &kernel = subject == Subject::FloatKernel && workload.floatKernel
-                             ? *workload.floatKernel
-                             : workload.kernel;
-  return programs
-      .try_emplace(
-          workload.program, kernel, workload.getInputTypes(),
-          ReferenceOptions{.timeLimit = getReferenceTimeLimit(workload)})
-      .first->second;
+llvm::Expected<Kernel> Oracle::getKernel(const Workload &workload) const {
+  if (subject == Subject::FloatKernel && workload.floatKernel)
+    return *workload.floatKernel;
+  if (subject != Subject::QdqModel || !workload.qdqModel)
+    return workload.kernel;
+  llvm::Expected<OnnxTranslation> translation =
+      workload.qdqModel->translate(workload.inputs, QdqReading::Floats);
+  if (!translation)
+    return translation.takeError();
+  return Kernel::parse(translation->mlir, workload.kernel.getFileName());
+}
+
+llvm::Expected<Reference> Oracle::run(const Workload &workload) {
+  if (!programs.contains(workload.program)) {
+    llvm::Expected<Kernel> kernel = getKernel(workload);
+    if (!kernel)
+      return kernel.takeError();
+    programs.try_emplace(
+        workload.program, *kernel, workload.getInputTypes(),
+        ReferenceOptions{.timeLimit = getReferenceTimeLimit(workload)});
+  }
+  return programs.at(workload.program).run(workload.inputs);
 }
 
 const Failure *Oracle::findFailure(const Workload &workload) const {
@@ -35,8 +48,7 @@ const Failure *Oracle::findFailure(const Workload &workload) const {
 llvm::Expected<const Reference &>
 Oracle::getReference(const Workload &workload) {
   if (!entries.contains(&workload)) {
-    llvm::Expected<Reference> reference =
-        getProgram(workload).run(workload.inputs);
+    llvm::Expected<Reference> reference = run(workload);
     if (reference) {
       entries[&workload].outcome = std::move(*reference);
     } else {
@@ -53,7 +65,7 @@ Oracle::getReference(const Workload &workload) {
 }
 
 llvm::Error Oracle::deepen(const Workload &workload, Entry &entry) {
-  ReferenceProgram &program = getProgram(workload);
+  ReferenceProgram &program = programs.at(workload.program);
   auto &reference = std::get<Reference>(entry.outcome);
   const auto next = static_cast<Depth>(llvm::to_underlying(entry.depth) + 1);
   llvm::Error error =

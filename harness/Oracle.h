@@ -17,7 +17,8 @@ std::chrono::milliseconds getReferenceTimeLimit(const Workload &workload);
 /// Computes nothing twice. It tells workloads apart by their addresses.
 class Oracle {
 public:
-  enum class Subject { Kernel, FloatKernel };
+  /// Which member of a workload runs. A QDQ model is read in floats.
+  enum class Subject { Kernel, FloatKernel, QdqModel };
   /// Gives Status::Mismatch, or else adds any remarks.
   using Verdict = llvm::function_ref<llvm::Error(const Reference &,
                                                  std::vector<std::string> &)>;
@@ -45,7 +46,8 @@ private:
     Depth depth = Depth::Outputs;
   };
 
-  ReferenceProgram &getProgram(const Workload &workload);
+  llvm::Expected<Kernel> getKernel(const Workload &workload) const;
+  llvm::Expected<Reference> run(const Workload &workload);
   llvm::Error deepen(const Workload &workload, Entry &entry);
 
   Subject subject;

@@ -34,7 +34,8 @@ int64_t toInteger(uint64_t random, const TensorType &type) {
 
 } // namespace
 
-Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument) {
+Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument,
+                     std::optional<int64_t> indexLimit) {
   // The standard fixes the output of engines, but not of distributions.
   std::seed_seq sequence{llvm::Lo_32(seed), llvm::Hi_32(seed), argument};
   std::mt19937_64 engine(sequence);
@@ -42,6 +43,8 @@ Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument) {
   for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
     if (isFloat(type.element))
       setFloat(tensor, i, toFloat(engine(), type.element));
+    else if (indexLimit)
+      setBits(tensor, i, engine() % *indexLimit);
     else
       setBits(tensor, i, toInteger(engine(), type));
   }

@@ -108,6 +108,10 @@ private:
                                 uint64_t work);
   llvm::Error judgeOutputs(const Workload &workload,
                            const KernelOutputs &outputs);
+  /// For the expected files that judge() leaves out.
+  llvm::Error judgeForeignFiles(const Workload &workload,
+                                const KernelOutputs &outputs,
+                                std::vector<std::string> &remarks);
   llvm::Expected<const Reference &> getReference(Oracle &oracle,
                                                  const Workload &workload);
   void addRemarks(llvm::ArrayRef<std::string> remarks);
@@ -246,9 +250,14 @@ llvm::Expected<KernelOutputs> Runner::Trial::execute(const Workload &workload) {
 
   // A trap or a timeout may be the kernel's own fault.
   Failure failure = Failure::from(outputs.takeError());
-  if (const Failure *cause = runner.oracle.findFailure(workload);
-      cause && isDesignFailure(failure.status))
-    failure.text += "\nthe reference fails too: " + cause->text;
+  const Failure *cause = runner.oracle.findFailure(workload);
+  if (!cause || !isDesignFailure(failure.status))
+    return llvm::make_error<Failure>(std::move(failure));
+  // A model has no code of its own to be at fault, so its inputs are.
+  if (isOnnxFile(workload.kernel.getFileName()) &&
+      cause->status == Status::Invalid)
+    return llvm::make_error<Failure>(*cause);
+  failure.text += "\nthe reference fails too: " + cause->text;
   return llvm::make_error<Failure>(std::move(failure));
 }
 
@@ -319,20 +328,39 @@ llvm::Error Runner::Trial::judgeOutputs(const Workload &workload,
     return judge(outputs, workload, reference, options.tolerance, comparison,
                  &remarks);
   };
-  auto judgeFloats = [&](const Reference &reference,
-                         std::vector<std::string> &remarks) {
-    return judgeFloatKernel(workload, reference, options.tolerance, &remarks);
-  };
 
   std::vector<std::string> remarks;
   llvm::Error error = timed(result.seconds.reference, [&] {
-    llvm::Error error = runner.oracle.check(workload, judgeRtl, remarks);
-    if (error || !workload.floatKernel || !workload.hasExpectedFiles())
+    if (llvm::Error error = runner.oracle.check(workload, judgeRtl, remarks))
       return error;
-    return runner.floatOracle.check(workload, judgeFloats, remarks);
+    return judgeForeignFiles(workload, outputs, remarks);
   });
   addRemarks(remarks);
   return error;
+}
+
+llvm::Error
+Runner::Trial::judgeForeignFiles(const Workload &workload,
+                                 const KernelOutputs &outputs,
+                                 std::vector<std::string> &remarks) {
+  if (!workload.hasExpectedFiles() ||
+      (!workload.floatKernel && !workload.qdqModel))
+    return llvm::Error::success();
+  Oracle &oracle = workload.floatKernel ? runner.floatOracle : runner.oracle;
+  llvm::Expected<const Reference &> own = oracle.getReference(workload);
+  if (!own)
+    return own.takeError();
+  auto verdict = [&](const Reference &reference,
+                     std::vector<std::string> &added) {
+    return judgeFiles(workload.floatKernel ? own->outputs : outputs, workload,
+                      reference, options.tolerance, &added);
+  };
+  if (!workload.qdqModel)
+    return oracle.check(workload, verdict, remarks);
+  // The model is read a second time only if it takes noise to pass.
+  if (!llvm::errorToBool(verdict(*own, remarks)))
+    return llvm::Error::success();
+  return runner.qdqOracle.check(workload, verdict, remarks);
 }
 
 RunResult Runner::run(std::shared_ptr<const Target> target,

@@ -28,6 +28,7 @@ private:
   Suite suite;
   Oracle oracle{Oracle::Subject::Kernel};
   Oracle floatOracle{Oracle::Subject::FloatKernel};
+  Oracle qdqOracle{Oracle::Subject::QdqModel};
 };
 
 } // namespace hilt

@@ -33,6 +33,12 @@ llvm::Expected<Samples> splitSamples(Tensor array, const TensorType &type) {
   }
   auto fitted =
       shape.empty() ? std::nullopt : fitShape(shape.drop_front(), type);
+  if (!fitted && !type.shape.empty() && type.shape[0] == TensorType::Dynamic) {
+    TensorType single = type;
+    single.shape[0] = 1;
+    if (fitShape(shape, single))
+      return splitSamples(std::move(array), single);
+  }
   if (!fitted)
     return fail(Status::Invalid,
                 "expected {0}, or a stack of such samples, found {1}",

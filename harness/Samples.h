@@ -19,9 +19,9 @@ struct Samples {
 };
 
 /// Takes `array` as one tensor of a shape that `type` allows, or else as a
-/// stack of them along its first axis. It may lack axes of size 1: a
-/// 100x28x28 array holds 100 samples of 1x1x28x28. Its element type is kept.
-/// The error is Status::Invalid, and names no file.
+/// stack of them along its first axis. It may lack axes of size 1, or an open
+/// batch: a 100x28x28 array holds 100 samples of 1x1x28x28. Its element type is
+/// kept. The error is Status::Invalid, and names no file.
 llvm::Expected<Samples> splitSamples(Tensor array, const TensorType &type);
 
 /// Joins tensors along their first axis if its size is 1, and else along a new

@@ -38,7 +38,8 @@ llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,
               checkType(file, program.kernel.getResultTypes()[index]))
         return error;
     suite.workloads.push_back({std::move(set), program.kernel, std::nullopt,
-                               entry->second, program.filePrecision, ""});
+                               entry->second, program.filePrecision,
+                               program.qdqModel, ""});
   }
   return llvm::Error::success();
 }

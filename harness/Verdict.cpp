@@ -93,6 +93,13 @@ struct Judge {
   }
 
   std::optional<std::string> checkValues(const Output &output) const {
+    if (comparison)
+      if (auto failure = checkReference(output))
+        return failure;
+    return output.expected ? checkFile(output) : std::nullopt;
+  }
+
+  std::optional<std::string> checkReference(const Output &output) const {
     if (comparison == Comparison::BitExact) {
       if (auto difference = compareBitsOrNaN(output.got, output.reference))
         return "differs from the reference, which sw.strict_fp holds it to bit "
@@ -102,8 +109,10 @@ struct Judge {
                                          output.spread, "the reference")) {
       return "differs from the reference: " + *difference;
     }
-    if (!output.expected)
-      return std::nullopt;
+    return std::nullopt;
+  }
+
+  std::optional<std::string> checkFile(const Output &output) const {
     const auto &[path, wanted] = *output.expected;
     const Tolerance ofFile =
         workload.filePrecision
@@ -140,7 +149,8 @@ struct Judge {
   const Workload &workload;
   const Reference &reference;
   const Tolerance &tolerance;
-  Comparison comparison;
+  /// With the reference, if there is to be one.
+  std::optional<Comparison> comparison;
   bool checksFiles;
   std::vector<std::string> *remarks;
 };
@@ -170,22 +180,21 @@ llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                .reference = reference,
                .tolerance = tolerance,
                .comparison = comparison,
-               .checksFiles = !workload.floatKernel,
+               .checksFiles = !workload.floatKernel && !workload.qdqModel,
                .remarks = remarks}
       .run(outputs);
 }
 
-llvm::Error judgeFloatKernel(const Workload &workload,
-                             const Reference &reference,
-                             const Tolerance &tolerance,
-                             std::vector<std::string> *remarks) {
+llvm::Error judgeFiles(const KernelOutputs &outputs, const Workload &workload,
+                       const Reference &reference, const Tolerance &tolerance,
+                       std::vector<std::string> *remarks) {
   return Judge{.workload = workload,
                .reference = reference,
                .tolerance = tolerance,
-               .comparison = Comparison::WithinTolerance,
+               .comparison = std::nullopt,
                .checksFiles = true,
                .remarks = remarks}
-      .run(reference.outputs);
+      .run(outputs);
 }
 
 std::vector<std::string> findWeakChecks(const Reference &reference,

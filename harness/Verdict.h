@@ -17,17 +17,17 @@ enum class Comparison { WithinTolerance, BitExact };
 /// describes each output that fails. `remarks`, unless null, gains a line for
 /// each that passes only by its spread.
 ///
-/// The expected files of a quantised workload are left to judgeFloatKernel().
+/// The expected files of a quantised or QDQ workload are left to judgeFiles().
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance,
                   Comparison comparison = Comparison::WithinTolerance,
                   std::vector<std::string> *remarks = nullptr);
 
-/// Holds the reference of a workload's float kernel against the expected files.
-llvm::Error judgeFloatKernel(const Workload &workload,
-                             const Reference &reference,
-                             const Tolerance &tolerance,
-                             std::vector<std::string> *remarks = nullptr);
+/// Holds `outputs` against the expected files alone, within the noise and the
+/// spreads of `reference`.
+llvm::Error judgeFiles(const KernelOutputs &outputs, const Workload &workload,
+                       const Reference &reference, const Tolerance &tolerance,
+                       std::vector<std::string> *remarks = nullptr);
 
 /// A remark for each output with elements that a wrong computation would pass
 /// too: those that are NaN, and those whose noise is infinite.

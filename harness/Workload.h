@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Driver/Kernel.h"
+#include "compiler/Import/Onnx/OnnxModel.h"
 #include "compiler/Support/Tensor.h"
 #include "harness/Case.h"
 
@@ -76,6 +77,9 @@ struct Workload : DataSet {
   /// Set if the expected files come from an ONNX runtime: the bits in the
   /// significand of the narrowest float type that it computed in.
   std::optional<unsigned> filePrecision;
+  /// Set if that runtime may have summed in floats what `kernel` sums in
+  /// integers, with rounding errors that no noise of `kernel` shows.
+  std::optional<OnnxModel> qdqModel;
   /// As in Provenance.
   std::string inputsHash;
 };

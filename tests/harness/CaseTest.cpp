@@ -47,6 +47,14 @@ TEST(Case, ListsDataSetsInNumericOrder) {
   EXPECT_EQ(getCaseName(files.kernel), "net");
 }
 
+TEST(Case, TakesASoleModelOfAnyName) {
+  ScratchFolder folder;
+  const std::string model = folder.write("resnet-7.onnx");
+  EXPECT_EQ(unwrap(Case::open(folder.getPath())).kernel, model);
+  folder.write("resnet-12.onnx");
+  EXPECT_THAT(getOutcome(Case::open(folder.getPath())), HasSubstr("needs"));
+}
+
 TEST(Case, RefusesADataSetThatWouldBeSkipped) {
   for (const char *name :
        {"test_data_set_0/output_0.npz", "test_data_set_0/output_a.pb",

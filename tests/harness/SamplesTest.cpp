@@ -34,6 +34,8 @@ TEST(Samples, AnArrayThatFitsIsOneSample) {
   EXPECT_EQ(split({1, 4}, {1, 4}), "1x4xi8");
   EXPECT_EQ(split({5, 6}, {1, 5, 6, 1}), "1x5x6x1xi8");
   EXPECT_EQ(split({9, 5, 6}, {Any, 1, 5, 6}), "9x1x5x6xi8");
+  EXPECT_EQ(split({3, 5, 6}, {Any, 3, 5, 6}), "1x3x5x6xi8");
+  EXPECT_EQ(split({5, 6}, {Any, 1, 5, 6}), "1x1x5x6xi8");
 }
 
 TEST(Samples, AnyOtherIsAStackAlongItsFirstAxis) {

@@ -52,7 +52,6 @@ TEST_F(ModelFile, TensorsAreDecoded) {
   const OnnxTensor half = unwrap(
       loadTensor("name: 'h' data_type: 10 dims: 2 int32_data: [0x3e00, 1]"));
   EXPECT_EQ(spell(half.tensor), "f32[2] 1.5 5.9605e-08");
-  EXPECT_TRUE(half.widened);
   EXPECT_EQ(half.name, "h");
   EXPECT_EQ(
       spell(unwrap(loadTensor(R"(data_type: 16 raw_data: '\x20\xc0')")).tensor),
@@ -60,7 +59,6 @@ TEST_F(ModelFile, TensorsAreDecoded) {
   const OnnxTensor flags =
       unwrap(loadTensor(R"(data_type: 9 dims: 2 raw_data: '\0\2')"));
   EXPECT_EQ(spell(flags.tensor), "i1[2] 0 1");
-  EXPECT_FALSE(flags.widened);
 }
 
 TEST_F(ModelFile, BadTensorsAreRefused) {
@@ -196,8 +194,8 @@ TEST_F(ModelFile, InputsDecideShapesThroughAllButShape) {
   ASSERT_EQ(model.getInputs().size(), 2u);
   const OnnxPort &x = model.getInputs()[0], &k = model.getInputs()[1];
   EXPECT_EQ(toString(x.type), "?x2xf32");
-  EXPECT_TRUE(x.widened && x.hasRank && !x.decidesShape);
-  EXPECT_TRUE(!k.widened && !k.hasRank && k.decidesShape);
+  EXPECT_TRUE(x.hasRank && !x.decidesShape);
+  EXPECT_TRUE(!k.hasRank && k.decidesShape);
 
   const Tensor batch{{ElementType::F32, {5, 2}}, {}};
   const Tensor one = unwrap(loadTensor(toProto("i64[] 1"))).tensor;

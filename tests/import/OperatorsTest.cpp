@@ -49,6 +49,24 @@ TEST(Operators, Cast) {
   check("Cast-21 to:11", {"i1[2] 1 0"}, {"f64[2] 1 0"});
 }
 
+TEST(Operators, CastRoundsToSixteenBits) {
+  check("Cast-21 to:10", {"i64[3] 2049 2051 -4099"},
+        {"f32[3] 2048 2052 -4100"});
+  check("Cast-21 to:10", {"f32[6] 65519 65520 -3e38 inf nan -0"},
+        {"f32[6] 65504 inf -inf inf nan -0"});
+  check("Cast-21 to:10", {"f32[3] 0.1 1e-7 2e-8"},
+        {"f32[3] 0.099976 1.1921e-07 0"});
+  check("Cast-21 to:16", {"f32[4] 257 259 3.4e38 1e-40"},
+        {"f32[4] 256 260 inf 9.1835e-41"});
+}
+
+TEST(Operators, AMeanOfIntegersDoesNotOverflow) {
+  check("ReduceMean-13", {"i32[2] -2000000000 -2000000003"},
+        {"i32[1] -2000000001"});
+  check("ReduceMean-13", {"ui32[2] 4000000000 4000000002"},
+        {"ui32[1] 4000000001"});
+}
+
 TEST(Operators, Activations) {
   check("Relu-14", {"f32[3] -1 nan 2"}, {"f32[3] 0 nan 2"});
   check("Sigmoid-13", {"f32[3] -1000 0 1000"}, {"f32[3] 0 0.5 1"});

@@ -132,24 +132,4 @@ private:
 /// rank `rank`. Among equals, one that is not row-major has been asked for.
 Axes chooseLayout(ArrayRef<Array> arrays, int64_t rank);
 
-/// Calls `visit` for each point of a box, in row-major order, with the
-/// position of each of several cursors. Cursor c starts at `positions[c]`, and
-/// moves by `strides[c][d]` along dimension d.
-template <typename Visit>
-void walkBox(ArrayRef<int64_t> sizes, SmallVector<int64_t> positions,
-             ArrayRef<Shape> strides, Visit visit) {
-  Shape point(sizes.size(), 0);
-  for (int64_t left = countElements(sizes); left > 0; --left) {
-    visit(ArrayRef(positions));
-    for (int64_t d = std::ssize(sizes) - 1; d >= 0; --d) {
-      const bool wraps = ++point[d] == sizes[d];
-      for (size_t c = 0; c < positions.size(); ++c)
-        positions[c] += strides[c][d] * (wraps ? 1 - sizes[d] : 1);
-      if (!wraps)
-        break;
-      point[d] = 0;
-    }
-  }
-}
-
 } // namespace hilt::onnx_import

@@ -1,6 +1,7 @@
 // The part of ArrayBuilder that makes tensors and loop nests.
 
 #include "compiler/Import/Onnx/ArrayBuilder.h"
+#include "compiler/Transforms/ConstantArray.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -103,45 +104,31 @@ Access ArrayBuilder::broadcast(const Array &x,
 }
 
 Array ArrayBuilder::evaluate(const Nest &nest) {
-  // A cursor for each operand, and last for the result.
-  SmallVector<int64_t> starts;
-  SmallVector<Shape> strides;
-  auto addCursor = [&](ArrayRef<int64_t> shape, ArrayRef<AffineExpr> at) {
-    const AffineMap map =
-        AffineMap::get(nest.sizes.size(), 0, at, builder.getContext());
-    Shape point(nest.sizes.size(), 0);
-    auto locate = [&] {
-      return linearize(map.compose(point), computeStrides(shape));
-    };
-    starts.push_back(locate());
-    strides.emplace_back();
-    for (int64_t &counter : point) {
-      counter = 1;
-      strides.back().push_back(locate() - starts.back());
-      counter = 0;
-    }
-  };
-  for (const Access &operand : nest.operands)
-    addCursor(operand.array.shape, operand.subscripts);
-  addCursor(nest.shape, getLoops(0, nest.shape.size()));
+  SmallVector<Odometer> cursors;
+  for (const auto &[array, subscripts] : nest.operands)
+    cursors.emplace_back(nest.sizes, *Strides::getRowMajor(array.shape)
+                                          .compose(AffineMap::get(
+                                              nest.sizes.size(), 0, subscripts,
+                                              builder.getContext())));
+  const int64_t terms =
+      countElements(ArrayRef(nest.sizes).drop_front(nest.shape.size()));
 
   const unsigned width = getByteSize(nest.element);
   auto bytes =
       std::make_shared<std::vector<uint8_t>>(countElements(nest.shape) * width);
   SmallVector<Scalar> arguments;
-  int64_t previous = -1;
-  walkBox(nest.sizes, starts, strides, [&](ArrayRef<int64_t> positions) {
-    uint8_t *result = &(*bytes)[positions.back() * width];
-    arguments.clear();
-    for (auto [operand, position] : llvm::zip_first(nest.operands, positions))
-      arguments.push_back(operand.array[position]);
-    if (nest.initial)
-      arguments.push_back(positions.back() == previous
-                              ? Scalar::load(nest.element, result)
-                              : *nest.initial);
-    previous = positions.back();
-    nest.body(arguments).store(result);
-  });
+  for (size_t at = 0; at < bytes->size(); at += width) {
+    std::optional<Scalar> result = nest.initial;
+    for (int64_t term = 0; term < terms; ++term) {
+      arguments.clear();
+      for (auto [operand, cursor] : llvm::zip_equal(nest.operands, cursors))
+        arguments.push_back(operand.array[cursor.next()]);
+      if (nest.initial)
+        arguments.push_back(*result);
+      result = nest.body(arguments);
+    }
+    result->store(&(*bytes)[at]);
+  }
   return Array::get(nest.element, nest.shape, bytes);
 }
 

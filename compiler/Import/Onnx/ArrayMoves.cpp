@@ -1,6 +1,7 @@
 // The part of ArrayBuilder that moves elements.
 
 #include "compiler/Import/Onnx/ArrayBuilder.h"
+#include "compiler/Transforms/ConstantArray.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -181,13 +182,12 @@ Array ArrayBuilder::assemble(ArrayRef<int64_t> shape, const Scalar &background,
   for (size_t at = 0; at < bytes->size(); at += width)
     background.store(&(*bytes)[at]);
 
-  const Shape strides = computeStrides(shape);
-  for (const auto &[array, offsets] : parts)
-    walkBox(array.shape, {0, linearize(offsets, strides)},
-            {Shape(computeStrides(array.shape)), strides},
-            [&](ArrayRef<int64_t> positions) {
-              array[positions[0]].store(&(*bytes)[positions[1] * width]);
-            });
+  const SmallVector<int64_t> strides = computeStrides(shape);
+  for (const auto &[array, offsets] : parts) {
+    Odometer target(array.shape, {linearize(offsets, strides), strides});
+    for (int64_t position : llvm::seq(array.getNumElements()))
+      array[position].store(&(*bytes)[target.next() * width]);
+  }
   return Array::get(background.getType(), shape, bytes);
 }
 

@@ -4,6 +4,7 @@ hilt_add_library(HiltOnnx MLIR
     ArrayLoops.cpp
     ArrayMoves.cpp
     ConvOps.cpp
+    DataType.cpp
     ElementwiseOps.cpp
     Graph.cpp
     GraphReader.cpp
@@ -19,8 +20,10 @@ hilt_add_library(HiltOnnx MLIR
     Scalar.cpp
     ShapeOps.cpp
     SliceOps.cpp
+    TensorReader.cpp
     Window.cpp
   LINK
-    HiltSupport)
+    HiltSupport
+    HiltTransforms)
 # Private, so that its definitions reach no other library's sources.
 target_link_libraries(HiltOnnx PRIVATE onnx_proto)

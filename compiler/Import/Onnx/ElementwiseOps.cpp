@@ -3,6 +3,7 @@
 #include "compiler/Import/Onnx/Quantized.h"
 
 #include <cfloat>
+#include <cmath>
 
 namespace hilt::onnx_import {
 
@@ -106,14 +107,37 @@ Error importSigmoid(ArrayBuilder &b, NodeContext &node) {
   });
 }
 
+/// The number of `format` that is nearest to an f32, ties to even. Unlike
+/// arith.truncf to 16 bits, these steps all run on the vector units.
+static Scalar roundToFormat(const Scalar &x, const llvm::fltSemantics &format) {
+  using llvm::APFloat;
+  auto real = [](double value) {
+    return Scalar::getReal(ElementType::F32, value);
+  };
+  auto power = [&](int exponent) { return real(std::ldexp(1, exponent)); };
+  const int precision = APFloat::semanticsPrecision(format);
+  const Scalar binade = minimum(
+      maximum(getBinade(x), power(APFloat::semanticsMinExponent(format))),
+      power(APFloat::semanticsMaxExponent(format)));
+  const Scalar spacing = binade * power(1 - precision);
+  const Scalar nearest = roundEven(x / spacing) * spacing;
+
+  const Scalar largest = real(APFloat::getLargest(format).convertToDouble());
+  const Scalar below =
+      choose(isLess(largest, nearest), real(HUGE_VAL), nearest);
+  return choose(isLess(nearest, -largest), real(-HUGE_VAL), below);
+}
+
 Error importCast(ArrayBuilder &b, NodeContext &node) {
-  Expected<ElementType> type = node.resolveType(*node.find<int64_t>("to"));
+  Expected<DataType> type = node.resolveType(*node.find<int64_t>("to"));
   if (!type)
     return type.takeError();
-  if (*type == node[0].element)
+  if (type->element == node[0].element && !type->widenedFrom)
     return node.yield(node[0]);
-  return node.yield(
-      b.map(node[0], [&](ArrayRef<Scalar> x) { return x[0].to(*type); }));
+  return node.yield(b.map(node[0], [&](ArrayRef<Scalar> x) {
+    const Scalar value = x[0].to(type->element);
+    return type->widenedFrom ? roundToFormat(value, *type->widenedFrom) : value;
+  }));
 }
 
 //===----------------------------------------------------------------------===//

@@ -195,4 +195,20 @@ void markShapeInputs(Graph &graph) {
     input.decidesShape = isNeeded(input.name);
 }
 
+void markIndexInputs(Graph &graph) {
+  for (const Node &node : graph.nodes) {
+    if (node.op->name != "Gather")
+      continue;
+    const Shape sizes = graph.initializers.lookup(node.inputs[0]).type.shape;
+    // An axis out of range is refused when the node is translated.
+    if (sizes.empty())
+      continue;
+    const int64_t axis = std::get<int64_t>(node.attributes.lookup("axis"));
+    const int64_t size = sizes[llvm::mod(axis, std::ssize(sizes))];
+    for (OnnxPort &input : graph.inputs)
+      if (input.name == node.inputs[1] && size > 0)
+        input.indexLimit = std::min(input.indexLimit.value_or(size), size);
+  }
+}
+
 } // namespace hilt::onnx_import

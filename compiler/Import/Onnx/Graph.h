@@ -1,6 +1,7 @@
 // An ONNX graph, free of protobuf.
 #pragma once
 
+#include "compiler/Import/Onnx/DataType.h"
 #include "compiler/Import/Onnx/OnnxModel.h"
 #include "compiler/Support/Status.h"
 
@@ -28,21 +29,6 @@ std::string describeExcess(llvm::ArrayRef<int64_t> shape);
 std::string formatList(llvm::ArrayRef<int64_t> list);
 /// A name from a file in single quotes, printable and of bounded length.
 std::string quote(llvm::StringRef name);
-
-/// The bits of significand of an f32.
-constexpr unsigned FullPrecision = 24;
-
-/// What stands for one of TensorProto's data types.
-struct DataType {
-  ElementType element;
-  /// Less than full for float16 and bfloat16.
-  unsigned precision = FullPrecision;
-
-  bool isWidened() const { return precision < FullPrecision; }
-};
-std::optional<DataType> getDataType(int64_t code);
-/// ONNX's name in lower case, also for a type that is not supported.
-std::string getDataTypeName(int64_t code);
 
 /// The elements of a tensor, shared among all who view them.
 using Bytes = std::shared_ptr<const std::vector<uint8_t>>;
@@ -102,5 +88,7 @@ llvm::Error sortNodes(Graph &graph);
 
 /// Sets `decidesShape` on the inputs of a sorted graph.
 void markShapeInputs(Graph &graph);
+/// Sets `indexLimit` on the inputs of a verified graph.
+void markIndexInputs(Graph &graph);
 
 } // namespace hilt::onnx_import

@@ -2,6 +2,7 @@
 
 #include "compiler/Import/Onnx/Operators.h"
 #include "compiler/Import/Onnx/Proto.h"
+#include "compiler/Import/Onnx/TensorReader.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -213,8 +214,7 @@ Expected<OnnxPort> GraphReader::readPort(const onnx::ValueInfoProto &proto,
       return failAt(place, "element type {0} is not supported",
                     getDataTypeName(type.elem_type()));
     port.type.element = data->element;
-    port.widened = data->isWidened();
-    graph.leastPrecision = std::min(graph.leastPrecision, data->precision);
+    graph.leastPrecision = std::min(graph.leastPrecision, data->getPrecision());
   }
 
   Shape smallest;

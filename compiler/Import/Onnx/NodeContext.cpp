@@ -35,12 +35,12 @@ Expected<int64_t> NodeContext::getAxis(int64_t otherwise) const {
   return axes->front();
 }
 
-Expected<ElementType> NodeContext::resolveType(int64_t code) {
+Expected<DataType> NodeContext::resolveType(int64_t code) {
   const std::optional<DataType> type = getDataType(code);
   if (!type)
     return fail("element type {0} is not supported", getDataTypeName(code));
-  leastPrecision = std::min(leastPrecision, type->precision);
-  return type->element;
+  leastPrecision = std::min(leastPrecision, type->getPrecision());
+  return *type;
 }
 
 Error NodeContext::checkRank(size_t input, int64_t least) const {

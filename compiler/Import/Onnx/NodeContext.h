@@ -52,7 +52,7 @@ public:
   /// The same for the attribute `axis`, and the rank of the first input.
   Expected<int64_t> getAxis(int64_t otherwise) const;
   /// The type that an attribute names.
-  Expected<ElementType> resolveType(int64_t code);
+  Expected<DataType> resolveType(int64_t code);
 
   Error checkRank(size_t input, int64_t least) const;
   /// That an input has one element, if it is there. `name` is for the message.

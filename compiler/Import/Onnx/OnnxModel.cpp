@@ -18,8 +18,8 @@ namespace {
 /// Builds the function of a graph, a node at a time.
 class Translator {
 public:
-  Translator(const Graph &graph, MLIRContext &context)
-      : graph(graph),
+  Translator(const Graph &graph, QdqReading reading, MLIRContext &context)
+      : graph(graph), reading(reading),
         fileLoc(FileLineColLoc::get(&context, graph.fileName, 0, 0)),
         function(func::FuncOp::create(fileLoc, "main",
                                       FunctionType::get(&context, {}, {}))),
@@ -42,6 +42,7 @@ private:
   }
 
   const Graph &graph;
+  QdqReading reading;
   Location fileLoc;
   OwningOpRef<func::FuncOp> function;
   Block &body;
@@ -137,8 +138,12 @@ Error Translator::addNode(const Node &node) {
   if (error)
     return error;
 
-  for (auto [name, array] : llvm::zip(node.outputs, context.getResults()))
+  for (auto [name, array] : llvm::zip(node.outputs, context.getResults())) {
     arrays[name] = array;
+    result.dequantizes |= array.origin != nullptr;
+    if (reading == QdqReading::Floats)
+      arrays[name].origin = nullptr;
+  }
   result.leastPrecision =
       std::min(result.leastPrecision, context.getLeastPrecision());
   return Error::success();
@@ -215,6 +220,7 @@ llvm::Expected<OnnxModel> OnnxModel::load(StringRef path) {
   if (llvm::Error error = onnx_import::sortNodes(*graph))
     return error;
   onnx_import::markShapeInputs(*graph);
+  onnx_import::markIndexInputs(*graph);
   return OnnxModel(std::make_shared<onnx_import::Graph>(std::move(*graph)));
 }
 
@@ -228,13 +234,13 @@ ArrayRef<OnnxPort> OnnxModel::getInputs() const { return graph->inputs; }
 
 ArrayRef<OnnxPort> OnnxModel::getOutputs() const { return graph->outputs; }
 
-llvm::Expected<OnnxTranslation>
-OnnxModel::translate(ArrayRef<Tensor> inputs) const {
+llvm::Expected<OnnxTranslation> OnnxModel::translate(ArrayRef<Tensor> inputs,
+                                                     QdqReading reading) const {
   MLIRContext context(MLIRContext::Threading::DISABLED);
   context.loadDialect<arith::ArithDialect, cf::ControlFlowDialect,
                       func::FuncDialect, linalg::LinalgDialect,
                       math::MathDialect, tensor::TensorDialect>();
-  return onnx_import::Translator(*graph, context).translate(inputs);
+  return onnx_import::Translator(*graph, reading, context).translate(inputs);
 }
 
 } // namespace hilt

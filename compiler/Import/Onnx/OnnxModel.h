@@ -7,6 +7,7 @@
 #include "llvm/Support/Error.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,17 +20,18 @@ struct Graph;
 /// An input or an output, as the model declares it.
 struct OnnxPort {
   std::string name;
-  /// Open and symbolic sizes are Dynamic.
+  /// Open and symbolic sizes are Dynamic, and 16-bit floats are F32.
   TensorType type;
   /// If false, the shape of `type` is empty and any shape will do.
   bool hasRank = true;
   /// An output may leave its element type open too.
   bool hasElementType = true;
-  /// Declared as float16 or bfloat16. `type` says F32.
-  bool widened = false;
   /// The translation depends on the value of this input, which decides a shape
   /// or a mode. It stays an argument of the function all the same.
   bool decidesShape = false;
+  /// Set if this input is a Gather's indices into an initializer: the least
+  /// size of such an axis.
+  std::optional<int64_t> indexLimit;
 };
 
 /// A model, specialised to its inputs.
@@ -42,6 +44,16 @@ struct OnnxTranslation {
   /// The bits of significand of the narrowest float type in the model: 11 with
   /// float16, 8 with bfloat16, and else 24.
   unsigned leastPrecision = 24;
+  /// Whether the model dequantises, so that the two readings may differ.
+  bool dequantizes = false;
+};
+
+/// What the operators behind a DequantizeLinear compute on.
+enum class QdqReading {
+  /// Its integers, where they can. Their sums are exact, and suit crossbars.
+  Integers,
+  /// Its floats, as the model is written.
+  Floats,
 };
 
 /// Immutable, cheap to copy and safe to share. Every error is Status::Invalid,
@@ -62,7 +74,8 @@ public:
   /// Takes a tensor for each input, and checks it against the declaration.
   /// Only those that decide a shape need bytes.
   llvm::Expected<OnnxTranslation>
-  translate(llvm::ArrayRef<Tensor> inputs) const;
+  translate(llvm::ArrayRef<Tensor> inputs,
+            QdqReading reading = QdqReading::Integers) const;
 
 private:
   explicit OnnxModel(std::shared_ptr<const onnx_import::Graph> graph)
@@ -75,9 +88,8 @@ private:
 struct OnnxTensor {
   /// May be empty.
   std::string name;
+  /// 16-bit floats are F32.
   Tensor tensor;
-  /// Stored as float16 or bfloat16. `tensor` is F32.
-  bool widened = false;
 
   /// Formats and errors are those of OnnxModel::load().
   static llvm::Expected<OnnxTensor> load(llvm::StringRef path);

@@ -61,15 +61,16 @@ static Expected<ElementType> getQuantizedType(NodeContext &node) {
   if (code == 0)
     return zeroPoint ? zeroPoint->element : ElementType::U8;
 
-  Expected<ElementType> type = node.resolveType(code);
-  if (!type)
-    return type;
-  if (*type == ElementType::Bool || getByteSize(*type) > 2)
+  Expected<DataType> named = node.resolveType(code);
+  if (!named)
+    return named.takeError();
+  const ElementType type = named->element;
+  if (type == ElementType::Bool || getByteSize(type) > 2)
     return node.fail("output_dtype {0} is not supported",
                      getDataTypeName(code));
-  if (zeroPoint && zeroPoint->element != *type)
+  if (zeroPoint && zeroPoint->element != type)
     return node.fail("output_dtype is {0}, but the zero point is {1}",
-                     toString(*type), toString(zeroPoint->element));
+                     toString(type), toString(zeroPoint->element));
   return type;
 }
 

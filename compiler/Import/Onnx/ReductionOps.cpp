@@ -18,8 +18,15 @@ static Array meanAlong(ArrayBuilder &b, const Array &x, const Axes &axes) {
   int64_t count = 1;
   for (int64_t axis : axes)
     count *= x.shape[axis];
-  return b.map(sumAlong(b, x, axes), [&](ArrayRef<Scalar> sum) {
-    return sum[0] / Scalar::get(x.element, count);
+  // A mean of integers fits their type where their sum may not.
+  const ElementType wide = isFloat(x.element)      ? x.element
+                           : isUnsigned(x.element) ? ElementType::U64
+                                                   : ElementType::I64;
+  const Array sums =
+      b.reduce(x, axes, Scalar::get(wide, 0),
+               [&](ArrayRef<Scalar> e) { return e[1] + e[0].to(wide); });
+  return b.map(sums, [&](ArrayRef<Scalar> sum) {
+    return (sum[0] / Scalar::get(wide, count)).to(x.element);
   });
 }
 

@@ -327,4 +327,18 @@ Scalar tanh(const Scalar &x) {
   return applyToReals<math::TanhOp, double(double)>(std::tanh, x);
 }
 
+Scalar getBinade(const Scalar &x) {
+  constexpr int32_t ExponentBits = 0x7f800000;
+  ImplicitLocOpBuilder *b = x.getBuilder();
+  if (!b) {
+    const auto bits = std::bit_cast<int32_t>(static_cast<float>(x.getReal()));
+    return Scalar::getReal(x.getType(),
+                           std::bit_cast<float>(bits & ExponentBits));
+  }
+  Value bits = arith::BitcastOp::create(*b, b->getI32Type(), x.materialize(*b));
+  bits = arith::AndIOp::create(
+      *b, bits, Scalar::get(ElementType::I32, ExponentBits).materialize(*b));
+  return {x.getType(), arith::BitcastOp::create(*b, b->getF32Type(), bits), *b};
+}
+
 } // namespace hilt::onnx_import

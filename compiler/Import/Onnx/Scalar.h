@@ -77,5 +77,8 @@ Scalar exp(const Scalar &x);
 Scalar log(const Scalar &x);
 Scalar sqrt(const Scalar &x);
 Scalar tanh(const Scalar &x);
+/// An f32 with its sign and its fraction cleared: the greatest power of two
+/// that is not above its magnitude, if it is normal.
+Scalar getBinade(const Scalar &x);
 
 } // namespace hilt::onnx_import
