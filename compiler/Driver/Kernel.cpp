@@ -7,11 +7,13 @@
 #include "compiler/Support/Files.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
@@ -24,6 +26,14 @@ namespace hilt {
 static OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
                                          StringRef fileName) {
   return parseSourceString<ModuleOp>(text, ParserConfig(&context), fileName);
+}
+
+/// The ops that the parser builds for the body of a named op have no place.
+static llvm::Error nameFile(llvm::Error error, StringRef fileName) {
+  const Failure failure = Failure::from(std::move(error));
+  if (StringRef(failure.text).starts_with(fileName))
+    return fail(failure.status, "{0}", failure.text);
+  return fail(failure.status, "{0}: {1}", fileName, failure.text);
 }
 
 /// The parser's own message for a generic op of an unknown dialect names no op.
@@ -59,7 +69,18 @@ static LogicalResult checkSymbols(ModuleOp module, func::FuncOp entry) {
   return success();
 }
 
-static void markUnsigned(func::FuncOp entry, Signature &signature) {
+/// Records the sign of a type such as ui8, which is about to lose it.
+static void markUnsignedTypes(func::FuncOp entry) {
+  auto mark = UnitAttr::get(entry.getContext());
+  for (auto [index, type] : llvm::enumerate(entry.getArgumentTypes()))
+    if (getElementType(type).isUnsignedInteger())
+      entry.setArgAttr(index, UnsignedAttrName, mark);
+  for (auto [index, type] : llvm::enumerate(entry.getResultTypes()))
+    if (getElementType(type).isUnsignedInteger())
+      entry.setResultAttr(index, UnsignedAttrName, mark);
+}
+
+static void applyUnsignedMarks(func::FuncOp entry, Signature &signature) {
   for (auto [index, type] : llvm::enumerate(signature.arguments))
     if (entry.getArgAttr(index, UnsignedAttrName))
       type.element = toUnsigned(type.element);
@@ -89,7 +110,9 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
     context->allowUnregisteredDialects();
     OwningOpRef<ModuleOp> module =
         parseModule(*context, *kernel.text, fileName);
-    if (!module || failed(checkOpsAreKnown(*module)))
+    if (!module)
+      return nameFile(diagnostics.takeError(), fileName);
+    if (failed(checkOpsAreKnown(*module)))
       return diagnostics.takeError();
     func::FuncOp entry = getEntryFunction(*module);
     if (!entry)
@@ -98,7 +121,8 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
     if (failed(signature) || failed(checkSymbols(*module, entry)))
       return diagnostics.takeError();
 
-    markUnsigned(entry, *signature);
+    markUnsignedTypes(entry);
+    applyUnsignedMarks(entry, *signature);
     kernel.stencilProgram = stencil::containsStencilOps(*module);
     kernel.argumentTypes = std::move(signature->arguments);
     kernel.resultTypes = std::move(signature->results);
@@ -160,7 +184,8 @@ static LogicalResult specializeArgument(func::FuncOp entry,
   if (auto tensor = dyn_cast<RankedTensorType>(argument.getType())) {
     retype<tensor::CastOp>(argument, tensor.clone(given.shape));
   } else if (auto memref = dyn_cast<MemRefType>(argument.getType())) {
-    auto rowMajor = MemRefType::get(given.shape, memref.getElementType());
+    auto rowMajor = MemRefType::get(given.shape, memref.getElementType(),
+                                    AffineMap(), memref.getMemorySpace());
     if (!memref::CastOp::areCastCompatible(rowMajor, memref))
       return emitError() << "has type " << memref
                          << ", but inputs are contiguous and row-major";
@@ -194,6 +219,14 @@ Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
       return diagnostics.takeError();
   entry.setFunctionType(FunctionType::get(
       &context, entry.front().getArgumentTypes(), entry.getResultTypes()));
+  markUnsignedTypes(entry);
+
+  PassManager pm(&context);
+  pm.addPass(createNormalizeKernelPass());
+  pm.addPass(createNormalizeTensorsPass());
+  pm.addPass(createNormalizeVectorsPass());
+  if (failed(pm.run(*module)))
+    return diagnostics.takeError();
   return module;
 }
 

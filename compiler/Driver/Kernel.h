@@ -38,15 +38,16 @@ public:
   llvm::StringRef getFileName() const { return fileName; }
   bool isStencilProgram() const { return stencilProgram; }
 
-  /// A scalar has rank 0, and an `index` is an I64. Integers with the attribute
-  /// `hilt.unsigned` are U8 to U64.
+  /// A scalar has rank 0, and an `index` is an I64. Unsigned integers, and
+  /// those with the attribute `hilt.unsigned`, are U8 to U64.
   llvm::ArrayRef<TensorType> getArgumentTypes() const { return argumentTypes; }
   llvm::ArrayRef<TensorType> getResultTypes() const { return resultTypes; }
 
   /// A fresh module whose entry function takes exactly `types`, as scalars,
-  /// tensors, memrefs of identity layout or stencil fields. Its body and its
-  /// results are as written. getEntryFunction() finds it, and every other
-  /// function is private. `context` needs the dialects of registerDialects().
+  /// tensors, memrefs of identity layout or stencil fields. Its body is as
+  /// written, but for the `--normalize` passes.
+  /// getEntryFunction() finds it, and every other function is private.
+  /// `context` needs the dialects of registerDialects().
   llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
   specialize(mlir::MLIRContext &context,
              llvm::ArrayRef<TensorType> types) const;

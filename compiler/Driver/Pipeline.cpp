@@ -15,19 +15,23 @@
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
 namespace hilt {
 
+/// CSE, for the stages in which linalg ops may be nested.
+static void addCSE(OpPassManager &pm) {
+  pm.addPass(createMarkNestedIndicesPass());
+  pm.addPass(createCSEPass());
+}
+
 static void addCleanUp(OpPassManager &pm) {
   pm.addPass(createCanonicalizerPass());
-  pm.addPass(createCSEPass());
+  addCSE(pm);
 }
 
 /// Carries the arguments' static shapes through the kernel.
@@ -37,10 +41,12 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
   pm.addPass(createDropMemorySpacesPass());
   pm.addPass(createSeparateRankReductionsPass());
   pm.addPass(createLiftControlFlowToSCFPass());
-  pm.addPass(createInlinerPass());
+  // By default it would canonicalise, for which loops are not ready yet.
+  pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(createLowerGathersPass());
+  pm.addPass(createKeepLoopSizesOpenPass());
   pm.addPass(memref::createResolveShapedTypeResultDimsPass());
   pm.addPass(createLowerAffinePass());
   addCleanUp(pm);
@@ -61,12 +67,11 @@ static void buildStencil(const Config &config, OpPassManager &pm) {
 }
 
 static void buildBufferize(const Config &config, OpPassManager &pm) {
-  pm.addPass(createExpandZeroPointsPass());
+  pm.addPass(createExpandZeroPointsPass(
+      {.strictFp = config.getBoolean("sw.strict_fp")}));
   pm.addPass(createFoldConstantsPass());
   if (config.getChoice("sw.fusion") != "off")
     pm.addPass(createFuseElementwisePass());
-  // Inside a vector.mask, a write could not copy its destination.
-  pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   pm.addPass(createPrepareTensorsPass());
   addCleanUp(pm);
   pm.addPass(createPlanDestinationsPass());
@@ -78,9 +83,10 @@ static void buildBufferize(const Config &config, OpPassManager &pm) {
       bufferization::LayoutMapOption::IdentityLayoutMap;
   pm.addPass(bufferization::createOneShotBufferizePass(options));
   pm.addPass(memref::createExpandReallocPass());
+  pm.addPass(createConvertBufferizationToMemRefPass());
   pm.addPass(createSeparateRankReductionsPass());
   // CSE reveals the copies of a slice onto itself, which then fold.
-  pm.addPass(createCSEPass());
+  addCSE(pm);
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createNormalizeBuffersPass());
   pm.addPass(createElideCopiesPass());

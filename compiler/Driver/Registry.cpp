@@ -10,6 +10,7 @@
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Quantization/Passes.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/TransferWriteBufferization.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -20,6 +21,7 @@
 namespace hilt {
 
 void registerDialects(mlir::DialectRegistry &registry) {
+  registerTransferWriteBufferization(registry);
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   mlir::registerBuiltinDialectTranslation(registry);

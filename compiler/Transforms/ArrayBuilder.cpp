@@ -27,6 +27,14 @@ BlockArgument appendInput(linalg::GenericOp op, Indexed input) {
       position, getElementTypeOrSelf(input.value), op.getLoc());
 }
 
+Value createDenseCopy(OpBuilder &builder, Location loc, Value buffer) {
+  Value copy = memref::AllocOp::create(
+      builder, loc, memref::getMixedSizes(builder, loc, buffer),
+      getElementTypeOrSelf(buffer));
+  linalg::CopyOp::create(builder, loc, buffer, copy);
+  return copy;
+}
+
 ArrayBuilder::ArrayBuilder(linalg::LinalgOp op, Listener *listener)
     : ImplicitLocOpBuilder(op.getLoc(), op.getOperation(), listener), op(op),
       onTensors(op.hasPureTensorSemantics()) {}

@@ -21,6 +21,10 @@ struct Indexed {
 /// Gives `op` one more input, and its body the argument that is returned.
 mlir::BlockArgument appendInput(mlir::linalg::GenericOp op, Indexed input);
 
+/// A new, row-major buffer with the contents of the ranked memref `buffer`.
+mlir::Value createDenseCopy(mlir::OpBuilder &builder, mlir::Location loc,
+                            mlir::Value buffer);
+
 /// Inserts before a linalg op that is being replaced, and makes arrays of the
 /// same kind as its operands.
 class ArrayBuilder : public mlir::ImplicitLocOpBuilder {

@@ -1,3 +1,4 @@
+#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
@@ -67,13 +68,9 @@ Value getContiguous(ImplicitLocOpBuilder &builder, Value value) {
     memref::StoreOp::create(builder, value, cell, ValueRange());
     return cell;
   }
-  if (hasRowMajorPlace(type))
-    return value;
-  Value copy = memref::AllocOp::create(
-      builder, memref::getMixedSizes(builder, builder.getLoc(), value),
-      type.getElementType());
-  linalg::CopyOp::create(builder, value, copy);
-  return copy;
+  return hasRowMajorPlace(type)
+             ? value
+             : createDenseCopy(builder, builder.getLoc(), value);
 }
 
 Value getAddress(ImplicitLocOpBuilder &builder, Value buffer) {

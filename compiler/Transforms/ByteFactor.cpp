@@ -125,4 +125,16 @@ std::optional<ByteFactor> ByteFactor::match(linalg::LinalgOp op, Value value) {
   return std::nullopt;
 }
 
+std::optional<ByteFactor> ByteFactor::matchFloat(linalg::LinalgOp op,
+                                                 Value value) {
+  Operation *conversion = value.getDefiningOp();
+  if (!isa_and_present<arith::SIToFPOp, arith::UIToFPOp>(conversion) ||
+      !getInputOf(op, conversion->getOperand(0)))
+    return std::nullopt;
+  std::optional<ByteFactor> factor = match(op, conversion->getOperand(0));
+  if (factor)
+    factor->isSigned = isa<arith::SIToFPOp>(conversion);
+  return factor;
+}
+
 } // namespace hilt

@@ -17,6 +17,9 @@ struct ByteFactor {
   /// reduction of `op`.
   static std::optional<ByteFactor> match(mlir::linalg::LinalgOp op,
                                          mlir::Value value);
+  /// For a float that is a byte, converted straight from its input.
+  static std::optional<ByteFactor> matchFloat(mlir::linalg::LinalgOp op,
+                                              mlir::Value value);
 
   mlir::OpOperand *bytes = nullptr;
   bool isSigned = true;

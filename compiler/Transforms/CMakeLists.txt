@@ -24,12 +24,16 @@ hilt_add_library(HiltTransforms MLIR
     LowerGathers.cpp
     MemorySpaces.cpp
     NarrowFactors.cpp
+    NormalizeKernel.cpp
+    NormalizeTensors.cpp
+    NormalizeVectors.cpp
     PlanDestinations.cpp
     PrepareTensors.cpp
     Products.cpp
-    RankReductions.cpp
     ReportWork.cpp
     ScalarKernels.cpp
+    TransferWriteBufferization.cpp
+    UpstreamGuards.cpp
   LINK
     HiltAnalysis
     HiltDevice

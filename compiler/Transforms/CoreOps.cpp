@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 
@@ -30,6 +31,32 @@ SmallVector<Operation *> findCoreOps(Operation *root) {
   return ops;
 }
 
+InFlightDiagnostic remarkOnCore(Operation *op) {
+  return emitRemark(op->getLoc())
+         << op->getName().getStringRef() << " runs on the control core: ";
+}
+
+/// Remarks on the loops that access single elements, and on the first op on
+/// vectors of each block.
+void reportUnstructuredWork(Operation *root) {
+  DenseSet<Operation *> loops;
+  DenseSet<Block *> blocks;
+  root->walk<WalkOrder::PreOrder>(
+      [&](Operation *op) {
+        if (isa<device::LaunchOp, linalg::LinalgOp, stencil::ApplyOp>(op))
+          return WalkResult::skip();
+        if (isa_and_present<vector::VectorDialect>(op->getDialect()) &&
+            blocks.insert(op->getBlock()).second)
+          remarkOnCore(op) << "the units take linalg ops, not ops on vectors";
+        if (auto loop = op->getParentOfType<LoopLikeOpInterface>();
+            loop && isa<memref::LoadOp, memref::StoreOp>(op) &&
+            loops.insert(loop).second)
+          remarkOnCore(loop)
+              << "the units take linalg ops, not loops over elements";
+        return WalkResult::advance();
+      });
+}
+
 struct ReportCoreOpsPass final
     : impl::ReportCoreOpsPassBase<ReportCoreOpsPass> {
   void runOnOperation() override {
@@ -37,10 +64,10 @@ struct ReportCoreOpsPass final
          findCoreOps<linalg::LinalgOp, stencil::ApplyOp>(getOperation())) {
       auto reason = dyn_cast_if_present<StringAttr>(
           op->removeDiscardableAttr(DeclinedAttrName));
-      emitRemark(op->getLoc())
-          << op->getName().getStringRef() << " runs on the control core: "
-          << (reason ? reason.getValue() : "no pass offloads this kind of op");
+      remarkOnCore(op) << (reason ? reason.getValue()
+                                  : "no pass offloads this kind of op");
     }
+    reportUnstructuredWork(getOperation());
   }
 };
 

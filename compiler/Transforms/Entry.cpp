@@ -96,9 +96,6 @@ static StringRef getObjection(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type);
       tensor && tensor.getEncoding())
     return "encodings, such as sparse ones, are not supported";
-  if (auto memref = dyn_cast<MemRefType>(type);
-      memref && memref.getMemorySpace())
-    return "it must be in global memory, which has no memory space";
   if (isa<ShapedType>(type) && !isa<RankedTensorType, MemRefType>(type))
     return "expected a scalar, a ranked tensor or memref, or a stencil field";
   if (!toElementType(getElementType(type)))

@@ -294,17 +294,24 @@ bool sumsFitI32(linalg::LinalgOp op, const Factors &factors) {
 ///           %products = linalg.generic ins(%a, %b) outs(%zeros)
 ///           %y = linalg.generic ins(%products, %sums, %za, %init)
 struct ExpandZeroPoints final : OpInterfaceRewritePattern<linalg::LinalgOp> {
-  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+  ExpandZeroPoints(MLIRContext *context, bool strictFp)
+      : OpInterfaceRewritePattern(context), strictFp(strictFp) {}
 
   LogicalResult matchAndRewrite(linalg::LinalgOp op,
                                 PatternRewriter &rewriter) const override {
     const std::optional<SumOfProducts> body = SumOfProducts::match(op);
     if (!body)
       return rewriter.notifyMatchFailure(op, "it is not a sum of products");
+    Type sumType = op.getRegionOutputArgs().front().getType();
+    if (sumType.isFloat() &&
+        (strictFp || !isa<Float32Type, Float64Type>(sumType)))
+      return rewriter.notifyMatchFailure(op, "the sum must round as written");
     Factors factors;
     SmallVector<AffineMap> maps = {op.getIndexingMapsArray().back()};
     for (auto [value, factor] : llvm::zip_equal(body->factors, factors)) {
-      const std::optional<ByteFactor> match = ByteFactor::match(op, value);
+      const std::optional<ByteFactor> match =
+          sumType.isFloat() ? ByteFactor::matchFloat(op, value)
+                            : ByteFactor::match(op, value);
       if (!match)
         return rewriter.notifyMatchFailure(op,
                                            "a factor is not a shifted byte");
@@ -317,21 +324,25 @@ struct ExpandZeroPoints final : OpInterfaceRewritePattern<linalg::LinalgOp> {
       return rewriter.notifyMatchFailure(op, "a product may wrap");
     if (!inversePermutation(concatAffineMaps(maps, op.getContext())))
       return rewriter.notifyMatchFailure(op, "a third input sizes a loop");
-    if (op.getRegionOutputArgs().front().getType().getIntOrFloatBitWidth() >
-            32 &&
+    if ((sumType.isFloat() || sumType.getIntOrFloatBitWidth() > 32) &&
         !sumsFitI32(op, factors))
       return rewriter.notifyMatchFailure(op, "a sum may not fit in an i32");
     rewriter.replaceOp(op, ZeroPointExpansion(op, factors, rewriter).build());
     return success();
   }
+
+private:
+  bool strictFp;
 };
 
 struct ExpandZeroPointsPass final
     : impl::ExpandZeroPointsPassBase<ExpandZeroPointsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
     populateNarrowFactorPatterns(patterns);
-    patterns.add<ExpandZeroPoints>(&getContext());
+    patterns.add<ExpandZeroPoints>(&getContext(), strictFp);
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
       signalPassFailure();
   }

@@ -257,9 +257,8 @@ DenseMap<Value, OpOperand *> findConstantParts(linalg::GenericOp op) {
 
 /// Moves a constant part into an op of its own, which then folds.
 ///   before: linalg.generic ins(%x, %variance) { %x / sqrt(%variance + %eps) }
-///   after:  %deviation = linalg.generic ins(%variance) { sqrt(%variance +
-///   %eps) }
-///           linalg.generic ins(%x, %variance, %deviation) { %x / %deviation }
+///   after:  %root = linalg.generic ins(%variance) { sqrt(%variance + %eps) }
+///           linalg.generic ins(%x, %variance, %root) { %x / %root }
 LogicalResult hoistConstantPart(linalg::GenericOp op,
                                 PatternRewriter &rewriter) {
   if (!op.hasPureTensorSemantics() || op->getNumResults() == 0 ||

@@ -37,6 +37,27 @@ Attribute getRequestedSpace(Operation *op) {
   return {};
 }
 
+/// Says where a buffer that asks for `space` will lie, if it can lie anywhere.
+LogicalResult reportSpace(Location loc, Attribute space) {
+  if (isa_and_present<device::StreamAttr>(space))
+    return emitError(loc) << space << " is a FIFO, and holds no buffer";
+  if (auto number = dyn_cast_if_present<IntegerAttr>(space);
+      space && !(number && number.getValue().isZero()))
+    emitRemark(loc) << "the buffer lies in global memory, not in space "
+                    << space << "; each tile stages the part that it works on";
+  return success();
+}
+
+LogicalResult reportSpaces(Operation *op) {
+  if (auto function = dyn_cast<FunctionOpInterface>(op);
+      function && !function.isExternal())
+    for (BlockArgument argument : function.getArguments())
+      if (auto type = dyn_cast<BaseMemRefType>(argument.getType());
+          type && failed(reportSpace(argument.getLoc(), type.getMemorySpace())))
+        return failure();
+  return reportSpace(op->getLoc(), getRequestedSpace(op));
+}
+
 struct DropMemorySpacesPass final
     : impl::DropMemorySpacesPassBase<DropMemorySpacesPass> {
   void runOnOperation() override {
@@ -45,23 +66,12 @@ struct DropMemorySpacesPass final
             .wasInterrupted())
       return markAllAnalysesPreserved();
 
-    const WalkResult result = module.walk([](Operation *op) -> WalkResult {
-      Attribute space = getRequestedSpace(op);
-      if (isa_and_present<device::StreamAttr>(space))
-        return emitError(op->getLoc())
-               << space << " is a FIFO, and holds no buffer";
-      if (auto number = dyn_cast_if_present<IntegerAttr>(space);
-          space && !(number && number.getValue().isZero()))
-        emitRemark(op->getLoc())
-            << "the buffer lies in global memory, not in space " << space
-            << "; each tile stages the part that it works on";
-      if (auto alloc = dyn_cast<bufferization::AllocTensorOp>(op))
-        alloc.removeMemorySpaceAttr();
-      return WalkResult::advance();
-    });
-    if (result.wasInterrupted())
+    if (module.walk([](Operation *op) { return WalkResult(reportSpaces(op)); })
+            .wasInterrupted())
       return signalPassFailure();
 
+    module.walk(
+        [](bufferization::AllocTensorOp op) { op.removeMemorySpaceAttr(); });
     AttrTypeReplacer replacer;
     replacer.addReplacement([](BaseMemRefType type) -> Type {
       return *type.clonePtrWith({}, std::nullopt);

@@ -85,7 +85,7 @@ struct WideBytes {
   Value source;
   bool isSigned = true;
   int64_t zeroPoint = 0;
-  /// The pads, slices and reshapes from the source to the tensor.
+  /// The pads, slices, reshapes and transposes from the source to the tensor.
   SmallVector<Operation *> views;
 };
 
@@ -112,7 +112,8 @@ std::optional<WideBytes> matchSmallConstant(Value tensor) {
 std::optional<WideBytes> WideBytes::match(Value tensor) {
   Operation *definer = tensor.getDefiningOp();
   if (isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
-                      tensor::ExtractSliceOp, tensor::PadOp>(definer)) {
+                      tensor::ExtractSliceOp, tensor::PadOp,
+                      linalg::TransposeOp>(definer)) {
     std::optional<WideBytes> bytes = match(definer->getOperand(0));
     if (!bytes)
       return std::nullopt;
@@ -168,6 +169,12 @@ Value rebuildWideningLast(ArrayBuilder &builder, const WideBytes &bytes,
       narrow = tensor::PadOp::create(
           builder, type, narrow, pad.getMixedLowPad(), pad.getMixedHighPad(),
           createInteger(i8, *bytes.getByte(getIntegerPadding(pad).getValue())));
+    } else if (auto transpose = dyn_cast<linalg::TransposeOp>(view)) {
+      narrow =
+          linalg::TransposeOp::create(
+              builder, narrow, builder.createEmptyLike(transpose.getInit(), i8),
+              transpose.getPermutation())
+              ->getResult(0);
     } else {
       Operation *clone = builder.clone(*view);
       clone->setOperand(0, narrow);

@@ -5,6 +5,50 @@
 
 include "mlir/Pass/PassBase.td"
 
+def NormalizeKernelPass : Pass<"normalize-kernel", "::mlir::ModuleOp"> {
+  let summary = "Respell the types and buffers that upstream cannot lower";
+  let description = [{
+    Transform scripts go, and integers become signless. Buffers that are constant,
+    strided or unranked get a plain form. A copy within one buffer passes through a
+    temporary. Like the next two passes, this one folds nothing, for the host
+    reference starts from the result too.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect"];
+}
+
+def NormalizeTensorsPass : Pass<"normalize-tensors"> {
+  let summary = "Respell ops on tensors that upstream refuses or gets wrong";
+  let description = [{
+    A pad whose body may fail is evaluated only on its border. A linalg op that
+    writes part of its destination keeps the rest, and a select may choose between
+    shapes. `tensor.bitcast`, a softmax on buffers, a `to_tensor` without `restrict`
+    and a `materialize_in_destination` of tensors get forms that bufferize.
+  }];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def NormalizeVectorsPass : Pass<"normalize-vectors"> {
+  let summary = "Respell vector ops that upstream refuses or gets wrong";
+  let description = [{
+    A transfer or gather takes its mask as an operand, since a `vector.mask` has no
+    room for a cast or a copy. A contraction's factors get the type of its sums.
+    Loads and stores of several dimensions become transfers. Elements such as i1 go
+    through bytes, which LLVM does not pack, or else are refused.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
 def DropFastMathPass : Pass<"drop-fast-math"> {
   let summary = "Clear every fast-math flag";
   let description = [{
@@ -38,6 +82,10 @@ def ExpandZeroPointsPass : Pass<"expand-zero-points"> {
     of another width. A product on tensors first takes over the ops that widen
     its factors.
   }];
+  let options = [
+    Option<"strictFp", "strict-fp", "bool", "false",
+           "Leave sums in floats, which round after each term, as they are">,
+  ];
   let dependentDialects = ["::mlir::affine::AffineDialect",
                            "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
@@ -146,6 +194,22 @@ def SeparateRankReductionsPass : Pass<"separate-rank-reductions"> {
   }];
 }
 
+def KeepLoopSizesOpenPass : Pass<"keep-loop-sizes-open"> {
+  let summary = "Copy the first value of a tensor that may change its size in a loop";
+  let description = [{
+    Upstream's canonicalisation gives a tensor that a loop carries the static shape
+    of its first value, whether or not the loop keeps that shape.
+  }];
+  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
+}
+
+def MarkNestedIndicesPass : Pass<"mark-nested-indices"> {
+  let summary = "Give each linalg.index in nested linalg ops its depth";
+  let description = [{
+    CSE would otherwise take the index of the inner op for that of the outer.
+  }];
+}
+
 def NormalizeBuffersPass : Pass<"normalize-buffers"> {
   let summary = "Leave one way to allocate a buffer, and one to copy it";
   let description = [{
@@ -167,9 +231,11 @@ def ElideCopiesPass : Pass<"elide-copies", "::mlir::ModuleOp"> {
 }
 
 def ReportCoreOpsPass : Pass<"report-core-ops"> {
-  let summary = "Remark on each linalg op and stencil apply outside a launch";
+  let summary = "Remark on the work outside launches";
   let description = [{
-    The remark gives the reason that an offload pass left in `hilt.declined`.
+    For a linalg op or a stencil apply, the remark gives the reason that an offload
+    pass left in `hilt.declined`. A loop over single elements gets a remark, and
+    the vector ops of a block share one.
   }];
 }
 

@@ -90,7 +90,6 @@ TEST(Kernel, RefusesTypesThatTheHostCannotPass) {
        std::initializer_list<std::pair<std::string, std::string>>{
            {"tensor<4xf16>", "expected elements of"},
            {"tensor<*xf32>", "a ranked tensor"},
-           {"memref<4xf32, 1>", "no memory space"},
            {"!llvm.ptr", "timer"},
            {"tensor<4000000000x4000000000x4000000000xf32>",
             "exceeds the 1073741824 bytes"},

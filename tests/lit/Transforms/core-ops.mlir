@@ -39,3 +39,19 @@ func.func @tensors_are_refused(%x: tensor<4xf32>) -> tensor<4xf32> {
   %r = linalg.exp ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+func.func @only_loops_over_elements_are_reported(%x: memref<4xf32>, %n: index) {
+  scf.for %outer = %n to %n step %n {
+    // expected-remark @+1 {{scf.for runs on the control core: the units take linalg ops, not loops over elements}}
+    scf.for %i = %n to %n step %n {
+      %element = memref.load %x[%i] : memref<4xf32>
+      memref.store %element, %x[%outer] : memref<4xf32>
+    }
+  }
+  // expected-remark @+1 {{vector.load runs on the control core: the units take linalg ops, not ops on vectors}}
+  %v = vector.load %x[%n] : memref<4xf32>, vector<4xf32>
+  vector.store %v, %x[%n] : memref<4xf32>, vector<4xf32>
+  return
+}

@@ -32,3 +32,11 @@ func.func @stream() {
   %buffer = memref.alloc() : memref<4xf32, #device.stream<0>>
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @argument(%{{.+}}: memref<4xf32>)
+// expected-remark @+1 {{the buffer lies in global memory, not in space "L3"}}
+func.func @argument(%x: memref<4xf32, "L3">) {
+  return
+}

@@ -1,4 +1,5 @@
 // RUN: hilt-opt %s --expand-zero-points --split-input-file --mlir-print-local-scope | FileCheck %s
+// RUN: hilt-opt %s --expand-zero-points=strict-fp --split-input-file | FileCheck %s --check-prefix=STRICT
 
 // CHECK-LABEL: func.func @both_zero_points(
 // CHECK-SAME:    %[[A:[^:]+]]: tensor<2x5xi8>, %[[B:[^:]+]]: tensor<5x3xi8>, %[[ZA:[^:]+]]: i32, %[[ZB:[^:]+]]: i32, %[[INIT:[^:]+]]:
@@ -144,4 +145,30 @@ func.func @widening_moves_into_the_product(%x: tensor<2xi8>, %init: tensor<i32>)
   %narrowed = linalg.dot ins(%padded, %small : tensor<3xi32>, tensor<3xi32>) outs(%init : tensor<i32>) -> tensor<i32>
   %r = linalg.dot ins(%padded, %large : tensor<3xi32>, tensor<3xi32>) outs(%narrowed : tensor<i32>) -> tensor<i32>
   return %r : tensor<i32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @widening_passes_a_transpose(
+// CHECK:         %[[TURNED:.+]] = linalg.transpose ins(%{{.+}} : tensor<3x2xi8>)
+// CHECK:         linalg.generic {{.*}} ins(%[[TURNED]], %{{.+}} : tensor<2x3xi8>, tensor<3xi8>)
+func.func @widening_passes_a_transpose(%a: tensor<3x2xi8>, %x: tensor<3xi8>, %init: tensor<2xi32>) -> tensor<2xi32> {
+  %empty = tensor.empty() : tensor<3x2xi32>
+  %wide = linalg.copy ins(%a : tensor<3x2xi8>) outs(%empty : tensor<3x2xi32>) -> tensor<3x2xi32>
+  %other = tensor.empty() : tensor<2x3xi32>
+  %turned = linalg.transpose ins(%wide : tensor<3x2xi32>) outs(%other : tensor<2x3xi32>) permutation = [1, 0]
+  %r = linalg.matvec ins(%turned, %x : tensor<2x3xi32>, tensor<3xi8>) outs(%init : tensor<2xi32>) -> tensor<2xi32>
+  return %r : tensor<2xi32>
+}
+
+// -----
+
+// CHECK-LABEL:  func.func @bytes_are_summed_as_integers(
+// CHECK:          linalg.generic {{.*}} tensor<8xi8>) outs(%{{.+}} : tensor<i32>)
+// CHECK:          arith.sitofp %{{.+}} : i32 to f32
+// STRICT-LABEL: func.func @bytes_are_summed_as_integers(
+// STRICT-NEXT:    linalg.dot
+func.func @bytes_are_summed_as_integers(%x: tensor<8xi8>, %init: tensor<f32>) -> tensor<f32> {
+  %r = linalg.dot ins(%x, %x : tensor<8xi8>, tensor<8xi8>) outs(%init : tensor<f32>) -> tensor<f32>
+  return %r : tensor<f32>
 }

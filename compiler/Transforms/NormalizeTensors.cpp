@@ -1,0 +1,234 @@
+// normalize-tensors: respells the ops on tensors that upstream refuses, or
+// bufferizes to something else than they mean.
+
+#include "compiler/Transforms/ArrayBuilder.h"
+#include "compiler/Transforms/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace hilt {
+
+#define GEN_PASS_DEF_NORMALIZETENSORSPASS
+#include "compiler/Transforms/Passes.h.inc"
+
+namespace {
+
+LogicalResult castElementwise(tensor::BitcastOp op, PatternRewriter &rewriter) {
+  Value source = rewriter.createOrFold<tensor::CastOp>(
+      op.getLoc(), op.getType().clone(getElementTypeOrSelf(op.getSource())),
+      op.getSource());
+  rewriter.replaceOp(op, rewriter.createOrFold<arith::BitcastOp>(
+                             op.getLoc(), op.getType(), source));
+  return success();
+}
+
+/// Upstream would choose element by element, as if the shapes were equal.
+LogicalResult selectWholeTensor(arith::SelectOp op, PatternRewriter &rewriter) {
+  auto type = dyn_cast<RankedTensorType>(op.getType());
+  if (!type || type.hasStaticShape() ||
+      !op.getCondition().getType().isInteger())
+    return rewriter.notifyMatchFailure(op, "its choices have one shape");
+  auto yield = [](Value choice) {
+    return [choice](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, choice);
+    };
+  };
+  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
+                                         yield(op.getTrueValue()),
+                                         yield(op.getFalseValue()));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Pads
+//===----------------------------------------------------------------------===//
+
+/// Whether the body of a pad may fail at some points, and not at others.
+bool mayFailSomewhere(Block &body) {
+  auto findRisk = [](Operation *op) {
+    return isa<tensor::ExtractOp>(op) || !isPure(op) ? WalkResult::interrupt()
+                                                     : WalkResult::advance();
+  };
+  return !llvm::all_of(body.getArguments(), std::mem_fn(&Value::use_empty)) &&
+         body.walk(findRisk).wasInterrupted();
+}
+
+/// The padding of a box of the result of `op`.
+Value generatePadding(OpBuilder &builder, tensor::PadOp op,
+                      ArrayRef<OpFoldResult> offsets,
+                      ArrayRef<OpFoldResult> sizes) {
+  const auto [shape, openSizes] = decomposeMixedValues(sizes);
+  const SmallVector<Value> origin =
+      getValueOrCreateConstantIndexOp(builder, op.getLoc(), offsets);
+  return tensor::GenerateOp::create(
+      builder, op.getLoc(), op.getType().clone(shape), openSizes,
+      [&](OpBuilder &inner, Location loc, ValueRange point) {
+        IRMapping mapping;
+        for (auto [index, start, step] :
+             llvm::zip_equal(op.getRegion().getArguments(), origin, point))
+          mapping.map(index, arith::AddIOp::create(inner, loc, start, step));
+        for (Operation &step : op.getRegion().front())
+          inner.clone(step, mapping);
+      });
+}
+
+/// Upstream evaluates the body for the source's points too, where a reflection
+/// reads out of bounds.
+///   before: tensor.pad %x low[3] high[0] { tensor.extract %x[3 - %i] }
+///   after:  %inner = tensor.insert_slice %x into %empty[3] [8] [1]
+///           %border = tensor.generate { tensor.extract %x[3 - %i] }
+///           tensor.insert_slice %border into %inner[0] [3] [1]
+LogicalResult generateOnlyBorder(tensor::PadOp op, PatternRewriter &rewriter) {
+  ReifiedRankedShapedTypeDims shapes;
+  if (!mayFailSomewhere(*op.getBody()) ||
+      failed(reifyResultShapes(rewriter, op, shapes)))
+    return rewriter.notifyMatchFailure(op, "its body is safe at any point");
+  Location loc = op.getLoc();
+  const SmallVector<OpFoldResult> lows = op.getMixedLowPad();
+  const SmallVector<OpFoldResult> inner =
+      tensor::getMixedSizes(rewriter, loc, op.getSource());
+  const SmallVector<OpFoldResult> ones(lows.size(), rewriter.getIndexAttr(1));
+  Value whole = tensor::EmptyOp::create(rewriter, loc, shapes.front(),
+                                        op.getType().getElementType());
+  whole = tensor::InsertSliceOp::create(rewriter, loc, op.getSource(), whole,
+                                        lows, inner, ones);
+
+  // Each axis has two faces, which leave out those of the axes before it.
+  SmallVector<OpFoldResult> offsets(lows.size(), rewriter.getIndexAttr(0));
+  SmallVector<OpFoldResult> sizes = shapes.front();
+  for (auto [offset, size, low, middle, high] :
+       llvm::zip_equal(offsets, sizes, lows, inner, op.getMixedHighPad())) {
+    OpFoldResult end = affine::makeComposedFoldedAffineApply(
+        rewriter, loc,
+        rewriter.getAffineDimExpr(0) + rewriter.getAffineDimExpr(1),
+        {low, middle});
+    for (const auto &face : {std::pair(offset, low), std::pair(end, high)}) {
+      std::tie(offset, size) = face;
+      if (!isZeroInteger(size))
+        whole = tensor::InsertSliceOp::create(
+            rewriter, loc, generatePadding(rewriter, op, offsets, sizes), whole,
+            offsets, sizes, ones);
+    }
+    offset = low;
+    size = middle;
+  }
+  rewriter.replaceOp(
+      op, rewriter.createOrFold<tensor::CastOp>(loc, op.getType(), whole));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Between buffers and tensors
+//===----------------------------------------------------------------------===//
+
+/// Nothing else may use `buffer` from here on.
+Value createTensorOf(OpBuilder &builder, Location loc, Value buffer) {
+  return bufferization::ToTensorOp::create(
+      builder, loc, memref::getTensorTypeFromMemRefType(buffer.getType()),
+      buffer, /*restrict=*/true, /*writable=*/true);
+}
+
+/// A tensor that no later write to `buffer` can change.
+Value createSnapshot(OpBuilder &builder, Location loc, Value buffer) {
+  return createTensorOf(builder, loc, createDenseCopy(builder, loc, buffer));
+}
+
+/// One-Shot Bufferize takes only a buffer that no other tensor stands for.
+LogicalResult snapshotSharedBuffer(bufferization::ToTensorOp op,
+                                   PatternRewriter &rewriter) {
+  if (op.getRestrict() || !isa<MemRefType>(op.getBuffer().getType()))
+    return rewriter.notifyMatchFailure(op, "it is restricted, or unranked");
+  rewriter.replaceOp(op, createSnapshot(rewriter, op.getLoc(), op.getBuffer()));
+  return success();
+}
+
+/// The op insists on writing in place, which an argument does not allow.
+LogicalResult copyIntoTensor(bufferization::MaterializeInDestinationOp op,
+                             PatternRewriter &rewriter) {
+  if (!llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
+    return rewriter.notifyMatchFailure(op, "its destination is a buffer");
+  rewriter.replaceOpWithNewOp<linalg::CopyOp>(op, op.getSource(), op.getDest());
+  return success();
+}
+
+/// Upstream decomposes a softmax only on tensors.
+LogicalResult moveSoftmaxToTensors(linalg::SoftmaxOp op,
+                                   PatternRewriter &rewriter) {
+  if (!op.hasPureBufferSemantics())
+    return rewriter.notifyMatchFailure(op, "its operands are not buffers");
+  Value input = createSnapshot(rewriter, op.getLoc(), op.getInput());
+  auto softmax = linalg::SoftmaxOp::create(
+      rewriter, op.getLoc(), input.getType(), input, input, op.getDimension());
+  rewriter.replaceOpWithNewOp<bufferization::MaterializeInDestinationOp>(
+      op, Type(), softmax->getResult(0), op.getOutput(), /*restrict=*/false,
+      /*writable=*/true);
+  return success();
+}
+
+/// Whether `op` leaves elements of `init` as they are, and reads none.
+bool overwritesOnlyPart(linalg::GenericOp op, OpOperand &init) {
+  llvm::SmallBitVector unitAxes;
+  for (const int64_t size : op.getShape(&init))
+    unitAxes.push_back(size == 1);
+  return !op.payloadUsesValueFromOperand(&init) &&
+         !op.getMatchingIndexingMap(&init)
+              .dropResults(unitAxes)
+              .isProjectedPermutation();
+}
+
+/// One-Shot Bufferize drops the old contents of a destination that the body
+/// does not read, even if the op writes just a diagonal of it.
+LogicalResult updatePartOnBuffers(linalg::GenericOp op,
+                                  PatternRewriter &rewriter) {
+  if (!op.hasPureTensorSemantics() ||
+      llvm::none_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
+        return overwritesOnlyPart(op, init);
+      }))
+    return rewriter.notifyMatchFailure(op, "no old contents are at risk");
+  Location loc = op.getLoc();
+  SmallVector<Value> operands = op->getOperands();
+  for (auto [operand, use] : llvm::zip_equal(operands, op->getOpOperands())) {
+    auto type = dyn_cast<RankedTensorType>(operand.getType());
+    if (!type)
+      continue;
+    operand = bufferization::ToBufferOp::create(
+        rewriter, loc, MemRefType::get(type.getShape(), type.getElementType()),
+        operand, /*read_only=*/true);
+    if (op.isDpsInit(&use))
+      operand = createDenseCopy(rewriter, loc, operand);
+  }
+  auto update = clone(rewriter, op, TypeRange(), operands);
+  rewriter.replaceOp(
+      op, llvm::map_to_vector(update.getOutputs(), [&](Value buffer) {
+        return createTensorOf(rewriter, loc, buffer);
+      }));
+  return success();
+}
+
+struct NormalizeTensorsPass final
+    : impl::NormalizeTensorsPassBase<NormalizeTensorsPass> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    patterns.add(castElementwise)
+        .add(selectWholeTensor)
+        .add(generateOnlyBorder)
+        .add(snapshotSharedBuffer)
+        .add(copyIntoTensor)
+        .add(moveSoftmaxToTensors)
+        .add(updatePartOnBuffers);
+    walkAndApplyPatterns(getOperation(), std::move(patterns));
+  }
+};
+
+} // namespace
+} // namespace hilt
