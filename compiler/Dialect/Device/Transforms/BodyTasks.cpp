@@ -168,9 +168,8 @@ private:
     Place indices = getLanePlace(index);
     // The unit takes indices only as words in memory.
     const auto *operand = std::get_if<Task::Operand>(&indices);
-    if (operand
-            ? !(operand->element.isIndex() || operand->element.isInteger(32))
-            : !std::holds_alternative<Task::Temporary>(indices))
+    if (operand ? !operand->holdsWords()
+                : !std::holds_alternative<Task::Temporary>(indices))
       indices = addCopy(index, indices);
     Place target = places[load] = list.makeTemporary(load.getType());
     list.tasks.push_back({Task::Gather{load.getMemRef()}, {indices}, {target}});

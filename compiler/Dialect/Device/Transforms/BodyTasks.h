@@ -25,6 +25,10 @@ struct Task {
   };
   /// A memref of the linalg op.
   struct Operand {
+    bool holdsWords() const {
+      return element.isIndex() || element.isInteger(32);
+    }
+
     unsigned number;
     mlir::Type element;
     /// What its bytes are extended from, or saturated to. Without one they are

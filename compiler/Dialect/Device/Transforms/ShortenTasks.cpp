@@ -30,8 +30,11 @@ public:
       : tasks(list.tasks), writers(list.numTemporaries),
         reads(list.numTemporaries), numOutputs(numOutputs) {
     for (Task &task : tasks) {
-      forEachPlace<Temporary>(
-          task.sources, [&](Temporary source) { ++reads[source.number]; });
+      forEachPlace<Temporary>(task.sources, [&](Temporary source) {
+        ++reads[source.number];
+        if (std::holds_alternative<Task::Gather>(task.work))
+          indices.insert(source.number);
+      });
       forEachPlace<Temporary>(task.targets, [&](Temporary target) {
         writers[target.number] = &task;
       });
@@ -186,6 +189,10 @@ private:
   /// Whether the task that computes the source of `move` could write its
   /// target, so that later tasks read that instead.
   bool canSpare(const Task &move, Temporary source) {
+    // A gather takes its indices only as words.
+    if (indices.contains(source.number) &&
+        !std::get<Task::Operand>(move.targets.front()).holdsWords())
+      return false;
     if (std::holds_alternative<Descriptor>(move.work) &&
         !narrowing.contains(&move))
       return true;
@@ -230,6 +237,8 @@ private:
   /// For each temporary.
   SmallVector<Task *> writers;
   SmallVector<unsigned> reads;
+  /// The temporaries that gathers look up.
+  DenseSet<unsigned> indices;
   size_t numOutputs;
   DenseSet<const Task *> dropped;
   /// The final moves whose source may not fit their target.
