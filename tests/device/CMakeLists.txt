@@ -1,3 +1,3 @@
 hilt_add_test(device-test
-  SOURCES CopyTest.cpp LaunchKernel.cpp VectorizeTest.cpp
+  SOURCES CopyTest.cpp LaunchKernel.cpp SharedCodeTest.cpp VectorizeTest.cpp
   LINK HiltHarness)
