@@ -4,6 +4,7 @@
 #include "compiler/Conversion/LinalgToDevice/Footprint.h"
 #include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
+#include "compiler/Conversion/LinalgToDevice/Slices.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -160,6 +161,8 @@ std::optional<StringRef> findObstacle(const Move &move,
   if (!move.isFill() &&
       overlaps.mayOverlap(move.source.value, move.target.value))
     return "its source and its target may overlap";
+  if (mayOverlapItself(type))
+    return "elements of its result may share memory";
   return std::nullopt;
 }
 

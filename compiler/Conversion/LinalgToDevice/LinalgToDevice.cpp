@@ -2,7 +2,10 @@
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
+#include "compiler/Conversion/LinalgToDevice/VectorSplit.h"
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+#include "compiler/Dialect/Utils/Branches.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -33,8 +36,21 @@ bool isPlainMove(LinalgOp op) {
   return !element.isInteger(1) && !element.isIndex();
 }
 
+/// The lanes compute both sides of a branch sooner than a core computes one.
+void flattenLaneBranches(LinalgOp op) {
+  auto isBranch = llvm::IsaPred<scf::IfOp, scf::IndexSwitchOp>;
+  auto check = [&](Operation *inner) -> WalkResult {
+    return success(llvm::all_of(inner->getResultTypes(), device::getLaneType) &&
+                   (isBranch(inner) || canLeaveBranch(inner)));
+  };
+  IRRewriter rewriter(op);
+  for (Operation &inner : llvm::make_early_inc_range(*op.getBlock()))
+    if (isBranch(&inner) && !inner.walk(check).wasInterrupted())
+      flattenBranches(rewriter, &inner);
+}
+
 /// Emits the work as one launch, or as a split reduction if that is faster.
-void offload(const VectorWork &work, const VectorMachine &machine) {
+void emitFastest(const VectorWork &work, const VectorMachine &machine) {
   const int64_t tiles = machine.columns * machine.rows;
   auto result = cast<MemRefType>(work.outputs.front().access.value.getType());
   const bool hasFewResults =
@@ -97,7 +113,8 @@ struct ConvertLinalgToDevicePass final
                                 .maxPoints = tilePoints,
                                 .doubleBuffer = doubleBuffer};
     for (const VectorWork &work : findWork()) {
-      offload(work, machine);
+      flattenLaneBranches(work.op);
+      emitFastest(work, machine);
       for (const VectorWork::Output &output : work.outputs)
         if (output.initializer)
           output.initializer->erase();

@@ -45,20 +45,21 @@ public:
     const ArrayRef<unsigned> order = plan.order;
     const Index tasks = countPieces(order.take_front(problem.numParallel));
     const Index rounds = countPieces(order.drop_front(problem.numParallel));
+    const std::optional<int64_t> total = tasks.getConstant();
+    // A size that the type calls dynamic may yet be the constant 0.
+    if (total == 0)
+      return;
 
     const Index share = tasks.ceilDiv(plan.tiles);
     const Index first = builder.getTile() * share;
-    const std::optional<int64_t> total = tasks.getConstant();
-    const Index one(builder, 1);
+    const bool allHaveTasks =
+        isProduct(tasks, share, {builder, builder.getNumTiles()});
+    const Index left = allHaveTasks ? share : tasks - first;
     // A tile without a box would divide by zero where a size is 0.
-    const Index limit =
-        total == share.getConstant().value_or(0) * builder.getNumTiles()
-            ? one
-            : min(tasks - first, one);
-    builder.when(min(limit, rounds).equals(1), [&] {
+    builder.when(min(min(left, 1), rounds).equals(1), [&] {
       holdTables();
       const bool isEven = total && *total % *share.getConstant() == 0;
-      const Index own = isEven ? share : min(tasks - first, share);
+      const Index own = isEven ? share : min(left, share);
       emitSteps(first * rounds, own * rounds, rounds);
     });
   }

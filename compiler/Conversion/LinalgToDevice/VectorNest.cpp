@@ -1,5 +1,6 @@
 #include "compiler/Conversion/LinalgToDevice/VectorNest.h"
 
+#include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -35,9 +36,8 @@ static SmallVector<Access> listMovedOperands(const VectorWork &work,
 static void weighBody(LinalgOp op, const Gathers &gathers,
                       VectorProblem &problem) {
   constexpr int64_t ExpansionDescriptors = 20;
-  constexpr int64_t DivisionCycles = 15;
   int64_t descriptors = 0;
-  int64_t divisions = 0;
+  double divisions = 0;
   for (Operation &inner : op.getBlock()->without_terminator()) {
     if (isa<linalg::IndexOp, arith::ConstantOp>(inner) ||
         !gathers.staysInBody(inner))
@@ -51,7 +51,8 @@ static void weighBody(LinalgOp op, const Gathers &gathers,
     divisions += isa<arith::DivFOp, math::SqrtOp, math::RsqrtOp>(inner) ? 1 : 0;
   }
   problem.descriptors = std::max<int64_t>(descriptors, 1);
-  problem.cycles = problem.descriptors + divisions * DivisionCycles;
+  problem.cycles = static_cast<double>(problem.descriptors) +
+                   divisions * device::IterationCycles;
 }
 
 VectorNest::VectorNest(ImplicitLocOpBuilder &builder, const VectorWork &work,

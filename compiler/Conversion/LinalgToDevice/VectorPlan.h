@@ -28,7 +28,7 @@ struct VectorProblem {
   llvm::SmallVector<Operand> operands;
   /// What the body takes, for as many points as the unit issues at once.
   int64_t descriptors = 1;
-  int64_t cycles = 1;
+  double cycles = 1;
 };
 
 struct VectorMachine {

@@ -20,6 +20,9 @@ struct VectorWork {
   bool reduces(unsigned loop) const {
     return !outputs.front().access.map.isFunctionOfDim(loop);
   }
+  /// Whether some point writes each element of `output`, whatever the sizes
+  /// turn out to be.
+  bool writesAllOf(const Access &output) const;
 
   mlir::linalg::LinalgOp op;
   llvm::SmallVector<Output, 1> outputs;
@@ -32,17 +35,5 @@ struct VectorWork {
 llvm::Expected<VectorWork> matchVectorWork(mlir::linalg::LinalgOp op,
                                            const Overlaps &overlaps,
                                            bool strictFp);
-
-/// Work that does the same as some other, and all ops that were built for it,
-/// last first.
-struct SplitWork {
-  llvm::SmallVector<VectorWork, 3> steps;
-  llvm::SmallVector<mlir::Operation *> ops;
-};
-
-/// Builds, in front of `work`, ops that reduce about `parts` parts of its
-/// longest reduction side by side and then combine them. Nothing if it has no
-/// combiner, or no loop of static size to cut.
-std::optional<SplitWork> splitReduction(const VectorWork &work, int64_t parts);
 
 } // namespace hilt::offload

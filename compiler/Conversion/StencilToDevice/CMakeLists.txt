@@ -28,6 +28,6 @@ hilt_add_library(HiltStencilToDevice MLIR
   LINK
     HiltDeviceTransforms
     HiltDiagnostics
+    HiltDialectUtils
     HiltHaloTransforms
-    HiltIndex
     HiltStencilTransforms)

@@ -95,13 +95,11 @@ ExchangeBuilder::fillGhosts(const Placement &block,
     int64_t hops = 1;
     for (const FaceShape &face : phase.faces)
       hops = std::max(hops, face.countHops());
-    if (hops == 1) {
-      exchanges.push_back(
-          buildHop(phase, {builder, 0}, /*commutes=*/false, copy));
-      continue;
-    }
     OpBuilder::InsertionGuard guard(builder);
-    buildHop(phase, enterLoop(Index(builder, hops)), /*commutes=*/false, copy);
+    ExchangeOp exchange = buildHop(phase, enterLoop(Index(builder, hops)),
+                                   /*commutes=*/false, copy);
+    if (hops == 1)
+      exchanges.push_back(exchange);
   }
   return exchanges;
 }

@@ -1,1 +1,1 @@
-hilt_add_library(HiltIndex MLIR SOURCES Index.cpp)
+hilt_add_library(HiltDialectUtils MLIR SOURCES Branches.cpp Index.cpp)

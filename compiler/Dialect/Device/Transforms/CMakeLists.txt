@@ -7,6 +7,7 @@ hilt_add_library(HiltDeviceTransforms MLIR
     Approximations.cpp
     BodySchedule.cpp
     BodyTasks.cpp
+    CoreRemarks.cpp
     ExpandOps.cpp
     Formula.cpp
     IntegerExpansions.cpp
@@ -31,4 +32,4 @@ hilt_add_library(HiltDeviceTransforms MLIR
   LINK
     HiltDevice
     HiltDiagnostics
-    HiltIndex)
+    HiltDialectUtils)

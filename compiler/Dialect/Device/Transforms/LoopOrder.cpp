@@ -1,17 +1,12 @@
 #include "compiler/Dialect/Device/Transforms/LoopOrder.h"
 
+#include "compiler/Dialect/Device/Transforms/UnitCycles.h"
+
 using namespace mlir;
 
 namespace hilt::device {
 namespace {
 
-/// The vector unit's pause between descriptors, and after a reduced row.
-constexpr double DescriptorCycles = 7;
-constexpr double ReducedRowCycles = 30;
-/// What the core takes to queue a descriptor, or to wait for one.
-constexpr double IssueCycles = 16;
-/// Of a division or a root.
-constexpr double IterationCycles = 15;
 /// Only so many of the largest loops are tried beside each innermost one.
 constexpr size_t MaxOuterCandidates = 4;
 

@@ -1,6 +1,7 @@
 #include "compiler/Dialect/Device/Transforms/Moves.h"
 
 #include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 
 using namespace mlir;
 
@@ -79,8 +80,6 @@ private:
     if (!count || large == whole.word)
       return {whole};
 
-    // About what another descriptor costs the core.
-    constexpr double ExtraCycles = 16;
     double rows = 1;
     for (const LoopNest::Loop *loop : takeLargest(loops, 2))
       rows *= static_cast<double>(loop->getLikelySize());
@@ -88,7 +87,7 @@ private:
       return static_cast<double>(llvm::divideCeil(bytes / word, width));
     };
     if (rows * (countSteps(whole.word) - countSteps(large) - 1) <=
-            ExtraCycles &&
+            IssueCycles &&
         (source || whole.word >= elementBytes))
       return {whole};
     const int64_t perWord = large / elementBytes;

@@ -1,5 +1,7 @@
 #include "compiler/Dialect/Device/Transforms/Pieces.h"
 
+#include "compiler/Dialect/Device/Transforms/CoreRemarks.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -20,27 +22,6 @@ Value Workspace::getView(ImplicitLocOpBuilder &builder, Type element,
   return memref::ViewOp::create(builder, getScratchpadType({count}, element),
                                 buffer, Index(builder, 0).getValue(),
                                 ValueRange());
-}
-
-void remarkOnCoreOp(Operation *op) {
-  // The body of a named op has no place in the source.
-  Operation *placed = isa<UnknownLoc>(op->getLoc()) ? op->getParentOp() : op;
-  InFlightDiagnostic remark = emitRemark(placed->getLoc());
-  remark << op->getName().getStringRef() << " runs on the control core: ";
-  if (op->getNumRegions() != 0) {
-    remark << "the vector unit has no control flow";
-    return;
-  }
-  if (!isMemoryEffectFree(op)) {
-    remark << (isa<memref::LoadOp>(op)
-                   ? "the vector unit cannot reach its table"
-                   : "the vector unit checks nothing");
-    return;
-  }
-  SetVector<Type> types(op->operand_type_begin(), op->operand_type_end());
-  types.insert_range(op->getResultTypes());
-  remark << "the vector unit has no such op on ";
-  llvm::interleave(types, remark, " and ");
 }
 
 namespace {
@@ -228,6 +209,16 @@ private:
     return index.getValue();
   }
 
+  /// For a loop of the core that only moves a value between `ends`.
+  void remarkOnMove(ArrayRef<Value> ends) {
+    Type element = getElementTypeOrSelf(ends.front());
+    if (isLaneElement(element))
+      element = getElementTypeOrSelf(ends.back());
+    emitRemark(builder.getLoc())
+        << "a move of " << element
+        << " runs on the control core: the vector unit has no such element";
+  }
+
   /// The core's stores to the scratchpad land before its next command, so only
   /// the start of the loop needs a fence.
   void emit(const Task::CoreLoop &loop, const Task &task,
@@ -248,15 +239,10 @@ private:
             arith::ExtSIOp::create(builder, builder.getI32Type(), element);
       values.map(input, convert(builder, element, input.getType()));
     }
-    for (Operation *inner : loop.ops) {
+    for (Operation *inner : loop.ops)
       builder.clone(*inner, values);
-      if (!selectSteps(inner))
-        remarkOnCoreOp(inner);
-    }
-    if (loop.ops.empty())
-      emitRemark(builder.getLoc())
-          << "a move of " << loop.outputs.front().getType()
-          << " runs on the control core: the vector unit has no such element";
+    if (!remarkOnCoreOps(loop.ops))
+      remarkOnMove(views);
     for (auto [output, view] :
          llvm::zip_equal(loop.outputs, views.take_back(task.targets.size())))
       memref::StoreOp::create(builder,

@@ -30,7 +30,4 @@ private:
 void emitPieces(mlir::ImplicitLocOpBuilder &builder, const LoopNest &nest,
                 const BodySchedule &schedule, Workspace &workspace);
 
-/// Tells the user that `op`, of a body, is one that the lanes lack.
-void remarkOnCoreOp(mlir::Operation *op);
-
 } // namespace hilt::device

@@ -1,5 +1,6 @@
 // device-vectorize: turns the linalg ops of launches into descriptors.
 
+#include "compiler/Dialect/Device/Transforms/CoreRemarks.h"
 #include "compiler/Dialect/Device/Transforms/LoopOrder.h"
 #include "compiler/Dialect/Device/Transforms/Moves.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
@@ -65,13 +66,8 @@ void flattenTable(linalg::LinalgOp op, memref::LoadOp load) {
 }
 
 LogicalResult runOnCore(linalg::LinalgOp op) {
-  bool lacksOps = false;
-  for (Operation &inner : op.getBlock()->without_terminator())
-    if (!isa<linalg::IndexOp>(inner) && !selectSteps(&inner)) {
-      remarkOnCoreOp(&inner);
-      lacksOps = true;
-    }
-  if (!lacksOps)
+  if (!remarkOnCoreOps(llvm::to_vector(
+          llvm::make_pointer_range(op.getBlock()->without_terminator()))))
     emitRemark(op.getLoc())
         << op->getName().getStringRef()
         << " runs on the control core: it must reduce in order, and has too "

@@ -21,4 +21,5 @@ hilt_add_library(HiltStencilTransforms MLIR
     Predicate.cpp
     SplitTiles.cpp
   LINK
+    HiltDialectUtils
     HiltStencil)

@@ -21,10 +21,6 @@ bool canFlatten(ApplyOp apply);
 /// A loop stays if it would take the block beyond MaxDraftOps.
 void unrollLoops(mlir::RewriterBase &rewriter, ApplyOp apply);
 
-/// Computes all sides of each branch, and selects among their results. Needs
-/// canFlatten(), and a block without a `stencil.dyn_access`.
-void flattenBranches(mlir::RewriterBase &rewriter, ApplyOp apply);
-
 /// Whether an operation of one of these kinds is nested in `apply`.
 template <typename... Ops>
 bool containsOp(ApplyOp apply) {

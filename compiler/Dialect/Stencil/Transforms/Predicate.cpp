@@ -3,6 +3,7 @@
 #include "compiler/Dialect/Stencil/Transforms/CodeBudget.h"
 #include "compiler/Dialect/Stencil/Transforms/ControlFlow.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Dialect/Utils/Branches.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -2,6 +2,7 @@
 // RUN:   --canonicalize --cse | FileCheck %s
 
 !row = memref<64xf32>
+#i = affine_map<(i) -> (i)>
 
 // CHECK-LABEL: func.func @loops_that_continue_one_another_are_one(
 // CHECK:         device.launch 1 by 1
@@ -62,6 +63,61 @@ func.func @a_fill_stays_before_a_reduction_that_may_be_empty(%a: memref<?xf32>, 
                                                              %sum: memref<f32>) {
   linalg.fill ins(%zero : f32) outs(%sum : memref<f32>)
   linalg.reduce { arith.addf } ins(%a : memref<?xf32>) outs(%sum : memref<f32>) dimensions = [0]
+  return
+}
+
+// CHECK-LABEL: func.func @a_fill_stays_before_an_op_that_writes_a_diagonal(
+// CHECK:         linalg.fill
+// CHECK:         device.launch
+func.func @a_fill_stays_before_an_op_that_writes_a_diagonal(%a: !row, %zero: f32,
+                                                            %square: memref<64x64xf32>) {
+  linalg.fill ins(%zero : f32) outs(%square : memref<64x64xf32>)
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i, i)>],
+                  iterator_types = ["parallel"]} ins(%a : !row) outs(%square : memref<64x64xf32>) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  }
+  return
+}
+
+!part = memref<?xf32, strided<[1]>>
+
+// CHECK-LABEL: func.func @a_dynamic_size_that_is_the_constant_0_moves_nothing(
+// CHECK-NOT:     device.copy
+func.func @a_dynamic_size_that_is_the_constant_0_moves_nothing(%a: !row) {
+  %c0 = arith.constant 0 : index
+  %none = memref.subview %a[0] [%c0] [1] : !row to !part
+  linalg.abs ins(%none : !part) outs(%none : !part)
+  return
+}
+
+// CHECK-LABEL: func.func @a_branch_becomes_a_select_unless_it_loads(
+// CHECK:         linalg.generic
+// CHECK:           %[[DIVISOR:.+]] = arith.select
+// CHECK-NEXT:      %[[QUOTIENT:.+]] = arith.divsi %{{.+}}, %[[DIVISOR]]
+// CHECK-NEXT:      arith.select %{{.+}}, %[[QUOTIENT]]
+// CHECK:           scf.if
+// CHECK-NEXT:        memref.load
+func.func @a_branch_becomes_a_select_unless_it_loads(%takes: memref<64xi1>, %a: memref<64xi32>,
+                                                     %n: i32, %cell: memref<i32>) {
+  linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
+      ins(%takes : memref<64xi1>) outs(%a : memref<64xi32>) {
+  ^bb0(%take: i1, %x: i32):
+    %first = scf.if %take -> i32 {
+      %quotient = arith.divsi %n, %x : i32
+      scf.yield %quotient : i32
+    } else {
+      scf.yield %x : i32
+    }
+    %odd = arith.trunci %first : i32 to i1
+    %second = scf.if %odd -> i32 {
+      %loaded = memref.load %cell[] : memref<i32>
+      scf.yield %loaded : i32
+    } else {
+      scf.yield %n : i32
+    }
+    linalg.yield %second : i32
+  }
   return
 }
 

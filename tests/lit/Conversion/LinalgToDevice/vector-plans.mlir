@@ -31,8 +31,10 @@ func.func @much_work_passes_through_all_tiles(%a: !long) {
 }
 
 // CHECK-LABEL: func.func @a_long_sum_is_split_unless_its_order_is_fixed(
+// SPLIT:         %[[IDENTITY:.+]] = arith.constant -0.0
 // SPLIT:         memref.alloc() : memref<16xf32>
 // SPLIT:         device.launch 4 by 4
+// SPLIT:           linalg.fill ins(%[[IDENTITY]]
 // SPLIT:         device.launch 1 by 1
 // ORDERED-NOT:   device.launch 4
 // ORDERED:       device.launch 1 by 1

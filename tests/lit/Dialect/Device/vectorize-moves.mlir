@@ -84,3 +84,39 @@ func.func @only_a_table_in_the_scratchpad_is_gathered(
   }
   return
 }
+
+!bytes = memref<8xi8, #device.scratchpad>
+#i = affine_map<(i) -> (i)>
+
+// CHECK-LABEL: func.func @indices_stay_words_although_an_output_has_them_as_bytes(
+// CHECK:         device.gather {{.*}}[memref<8xi32,
+func.func @indices_stay_words_although_an_output_has_them_as_bytes(%table: !row, %keys: !bytes,
+                                                                   %out: !row, %mask: i8) {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
+        outs(%keys, %out : !bytes, !row) {
+    ^bb0(%old: i8, %unused: f32):
+      %key = arith.andi %old, %mask : i8
+      %at = arith.index_castui %key : i8 to index
+      %found = memref.load %table[%at] : !row
+      linalg.yield %key, %found : i8, f32
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @the_remark_on_a_move_names_the_element_in_memory(
+// CHECK:         memref.load {{.*}}xi16
+func.func @the_remark_on_a_move_names_the_element_in_memory(%a: !halves, %out: !row) {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-remark @below {{a move of 'i16' runs on the control core}}
+    linalg.map ins(%a : !halves) outs(%out : !row) (%half: i16, %old: f32) {
+      %word = arith.extui %half : i16 to i32
+      %real = arith.sitofp %word : i32 to f32
+      linalg.yield %real : f32
+    }
+  }
+  return
+}

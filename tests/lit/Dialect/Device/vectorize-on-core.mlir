@@ -83,3 +83,20 @@ func.func @the_remark_on_a_named_op_has_its_place(%a: !row) {
   }
   return
 }
+
+// CHECK-LABEL: func.func @ops_from_one_place_share_a_remark(
+// CHECK:         math.sin
+// CHECK-NEXT:    math.exp
+func.func @ops_from_one_place_share_a_remark(%a: !row, %b: !row) {
+  device.launch 1 by 1 {
+  ^bb0(%column: index, %row: index):
+    linalg.generic #map ins(%a : !row) outs(%b : !row) {
+    ^bb0(%x: f64, %old: f64):
+      // expected-remark @unknown {{math.sin runs on the control core}}
+      %0 = math.sin %x : f64 loc("node")
+      %1 = math.exp %0 : f64 loc("node")
+      linalg.yield %1 : f64
+    }
+  }
+  return
+}
