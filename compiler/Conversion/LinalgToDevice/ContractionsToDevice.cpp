@@ -36,7 +36,7 @@ public:
     const Span own = getAll(chunks).getShare(tile.rank, gangs.getSize());
     // The tiles of a gang go through the same rounds, even with no chunks.
     const Index groups =
-        plan.holdsSums()
+        plan.hasGroups()
             ? chunks.ceilDiv(gangs.getSize()).ceilDiv(plan.groupChunks)
             : Index(builder, 1);
     const int64_t teams = gangs.getCount() / gangs.team;
@@ -204,7 +204,7 @@ struct ConvertContractionsToDevicePass final
     const Overlaps overlaps(getOperation());
     SmallVector<std::pair<linalg::LinalgOp, Contraction>> matches;
     for (linalg::LinalgOp op : findCandidates(getOperation())) {
-      if (op.getNumReductionLoops() == 0 || op.getNumDpsInputs() < 2)
+      if (op.getNumReductionLoops() == 0)
         continue;
       if (llvm::Expected<Contraction> match = matchContraction(op, overlaps))
         matches.emplace_back(op, *match);

@@ -109,6 +109,16 @@ double CrossbarCost::estimateTransfer(const Traffic &traffic,
                        machine.globalBytes});
 }
 
+/// A tile's part in loading a chunk.
+CrossbarCost::Traffic CrossbarCost::getInputs(const Gangs &gangs) const {
+  if (!gangs.sharesInputs)
+    return inputs;
+  Traffic part = inputs * (1 / real(gangs.across));
+  // The row waits for the one core that queues them all, and the multicast.
+  part.runs = inputs.runs + CrossbarDescriptorCycles / CrossbarRunCycles;
+  return part;
+}
+
 /// All the seats, through the one port that crossbars read by.
 double CrossbarCost::estimateProgramming(const CrossbarPlan &plan) const {
   const CrossbarGrid &grid = plan.grid;
@@ -121,7 +131,7 @@ double CrossbarCost::estimateProgramming(const CrossbarPlan &plan) const {
 /// Until a tile has its weights as matrices.
 double CrossbarCost::estimateFetching(const Gangs &gangs) const {
   const double fetching =
-      gangs.multicasts
+      gangs.sharesWeights
           ? estimateTransfer(weights * (1 / real(gangs.getSize())), gangs) +
                 RoundTripCycles + weights.flits
           : estimateTransfer(weights, gangs);
@@ -132,10 +142,11 @@ double CrossbarCost::estimateFetching(const Gangs &gangs) const {
 /// for about as long again, until all tiles have results to store.
 int64_t CrossbarCost::getUsefulLead(const CrossbarPlan &plan) const {
   const int64_t chunks =
-      plan.holdsSums() ? plan.groupChunks : plan.getOwnChunks();
-  return std::lround(std::clamp(2 * estimateProgramming(plan) /
-                                    estimateTransfer(inputs, plan.gangs),
-                                1.0, real(chunks)));
+      plan.hasGroups() ? plan.groupChunks : plan.getOwnChunks();
+  return std::lround(
+      std::clamp(2 * estimateProgramming(plan) /
+                     estimateTransfer(getInputs(plan.gangs), plan.gangs),
+                 1.0, real(chunks)));
 }
 
 double CrossbarCost::estimateMultiplying(const CrossbarPlan &plan) const {
@@ -161,9 +172,11 @@ double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
   const double start =
       estimateFetching(gangs) +
       std::max(plan.batchesTakeTurns() ? 0 : estimateProgramming(plan),
-               RoundTripCycles + estimateTransfer(inputs * ahead, gangs));
+               RoundTripCycles +
+                   estimateTransfer(getInputs(gangs) * ahead, gangs)) +
+      (gangs.sharesInputs ? RoundTripCycles + inputs.flits : 0);
 
-  Traffic traffic = inputs * (1 - ahead / chunks);
+  Traffic traffic = getInputs(gangs) * (1 - ahead / chunks);
   if (finishes)
     traffic = traffic + epilogueOperands + results;
   const double additions = real(plan.grid.rows - (isFirst ? 1 : 0));
@@ -205,7 +218,7 @@ double CrossbarCost::estimateGathering(const CrossbarPlan &plan,
 double CrossbarCost::estimate(const CrossbarPlan &plan) const {
   const Gangs &gangs = plan.gangs;
   const double groups =
-      plan.holdsSums() ? countPieces(plan.getOwnChunks(), plan.groupChunks) : 1;
+      plan.hasGroups() ? countPieces(plan.getOwnChunks(), plan.groupChunks) : 1;
   const double chunks = real(plan.getOwnChunks()) / groups;
   const double earlier = real(plan.getOwnRounds() - 1);
 

@@ -34,6 +34,7 @@ private:
 
   /// While all tiles do the same.
   double estimateTransfer(const Traffic &traffic, const Gangs &gangs) const;
+  Traffic getInputs(const Gangs &gangs) const;
   double estimateProgramming(const CrossbarPlan &plan) const;
   double estimateFetching(const Gangs &gangs) const;
   double estimateMultiplying(const CrossbarPlan &plan) const;

@@ -31,7 +31,7 @@ SlotCounts CrossbarPlan::getSlots() const {
   };
   const int64_t sums =
       holdsSums() ? groupChunks : spanning(box->storesSums() ? 3 : 2);
-  return {.inputs = spanning(lead + 1),
+  return {.inputs = gangs.sharesInputs ? groupChunks : spanning(lead + 1),
           .arrangedInputs = box->arrangedInputs ? spanning(2) : 0,
           .epilogueOperands = spanning(2),
           .results = box->storesSums() ? 0 : spanning(2),
@@ -84,6 +84,18 @@ llvm::SmallVector<int64_t> listCounts(int64_t most) {
     counts.push_back(count);
   counts.push_back(most);
   return counts;
+}
+
+/// Whether each mesh row has several tiles, and they all take the same chunks
+/// through the same rounds.
+bool rowsHaveOneInput(const CrossbarPlan &plan) {
+  const Product &product = *plan.box->product;
+  const Gangs &gangs = plan.gangs;
+  return gangs.width == 1 && gangs.across > 1 && gangs.down % gangs.team == 0 &&
+         plan.counts.tasks % (gangs.getCount() / gangs.team) == 0 &&
+         product.isStatic() &&
+         estimateBoxes(product.getLoops(Role::Batches),
+                       product.select(plan.box->shape, Role::Batches)) == 1;
 }
 
 class PlanSearch {
@@ -242,10 +254,14 @@ void PlanSearch::tryGangs(CrossbarPlan &plan, const CrossbarCost &cost,
                   .across = divideCeilSigned(gangs, down),
                   .down = down,
                   .team = team};
-    tryPlan(plan, cost);
-    plan.gangs.multicasts = size > 1;
-    if (plan.gangs.multicasts)
-      tryPlan(plan, cost);
+    const bool mayShareInputs = machine.doubleBuffer && rowsHaveOneInput(plan);
+    for (const bool sharesWeights : {false, true})
+      for (const bool sharesInputs : {false, true})
+        if ((!sharesWeights || size > 1) && (!sharesInputs || mayShareInputs)) {
+          plan.gangs.sharesWeights = sharesWeights;
+          plan.gangs.sharesInputs = sharesInputs;
+          tryPlan(plan, cost);
+        }
   }
 }
 
@@ -274,7 +290,7 @@ void PlanSearch::tryPlan(CrossbarPlan &plan, const CrossbarCost &cost) {
 
   plan.lead = machine.doubleBuffer ? 1 : 0;
   plan.groupChunks = plan.gangs.team > 1 ? chunks : 1;
-  if (plan.holdsSums()) {
+  if (plan.hasGroups()) {
     grow(plan, plan.groupChunks, chunks);
     plan.groupChunks = cutEvenly(chunks, plan.groupChunks);
   }

@@ -31,7 +31,9 @@ struct Gangs {
   /// Consecutive gangs that share out the depth of one task.
   int64_t team;
   /// Whether each tile of a gang loads a part of the weights for all of them.
-  bool multicasts;
+  bool sharesWeights;
+  /// Whether the first tile of each mesh row loads the inputs for all of them.
+  bool sharesInputs;
 };
 
 /// How many boxes each ring of the scratchpad holds; 0 if there is no need of
@@ -68,6 +70,8 @@ struct CrossbarPlan {
   }
   /// Whether sums wait in the scratchpad for more to be added.
   bool holdsSums() const { return finishesApart() || counts.rounds > 1; }
+  /// Whether the scratchpad limits the chunks that pass one set of weights.
+  bool hasGroups() const { return holdsSums() || gangs.sharesInputs; }
   /// The grid's rows whose sums are added to others, at most.
   int64_t getPartialRows() const {
     const bool onlyRound =
@@ -83,7 +87,7 @@ struct CrossbarPlan {
   Gangs gangs;
   /// The seats of a tile that hold the same weights.
   int64_t copies = 1;
-  /// The chunks of a group, if the plan holds sums.
+  /// The chunks of a group, if the plan has groups.
   int64_t groupChunks = 1;
   /// How many chunks the loading of inputs is ahead; 0 if nothing overlaps.
   int64_t lead = 0;

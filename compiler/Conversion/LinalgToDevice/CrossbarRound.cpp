@@ -1,15 +1,11 @@
 #include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using hilt::device::UnitSet;
 
 namespace hilt::offload {
-
-/// Has a queue of its own, so that weights and inputs travel at once.
-constexpr unsigned MulticastChannel = 2;
 
 /// The roles that a sum has.
 constexpr std::array SumRoles{Role::Batches, Role::Rows, Role::Columns};
@@ -17,47 +13,6 @@ constexpr std::array SumRoles{Role::Batches, Role::Rows, Role::Columns};
 static UnitSet getPipelineUnits() {
   return UnitSet::channel(LoadChannel) | UnitSet::channel(StoreChannel) |
          UnitSet::vector() | UnitSet::crossbars();
-}
-
-//===----------------------------------------------------------------------===//
-// CrossbarTile
-//===----------------------------------------------------------------------===//
-
-static Staging stage(LaunchBuilder &builder, const Product &product,
-                     int64_t slots, const Footprint &footprint,
-                     size_t operand) {
-  return {builder, slots, footprint, product.getOrigin(),
-          product.getElementType(operand)};
-}
-
-CrossbarTile::CrossbarTile(LaunchBuilder &builder, const CrossbarPlan &plan)
-    : plan(plan), slots(plan.getSlots()),
-      inputs(stage(builder, *plan.box->product, slots.inputs, plan.box->inputs,
-                   plan.box->product->getInputs())),
-      weights(stage(builder, *plan.box->product, 1, plan.box->weights,
-                    plan.box->product->getWeights())),
-      sums(builder, slots.sums + slots.partialSums + slots.receivedSums,
-           plan.box->sums, builder.getI32Type()),
-      gang(builder.getX() / plan.gangs.width * plan.gangs.down +
-           builder.getY() / plan.gangs.height),
-      rank(builder.getX() % plan.gangs.width * plan.gangs.height +
-           builder.getY() % plan.gangs.height) {
-  const ProductBox &box = *plan.box;
-  if (box.arrangedInputs)
-    arrangedInputs.emplace(builder, slots.arrangedInputs, *box.arrangedInputs,
-                           builder.getI8Type());
-  if (box.arrangedWeights)
-    arrangedWeights.emplace(builder, 1, *box.arrangedWeights,
-                            builder.getI8Type());
-  for (auto [number, footprint] : llvm::enumerate(box.epilogueOperands))
-    epilogueOperands.push_back(stage(builder, *box.product,
-                                     slots.epilogueOperands, footprint,
-                                     Product::Result + 1 + number));
-  if (!box.storesSums())
-    results.emplace(stage(builder, *box.product, slots.results, box.result,
-                          Product::Result));
-  if (plan.gangs.getCount() == 1)
-    gang = Index(builder, 0);
 }
 
 //===----------------------------------------------------------------------===//
@@ -136,42 +91,6 @@ void CrossbarRound::forEachBlock(Index unit,
 // Weights
 //===----------------------------------------------------------------------===//
 
-/// Loads this tile's share of the weights, and sends it to the whole gang.
-void CrossbarRound::sendWeights() {
-  const Gangs &gangs = plan.gangs;
-  const Index x = builder.getX() / gangs.width * gangs.width;
-  const Index y = builder.getY() / gangs.height * gangs.height;
-  const SmallVector<Value> corners =
-      getValues({x, y, x + (gangs.width - 1), y + (gangs.height - 1)});
-  Value peers = device::TilesOp::create(builder, corners[0], corners[1],
-                                        corners[2], corners[3]);
-  if (tile.reloads)
-    device::SignalOp::create(builder, RoomEvent, Index(builder, 1).getValue(),
-                             peers, MulticastChannel);
-
-  auto viewShare = [&](Value whole) -> Value {
-    SmallVector<OpFoldResult> sizes =
-        memref::getMixedSizes(builder, builder.getLoc(), whole);
-    SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0));
-    const SmallVector<OpFoldResult> strides(sizes.size(),
-                                            builder.getIndexAttr(1));
-    const Span share = Span{{builder, 0}, {builder, sizes[0]}}.getShare(
-        tile.rank, gangs.getSize());
-    offsets[0] = share.first.getMixed();
-    sizes[0] = share.size.getMixed();
-    return memref::SubViewOp::create(builder, whole, offsets, sizes, strides);
-  };
-  Value source = viewShare(tile.weights.viewGlobal(origin));
-  Value share = viewShare(tile.weights.viewLocal({builder, 0}, origin));
-  device::CopyOp::create(builder, source, share, LoadChannel);
-  builder.fence(UnitSet::channel(LoadChannel));
-  if (tile.reloads)
-    device::WaitOp::create(builder, RoomEvent,
-                           Index(builder, gangs.getSize()).getValue());
-  device::CopyOp::create(builder, share, share, MulticastChannel, peers,
-                         WeightsEvent);
-}
-
 void CrossbarRound::program(Index unit, const Block &block) {
   Value weights = viewMatrix(
       tile.arrangedWeights ? *tile.arrangedWeights : tile.weights, {builder, 0},
@@ -184,18 +103,7 @@ void CrossbarRound::program(Index unit, const Block &block) {
 /// their requests would hold up a multicast in the routers.
 void CrossbarRound::prepareCrossbars() {
   const Index slot(builder, 0);
-  if (plan.gangs.multicasts) {
-    sendWeights();
-    Index bytes(builder, 1);
-    for (const OpFoldResult size : memref::getMixedSizes(
-             builder, builder.getLoc(), tile.weights.viewLocal(slot, origin)))
-      bytes = bytes * Index(builder, size);
-    device::WaitOp::create(builder, WeightsEvent, bytes.getValue());
-  } else {
-    tile.weights.load(slot, origin);
-    builder.fence(UnitSet::channel(LoadChannel));
-  }
-
+  tile.fetchWeights(origin);
   if (tile.arrangedWeights) {
     if (plan.box->isDiagonal) {
       Value zero = arith::ConstantIntOp::create(builder, 0, /*width=*/8);
@@ -212,13 +120,17 @@ void CrossbarRound::prepareCrossbars() {
     });
 
   builder.forEach(min(chunks.size, plan.lead),
-                  [&](Index chunk) { tile.inputs.load(chunk, getBox(chunk)); });
+                  [&](Index chunk) { loadInputs(chunk); });
   builder.fence(UnitSet::channel(LoadChannel));
 }
 
 //===----------------------------------------------------------------------===//
 // Chunks
 //===----------------------------------------------------------------------===//
+
+void CrossbarRound::loadInputs(Index chunk) {
+  tile.ifLoadsInputs([&] { tile.inputs.load(chunk, getBox(chunk)); });
+}
 
 /// The first `directRows` rows of the grid write into the sums themselves.
 void CrossbarRound::multiplyChunk(Index chunk, Index directRows) {
@@ -300,14 +212,15 @@ void CrossbarRound::store(Index chunk) {
 
 void CrossbarRound::multiply(Value isFirst, Value finishes) {
   prepareCrossbars();
+  if (plan.gangs.sharesInputs)
+    tile.startSharingInputs();
   const Index directRows(builder, builder.createOrFold<arith::IndexCastUIOp>(
                                       builder.getIndexType(), isFirst));
 
   // The first stage also loads the inputs that it takes `lead` steps later.
   auto loadAhead = [&](Index chunk) {
     const Index later = chunk + plan.lead;
-    builder.when(later.isWithin(chunks.size),
-                 [&] { tile.inputs.load(later, getBox(later)); });
+    builder.when(later.isWithin(chunks.size), [&] { loadInputs(later); });
   };
   SmallVector<LaunchBuilder::Stage> stages;
   if (plan.lead == 0)
@@ -328,6 +241,11 @@ void CrossbarRound::multiply(Value isFirst, Value finishes) {
       first(chunk);
       loadAhead(chunk);
     };
+  if (plan.gangs.sharesInputs)
+    stages.front() = [&, first = stages.front()](Index chunk) {
+      tile.shareInputs(chunk, getBox(chunk));
+      first(chunk);
+    };
 
   if (plan.getPartialRows() != 0 || (tile.results && !plan.finishesApart()))
     stages.emplace_back([&](Index chunk) {
@@ -339,6 +257,8 @@ void CrossbarRound::multiply(Value isFirst, Value finishes) {
     stages.emplace_back(
         [&](Index chunk) { builder.when(finishes, [&] { store(chunk); }); });
   builder.pipeline(chunks.size, stages, getPipelineUnits(), plan.lead != 0);
+  if (plan.gangs.sharesInputs)
+    tile.finishSharingInputs();
 }
 
 void CrossbarRound::finish() {

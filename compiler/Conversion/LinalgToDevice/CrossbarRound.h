@@ -1,34 +1,9 @@
 // The part of a tile's program that takes some chunks past one set of weights.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/CrossbarPlan.h"
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+#include "compiler/Conversion/LinalgToDevice/CrossbarTile.h"
 
 namespace hilt::offload {
-
-/// The events of a launch: tiles of a gang that have room for weights, bytes of
-/// weights that have arrived, and bytes of a team's sums.
-enum CrossbarEvent : uint8_t { RoomEvent = 1, WeightsEvent, SumsEvent };
-
-/// What all rounds of a tile share.
-struct CrossbarTile {
-  /// Allocates the rings; CrossbarPlan::countBytes() counts the same.
-  CrossbarTile(LaunchBuilder &builder, const CrossbarPlan &plan);
-
-  const CrossbarPlan &plan;
-  SlotCounts slots;
-  Staging inputs, weights;
-  std::optional<Slots> arrangedInputs, arrangedWeights;
-  /// The sums, then the partial sums, then those received from the team.
-  Slots sums;
-  llvm::SmallVector<Staging, 0> epilogueOperands;
-  std::optional<Staging> results;
-
-  /// The gang's number, and the tile's within the gang.
-  Index gang, rank;
-  /// Whether the gang loads weights more than once.
-  bool reloads = true;
-};
 
 class CrossbarRound {
 public:
@@ -59,10 +34,10 @@ private:
   void forEachBlock(Index unit, llvm::function_ref<void(const Block &)> body);
   void forEachUnit(llvm::function_ref<void(Index)> body);
 
-  void sendWeights();
   void program(Index unit, const Block &block);
   void prepareCrossbars();
 
+  void loadInputs(Index chunk);
   void multiplyChunk(Index chunk, Index directRows);
   void addPartialSums(Index chunk, Index directRows);
   void loadEpilogueOperands(Index chunk);

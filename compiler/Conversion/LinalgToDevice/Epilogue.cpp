@@ -1,5 +1,6 @@
 #include "compiler/Conversion/LinalgToDevice/Epilogue.h"
 
+#include "compiler/Conversion/LinalgToDevice/Slices.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
@@ -101,7 +102,8 @@ void Epilogue::takeConsumer(const Contraction &match,
     return;
   const Access target =
       translate(getAccess(op, op.getDpsInitOperand(0)), *own, sums);
-  if (target.value != sums.value && !diesAt(sums.value, op))
+  if ((target.value != sums.value && !diesAt(sums.value, op)) ||
+      mayOverlapItself(cast<MemRefType>(target.value.getType())))
     return;
 
   // The contraction is put off until `op`, and then runs at the same time.

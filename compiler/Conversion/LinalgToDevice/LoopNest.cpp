@@ -46,12 +46,9 @@ Span Span::getShare(Index number, int64_t count) const {
 
 /// Whether a step of `outer` is a whole run of `inner`, in every operand.
 static bool continues(const Loop &outer, const Loop &inner) {
-  const std::optional<int64_t> size = inner.size.getConstant();
-  return size && llvm::all_of_zip(
-                     outer.strides, inner.strides, [&](Index far, Index near) {
-                       const std::optional<int64_t> step = near.getConstant();
-                       return step && far.getConstant() == *step * *size;
-                     });
+  return llvm::all_of_zip(
+      outer.strides, inner.strides,
+      [&](Index far, Index near) { return isProduct(far, near, inner.size); });
 }
 
 void LoopSet::insert(Loop loop) {

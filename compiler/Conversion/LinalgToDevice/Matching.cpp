@@ -1,9 +1,12 @@
 #include "compiler/Conversion/LinalgToDevice/Matching.h"
 
+#include "compiler/Conversion/LinalgToDevice/Slices.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -30,19 +33,40 @@ static const void *identifyStorage(Value buffer) {
              : nullptr;
 }
 
-bool Overlaps::mayOverlap(Value a, Value b) const {
-  auto findStorage = [&](Value view) {
-    SmallVector<const void *> storage;
-    for (Value origin : flow.resolveReverse(view))
-      if (flow.mayBeTerminalBuffer(origin))
-        storage.push_back(identifyStorage(origin));
-    if (storage.empty())
-      storage.push_back(nullptr);
-    return storage;
+/// All the storage that `view` may lie in.
+static SmallVector<const void *> findStorage(const BufferViewFlowAnalysis &flow,
+                                             Value view) {
+  SmallVector<const void *> storage;
+  for (Value origin : flow.resolveReverse(view)) {
+    // The analysis does not know this op for a view.
+    if (auto transpose = origin.getDefiningOp<memref::TransposeOp>())
+      llvm::append_range(storage, findStorage(flow, transpose.getIn()));
+    else if (flow.mayBeTerminalBuffer(origin))
+      storage.push_back(identifyStorage(origin));
+  }
+  if (storage.empty())
+    storage.push_back(nullptr);
+  return storage;
+}
+
+/// Whether `view` is of a buffer that was allocated after that of `other` was
+/// at hand, as is a loop's new result beside the one that it was handed.
+static bool isYounger(Value view, Value other) {
+  auto getBuffer = [](Value value) -> Value {
+    auto buffer = dyn_cast<MemrefValue>(value);
+    return buffer ? memref::skipViewLikeOps(buffer) : value;
   };
-  const SmallVector<const void *> ofB = findStorage(b);
+  auto allocation = getBuffer(view).getDefiningOp<memref::AllocOp>();
+  return allocation &&
+         DominanceInfo().properlyDominates(getBuffer(other), allocation);
+}
+
+bool Overlaps::mayOverlap(Value a, Value b) const {
+  if (isYounger(a, b) || isYounger(b, a) || areDisjointSlices(a, b))
+    return false;
+  const SmallVector<const void *> ofB = findStorage(flow, b);
   return llvm::is_contained(ofB, nullptr) ||
-         llvm::any_of(findStorage(a), [&](const void *storage) {
+         llvm::any_of(findStorage(flow, a), [&](const void *storage) {
            return !storage || llvm::is_contained(ofB, storage);
          });
 }
@@ -199,9 +223,12 @@ llvm::Expected<Contraction> matchContraction(linalg::LinalgOp op,
 
   const Access sums = getAccess(op, op.getDpsInitOperand(0));
   if (!sums.map.isProjectedPermutation() || !isStrided(sums) ||
-      !isStrided(lhs->access) || !isStrided(rhs->access))
+      !isStrided(lhs->access, /*mayReverse=*/true) ||
+      !isStrided(rhs->access, /*mayReverse=*/true))
     return llvm::createStringError(
         "its addresses do not advance by fixed strides");
+  if (mayOverlapItself(cast<MemRefType>(sums.value.getType())))
+    return llvm::createStringError("its sums may share addresses");
   if (overlaps.mayOverlap(sums.value, lhs->access.value) ||
       overlaps.mayOverlap(sums.value, rhs->access.value))
     return llvm::createStringError("its result may overlap an input");

@@ -27,7 +27,7 @@ def ConvertContractionsToDevicePass
     to an i32, and whose indices are linear in its loops. It becomes a
     `device.launch`, into which go a fill or a copy that initialises the sums,
     and an elementwise op that alone consumes them. An op that it leaves is
-    marked with the reason, if it reduces two inputs.
+    marked with the reason, if it reduces.
   }];
   let options = !listconcat(meshOptions, [
     Option<"crossbars", "crossbars", "unsigned", "4", "Crossbars of a tile">,

@@ -113,6 +113,7 @@ def choose_options(rng: Random, most_packed: int) -> list[str]:
         "hw.cell_bits": rng.choice([1, 2, 4, 8]),
         "hw.adc_count": rng.choice([3, 16, 32]),
         "hw.link_bytes": rng.choice([8, 16, 16]),
+        "hw.global_bytes": rng.choice([1, 64]),
         "sw.double_buffer": rng.choice(["true", "true", "false"]),
         "sw.fusion": rng.choice(["store", "store", "store", "off"]),
         "sw.replication": rng.choice([0, 0, 1, 3, 4, 64]),

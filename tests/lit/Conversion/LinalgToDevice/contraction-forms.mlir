@@ -92,6 +92,36 @@ func.func @repeated_rows(%a: memref<16x32xi8>, %w: !i8s, %c: !i32s) {
   return
 }
 
+// CHECK-LABEL: func.func @rows_in_one_place(
+// CHECK:       hilt.declined = "its sums may share addresses"
+func.func @rows_in_one_place(%a: !i8s, %w: !i8s, %c: memref<32x32xi32, strided<[0, 1]>>) {
+  linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : memref<32x32xi32, strided<[0, 1]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @transposed_result(
+// CHECK:       device.crossbar_multiply
+func.func @transposed_result(%a: !i8s, %w: !i8s, %c: !i32s) {
+  %t = memref.transpose %c (i, j) -> (j, i) : !i32s to memref<32x32xi32, strided<[1, 32]>>
+  linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%t : memref<32x32xi32, strided<[1, 32]>>)
+  return
+}
+
+// CHECK-LABEL: func.func @new_result_in_each_step(
+// CHECK:       device.crossbar_multiply
+func.func @new_result_in_each_step(%first: memref<4096xi8>, %w: !i8s, %steps: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %step = %c0 to %steps step %c1 iter_args(%old = %first) -> memref<4096xi8> {
+    %new = memref.alloc() : memref<4096xi8>
+    %a = memref.view %old[%c0][] : memref<4096xi8> to !i8s
+    %c = memref.view %new[%c0][] : memref<4096xi8> to !i32s
+    linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : !i32s)
+    scf.yield %new : memref<4096xi8>
+  }
+  return
+}
+
 // CHECK-LABEL: func.func @result_over_input(
 // CHECK:       hilt.declined = "its result may overlap an input"
 func.func @result_over_input(%bytes: memref<4096xi8>, %w: !i8s) {
