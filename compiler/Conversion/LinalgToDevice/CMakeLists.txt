@@ -10,6 +10,7 @@ hilt_add_library(HiltLinalgToDevice MLIR
     CrossbarCost.cpp
     CrossbarPlan.cpp
     CrossbarRound.cpp
+    CrossbarTile.cpp
     Epilogue.cpp
     Footprint.cpp
     Gathers.cpp
@@ -18,12 +19,15 @@ hilt_add_library(HiltLinalgToDevice MLIR
     LoopNest.cpp
     Matching.cpp
     Product.cpp
+    Slices.cpp
+    VectorCost.cpp
     VectorLaunch.cpp
     VectorNest.cpp
     VectorPlan.cpp
+    VectorSplit.cpp
     VectorWork.cpp
   LINK
     HiltDevice
     HiltDeviceTransforms
     HiltDiagnostics
-    HiltIndex)
+    HiltDialectUtils)
