@@ -13,6 +13,7 @@ hilt_add_library(HiltHarnessData
     Report.cpp
     RunResult.cpp
     Samples.cpp
+    Spread.cpp
     Version.cpp
   LINK HiltSupport)
 set_source_files_properties(Version.cpp

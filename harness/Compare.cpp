@@ -135,6 +135,7 @@ bool isWithinSpread(const Tensor &got, const Tensor &want,
     return false;
   const FloatCheck check(got, want, noise, tolerance);
   long double squares = 0;
+  int64_t strays = 0;
   for (int64_t i = 0, count = want.type.getNumElements(); i < count; ++i) {
     if (isFloat(want.type.element) && check.passes(i))
       continue;
@@ -142,8 +143,10 @@ bool isWithinSpread(const Tensor &got, const Tensor &want,
     if (std::isnan(error) || error > spread.largest)
       return false;
     squares += error * error;
+    if (error > 0 && !spread.reached[i])
+      ++strays;
   }
-  return std::sqrt(squares) <= spread.norm;
+  return std::sqrt(squares) <= spread.norm && strays <= spread.strays;
 }
 
 Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,

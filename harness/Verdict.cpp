@@ -32,7 +32,8 @@ Spread getSpread(llvm::ArrayRef<Spread> spreads, unsigned index) {
 /// so it needs less of a margin.
 Spread scaleSpread(const Spread &spread, const Tolerance &tolerance) {
   double factor = tolerance.noiseFactor.value_or(RecommendedNoiseFactor) / 2;
-  return {factor * spread.largest, factor * spread.norm};
+  return {factor * spread.largest, factor * spread.norm, spread.reached,
+          std::llround(factor * static_cast<double>(spread.strays))};
 }
 
 struct Judge {

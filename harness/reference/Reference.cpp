@@ -121,26 +121,6 @@ runPerturbed(const HostProgram &program, llvm::ArrayRef<Tensor> inputs,
   return llvm::Error::success();
 }
 
-static void widen(std::vector<Spread> &spreads, llvm::ArrayRef<Tensor> exacts,
-                  llvm::ArrayRef<Tensor> others) {
-  spreads.resize(exacts.size());
-  for (auto [spread, exact, other] : llvm::zip_equal(spreads, exacts, others)) {
-    if (exact.type != other.type)
-      continue;
-    long double squares = 0;
-    for (int64_t i : llvm::seq(exact.type.getNumElements())) {
-      long double deviation =
-          std::abs(getNumber(exact, i) - getNumber(other, i));
-      if (!std::isfinite(deviation))
-        continue;
-      spread.largest = std::max(spread.largest, static_cast<double>(deviation));
-      squares += deviation * deviation;
-    }
-    spread.norm =
-        std::max(spread.norm, static_cast<double>(std::sqrt(squares)));
-  }
-}
-
 static llvm::Expected<Spreads>
 measureSpreads(llvm::Expected<const HostProgram &> program,
                llvm::ArrayRef<Tensor> inputs, const ReferenceOptions &limits,
@@ -153,15 +133,24 @@ measureSpreads(llvm::Expected<const HostProgram &> program,
   auto exact = program->run(inputs, {.limits = limits});
   if (!exact)
     return exact.takeError();
+  auto arguments = llvm::to_vector_of<SpreadMeter, 0>(exact->outputs.arguments);
+  auto results = llvm::to_vector_of<SpreadMeter, 0>(exact->outputs.results);
   auto cover = [&](const HostProgram::Run &run) {
     if (run.checksum == exact->checksum)
       return;
-    widen(spreads.arguments, exact->outputs.arguments, run.outputs.arguments);
-    widen(spreads.results, exact->outputs.results, run.outputs.results);
+    for (auto [meter, tensor] :
+         llvm::zip_equal(arguments, run.outputs.arguments))
+      meter.add(tensor);
+    for (auto [meter, tensor] : llvm::zip_equal(results, run.outputs.results))
+      meter.add(tensor);
   };
   if (llvm::Error error =
           runPerturbed(*program, inputs, limits, reference, SpreadRuns, cover))
     return error;
+  for (const SpreadMeter &meter : arguments)
+    spreads.arguments.push_back(meter.getSpread());
+  for (const SpreadMeter &meter : results)
+    spreads.results.push_back(meter.getSpread());
   return spreads;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Tensor.h"
+#include "harness/Spread.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -32,16 +33,6 @@ using Noise = std::vector<double>;
 /// A right result, however its sums are ordered and its products fused, stays
 /// within this multiple of the noise.
 constexpr double RecommendedNoiseFactor = 4;
-
-/// How far a whole tensor moves where rounding errors flip a rounding to an
-/// integer, and the step spreads through all that follows. Which elements it
-/// reaches is chance, so no element's own noise can cover it.
-struct Spread {
-  /// The largest deviation of any element, in any such run.
-  double largest = 0;
-  /// The largest Euclidean norm of one run's deviations.
-  double norm = 0;
-};
 
 /// One for each output, or none if they were not measured.
 struct Spreads {

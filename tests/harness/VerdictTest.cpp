@@ -73,6 +73,27 @@ TEST(Compare, ARuntimesFilesAreHeldToItsPrecision) {
   EXPECT_FALSE(passesAt(24, 1e-6F, 0, 0));
 }
 
+TEST(Compare, ASpreadCoversOnlyWhatTipsCanReach) {
+  auto bytes = [](std::initializer_list<uint8_t> values) {
+    return makeTensor<uint8_t>({ElementType::U8, {4}}, values);
+  };
+  const Tensor exact = bytes({5, 5, 5, 5});
+  SpreadMeter meter(exact);
+  auto covers = [&](const Tensor &got) {
+    return isWithinSpread(got, exact, {}, {}, meter.getSpread());
+  };
+  meter.add(bytes({6, 5, 5, 5}));
+  meter.add(bytes({6, 5, 5, 5}));
+  EXPECT_TRUE(covers(bytes({6, 5, 5, 5})));
+  EXPECT_FALSE(covers(bytes({7, 5, 5, 5})));
+  EXPECT_FALSE(covers(bytes({5, 5, 6, 5})));
+
+  // One run alone reached an element, so another may too.
+  meter.add(bytes({6, 4, 5, 5}));
+  EXPECT_TRUE(covers(bytes({5, 5, 6, 5})));
+  EXPECT_FALSE(covers(bytes({5, 5, 6, 6})));
+}
+
 TEST(Compare, AHugeElementExcusesNoOther) {
   EXPECT_EQ(compareValues(makeFloats({1e9, 1.001}), makeFloats({1e9, 1}),
                           {64, 0}, {}),
