@@ -160,9 +160,9 @@ private:
   }
 
   /// Generates the inputs that are not given.
-  llvm::Error addSet(llvm::StringRef name, GivenInputs given) {
+  llvm::Error addSet(llvm::StringRef label, GivenInputs given) {
     const int64_t batch = getBatch(given);
-    DataSet &set = loaded.sets.emplace_back(DataSet{.name = name.str()});
+    DataSet &set = loaded.sets.emplace_back(DataSet{.label = label.str()});
     llvm::SmallVector<unsigned> generated;
     for (unsigned index = 0; index < source.getInputs().size(); ++index) {
       Tensor &input = set.inputs.emplace_back();

@@ -56,9 +56,9 @@ llvm::Error OutputFolder::add(const Workload &workload,
   if (&workload == &suite->workloads.front())
     if (llvm::Error error = write("", files))
       return error;
-  if (suite->workloads.size() == 1 || workload.name.empty())
+  if (suite->workloads.size() == 1 || workload.label.empty())
     return llvm::Error::success();
-  return write(workload.name, files);
+  return write(workload.label, files);
 }
 
 llvm::Error OutputFolder::write(llvm::StringRef subfolder,
@@ -87,7 +87,7 @@ llvm::Error OutputFolder::writeSamples() const {
       stacks[name] = std::move(*stack);
   if (stacks.size() < columns.size())
     for (auto [workload, files] : llvm::zip_equal(suite->workloads, samples))
-      if (llvm::Error error = write(workload.name, files))
+      if (llvm::Error error = write(workload.label, files))
         return error;
   return write("", stacks);
 }

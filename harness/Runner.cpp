@@ -4,7 +4,6 @@
 #include "harness/OutputFolder.h"
 #include "harness/Stopwatch.h"
 #include "harness/Testbed.h"
-#include "harness/Verdict.h"
 #include "harness/reference/Transcendentals.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -45,13 +44,13 @@ public:
   llvm::Error add(const Workload &workload, llvm::Error error) {
     if (!error)
       return error;
-    Failure failure = Failure::from(addSetName(workload, std::move(error)));
+    Failure failure = Failure::from(addSetLabel(workload, std::move(error)));
     if (failure.status != Status::Mismatch)
       return llvm::make_error<Failure>(std::move(failure));
     if (first.empty())
       first = std::move(failure.text);
     else
-      others.push_back(workload.name);
+      others.push_back(workload.label);
     return llvm::Error::success();
   }
 
@@ -174,7 +173,7 @@ llvm::Error Runner::Trial::compileAll() {
         return compile(workload.kernel, workload.getInputTypes(), config);
       });
       if (!program)
-        return addSetName(workload, program.takeError());
+        return addSetLabel(workload, program.takeError());
       addRemarks(program->remarks);
       llvm::Expected<Comparison> comparison = chooseComparison(workload);
       if (!comparison)

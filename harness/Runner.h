@@ -6,6 +6,7 @@
 #include "harness/RunOptions.h"
 #include "harness/RunResult.h"
 #include "harness/Suite.h"
+#include "harness/Verdict.h"
 
 namespace hilt {
 
@@ -13,8 +14,12 @@ namespace hilt {
 class Runner {
 public:
   explicit Runner(Suite suite) : suite(std::move(suite)) {}
+  explicit Runner(Workload workload)
+      : Runner(Suite::get(std::move(workload))) {}
 
   const Suite &getSuite() const { return suite; }
+  /// The first, which is all that an MLIR kernel has.
+  const Workload &getWorkload() const { return suite.workloads.front(); }
 
   /// Every way in which this can end is a RunResult. Settings that are invalid
   /// or infeasible are found before a model is built.

@@ -28,7 +28,7 @@ llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,
       llvm::Expected<Specialization> program =
           timed(suite.seconds, [&] { return source.specialize(set.inputs); });
       if (!program)
-        return addSetName(set, program.takeError());
+        return addSetLabel(set, program.takeError());
       addNewRemarks(program->remarks, suite);
       programs.push_back(std::move(*program));
     }
@@ -37,9 +37,9 @@ llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,
       if (llvm::Error error =
               checkType(file, program.kernel.getResultTypes()[index]))
         return error;
-    suite.workloads.push_back({std::move(set), program.kernel, std::nullopt,
-                               entry->second, program.filePrecision,
-                               program.qdqModel, ""});
+    suite.workloads.push_back({CaseInfo(), std::move(set), program.kernel,
+                               std::nullopt, entry->second,
+                               program.filePrecision, program.qdqModel, ""});
   }
   return llvm::Error::success();
 }
@@ -61,7 +61,7 @@ calibrate(llvm::ArrayRef<Workload *> workloads,
   for (const Workload *workload : workloads) {
     llvm::Expected<Reference> ranges = program.run(workload->inputs);
     if (!ranges)
-      return addSetName(*workload, ranges.takeError());
+      return addSetLabel(*workload, ranges.takeError());
     calibration.add(ranges->outputs.results);
   }
   return &calibration;
@@ -108,7 +108,7 @@ llvm::Expected<Suite> Suite::load(const WorkloadOptions &options) {
   llvm::Expected<Case> files = Case::open(options.path);
   if (!files)
     return files.takeError();
-  Suite suite{.name = getCaseName(options.path), .seed = options.seed};
+  Suite suite{{.name = getCaseName(options.path), .seed = options.seed}};
   llvm::Expected<KernelSource> source =
       timed(suite.seconds, [&] { return KernelSource::load(files->kernel); });
   if (!source)
@@ -137,6 +137,16 @@ llvm::Expected<Suite> Suite::load(const WorkloadOptions &options) {
   }
   if (!options.typesOnly)
     hashInputs(suite);
+  for (CaseInfo &info : suite.workloads)
+    info = static_cast<const CaseInfo &>(suite);
+  return suite;
+}
+
+Suite Suite::get(Workload workload) {
+  Suite suite{workload};
+  suite.inputsHash = workload.inputsHash;
+  suite.workloads.push_back(std::move(workload));
+  suite.workloads.front().program = 0;
   return suite;
 }
 

@@ -5,27 +5,21 @@
 
 namespace hilt {
 
-struct Suite {
+struct Suite : CaseInfo {
   /// Parses or imports the kernel, reads or generates every tensor, and
   /// quantises if that is asked for.
   static llvm::Expected<Suite> load(const WorkloadOptions &options);
+  /// The suite of just that workload.
+  static Suite get(Workload workload);
 
-  /// As getCaseName() gives it.
-  std::string name;
-  /// The built-in target for this kind of kernel.
-  std::string defaultTarget;
   /// Never empty.
-  std::vector<Workload> workloads;
+  std::vector<Workload> workloads = {};
   /// Whether they are the samples of a stack.
   bool isStack = false;
-
-  uint64_t seed = 0;
-  std::vector<std::string> remarks;
   /// Spent on importing, calibrating and quantising.
   double seconds = 0;
   /// As in Provenance.
-  std::string kernelHash;
-  std::string inputsHash;
+  std::string inputsHash = {};
 };
 
 } // namespace hilt

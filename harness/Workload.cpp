@@ -54,11 +54,11 @@ std::string DataSet::hash() const {
   return finishHash(hasher);
 }
 
-llvm::Error addSetName(const DataSet &set, llvm::Error error) {
-  if (!error || set.name.empty())
+llvm::Error addSetLabel(const DataSet &set, llvm::Error error) {
+  if (!error || set.label.empty())
     return error;
   const Failure failure = Failure::from(std::move(error));
-  return fail(failure.status, "{0}: {1}", set.name, failure.text);
+  return fail(failure.status, "{0}: {1}", set.label, failure.text);
 }
 
 llvm::Expected<Workload> Workload::load(const WorkloadOptions &options) {

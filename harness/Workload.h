@@ -53,17 +53,31 @@ struct DataSet {
   std::string hash() const;
 
   /// "test_data_set_1" or "sample_7". Empty unless it is one of those.
-  std::string name;
+  std::string label;
   std::vector<Tensor> inputs;
   /// By the index of the argument or the result.
   std::map<unsigned, ExpectedFile> expectedArguments;
   std::map<unsigned, ExpectedFile> expectedResults;
 };
 
-/// `error`, with the name of `set` before its message if the set has one.
-llvm::Error addSetName(const DataSet &set, llvm::Error error);
+/// `error`, with the label of `set` before its message if the set has one.
+llvm::Error addSetLabel(const DataSet &set, llvm::Error error);
 
-struct Workload : DataSet {
+/// What all data sets of a case have in common.
+struct CaseInfo {
+  /// As getCaseName() gives it.
+  std::string name;
+  /// The built-in target for this kind of kernel.
+  std::string defaultTarget;
+  uint64_t seed = 0;
+  /// What the user should know about the tensors, and about the kernel's import
+  /// and quantisation.
+  std::vector<std::string> remarks;
+  /// As in Provenance.
+  std::string kernelHash;
+};
+
+struct Workload : CaseInfo, DataSet {
   /// The first workload of Suite::load(), which is all that an MLIR kernel has.
   static llvm::Expected<Workload> load(const WorkloadOptions &options);
 
