@@ -3,6 +3,7 @@
 #include "compiler/Transforms/Products.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
@@ -33,6 +34,12 @@ Value createDenseCopy(OpBuilder &builder, Location loc, Value buffer) {
       getElementTypeOrSelf(buffer));
   linalg::CopyOp::create(builder, loc, buffer, copy);
   return copy;
+}
+
+Value createTensorOf(OpBuilder &builder, Location loc, Value buffer) {
+  return bufferization::ToTensorOp::create(
+      builder, loc, memref::getTensorTypeFromMemRefType(buffer.getType()),
+      buffer, /*restrict=*/true, /*writable=*/true);
 }
 
 ArrayBuilder::ArrayBuilder(linalg::LinalgOp op, Listener *listener)

@@ -25,6 +25,10 @@ mlir::BlockArgument appendInput(mlir::linalg::GenericOp op, Indexed input);
 mlir::Value createDenseCopy(mlir::OpBuilder &builder, mlir::Location loc,
                             mlir::Value buffer);
 
+/// The tensor that takes `buffer` over. Nothing else may use that afterwards.
+mlir::Value createTensorOf(mlir::OpBuilder &builder, mlir::Location loc,
+                           mlir::Value buffer);
+
 /// Inserts before a linalg op that is being replaced, and makes arrays of the
 /// same kind as its operands.
 class ArrayBuilder : public mlir::ImplicitLocOpBuilder {

@@ -17,6 +17,7 @@ hilt_add_library(HiltTransforms MLIR
     CoreOps.cpp
     DropFastMath.cpp
     ElideCopies.cpp
+    ExpandCoreOps.cpp
     ExpandZeroPoints.cpp
     FoldConstants.cpp
     FuseElementwise.cpp

@@ -6,22 +6,13 @@
 #include "compiler/Transforms/Symbols.h"
 #include "compiler/runtime/HaltCode.h"
 
-#include "mlir/Conversion/MathToLibm/MathToLibm.h"
-#include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
-#include "mlir/Transforms/DialectConversion.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 
@@ -31,7 +22,6 @@ namespace hilt {
 #define GEN_PASS_DEF_LOWERDYNAMICRESHAPESPASS
 #define GEN_PASS_DEF_LOWERFLOATCLASSESPASS
 #define GEN_PASS_DEF_LOWERASSERTIONSPASS
-#define GEN_PASS_DEF_EXPANDCOREOPSPASS
 #include "compiler/Transforms/Passes.h.inc"
 
 namespace {
@@ -230,61 +220,6 @@ struct LowerAssertionsPass final
     }
     module->setDiscardableAttr(AssertionsAttrName,
                                builder.getArrayAttr(messages));
-  }
-};
-
-//===----------------------------------------------------------------------===//
-// expand-core-ops
-//===----------------------------------------------------------------------===//
-
-/// For expm1 and log1p, upstream's conversion to LLVM would cancel digits.
-LogicalResult callRuntimeMath(ModuleOp module) {
-  ConversionTarget target(*module.getContext());
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  target
-      .addIllegalOp<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
-                    math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>();
-  RewritePatternSet patterns(module.getContext());
-  populateMathToLibmConversionPatterns(patterns);
-  return applyPartialConversion(module, target, std::move(patterns));
-}
-
-/// Leaves the one-dimensional vector ops that have a counterpart in LLVM.
-void populateVectorExpansionPatterns(RewritePatternSet &patterns) {
-  using namespace mlir::vector;
-  populateVectorToVectorCanonicalizationPatterns(patterns);
-  populateVectorBitCastLoweringPatterns(patterns);
-  populateVectorBroadcastLoweringPatterns(patterns);
-  populateVectorContractLoweringPatterns(patterns, VectorContractLowering::Dot);
-  populateVectorFromElementsUnrollPatterns(patterns);
-  populateVectorGatherLoweringPatterns(patterns);
-  populateVectorInsertExtractStridedSliceTransforms(patterns);
-  populateVectorInterleaveLoweringPatterns(patterns);
-  populateVectorMaskMaterializationPatterns(patterns,
-                                            /*force32BitVectorIndices=*/true);
-  populateVectorMaskOpLoweringPatterns(patterns);
-  populateVectorMultiReductionLoweringPatterns(
-      patterns, VectorMultiReductionLowering::InnerReduction);
-  populateVectorRankReducingFMAPattern(patterns);
-  populateVectorScanLoweringPatterns(patterns);
-  populateVectorShapeCastLoweringPatterns(patterns);
-  populateVectorStepLoweringPatterns(patterns);
-  populateVectorToElementsUnrollPatterns(patterns);
-  populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
-  populateVectorTransposeLoweringPatterns(patterns,
-                                          VectorTransposeLowering::EltWise);
-}
-
-struct ExpandCoreOpsPass final
-    : impl::ExpandCoreOpsPassBase<ExpandCoreOpsPass> {
-  void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    arith::populateCeilFloorDivExpandOpsPatterns(patterns);
-    math::populateExpansionPatterns(patterns, {"clampf"});
-    populateVectorExpansionPatterns(patterns);
-    if (failed(callRuntimeMath(getOperation())) ||
-        failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
-      signalPassFailure();
   }
 };
 

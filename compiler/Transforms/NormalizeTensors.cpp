@@ -131,13 +131,6 @@ LogicalResult generateOnlyBorder(tensor::PadOp op, PatternRewriter &rewriter) {
 // Between buffers and tensors
 //===----------------------------------------------------------------------===//
 
-/// Nothing else may use `buffer` from here on.
-Value createTensorOf(OpBuilder &builder, Location loc, Value buffer) {
-  return bufferization::ToTensorOp::create(
-      builder, loc, memref::getTensorTypeFromMemRefType(buffer.getType()),
-      buffer, /*restrict=*/true, /*writable=*/true);
-}
-
 /// A tensor that no later write to `buffer` can change.
 Value createSnapshot(OpBuilder &builder, Location loc, Value buffer) {
   return createTensorOf(builder, loc, createDenseCopy(builder, loc, buffer));

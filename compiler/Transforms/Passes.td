@@ -136,7 +136,8 @@ def PrepareTensorsPass : Pass<"prepare-tensors", "::mlir::ModuleOp"> {
   let summary = "Bring tensor ops to destination style, for One-Shot Bufferize";
   let description = [{
     Pads, generates, concats, packs and softmaxes become plain linalg ops and
-    slices. A splat constant that an op writes into becomes a `linalg.fill`. The
+    slices, and a tensor of very many parts is put together in a buffer. A splat
+    constant that is large, or that an op writes into, becomes a `linalg.fill`. The
     entry's tensor arguments are marked read-only, so they come back unchanged.
   }];
   let dependentDialects = ["::mlir::affine::AffineDialect",
@@ -144,6 +145,7 @@ def PrepareTensorsPass : Pass<"prepare-tensors", "::mlir::ModuleOp"> {
                            "::mlir::bufferization::BufferizationDialect",
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::math::MathDialect",
+                           "::mlir::memref::MemRefDialect",
                            "::mlir::tensor::TensorDialect"];
 }
 
@@ -328,6 +330,7 @@ def ExpandCoreOpsPass : Pass<"expand-core-ops", "::mlir::ModuleOp"> {
   let summary = "Expand the math, arith and vector ops that LLVM lacks";
   let description = [{
     Math functions without an exact LLVM intrinsic become calls to the runtime.
+    Masked loads and stores of many lanes become loops.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::func::FuncDialect",

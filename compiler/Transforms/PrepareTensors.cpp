@@ -1,11 +1,15 @@
+#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -17,6 +21,40 @@ namespace hilt {
 
 namespace {
 
+//===----------------------------------------------------------------------===//
+// Splats
+//===----------------------------------------------------------------------===//
+
+/// A larger splat is not worth its room in the program.
+constexpr int64_t MaxStoredSplatElements = int64_t{1} << 18;
+
+/// The constant that `tensor` is, if a linalg.fill could give it.
+SplatElementsAttr matchSplat(Value tensor) {
+  SplatElementsAttr splat;
+  return matchPattern(tensor, m_Constant(&splat)) &&
+                 isa<RankedTensorType>(splat.getType()) &&
+                 splat.getElementType().isSignlessIntOrIndexOrFloat()
+             ? splat
+             : nullptr;
+}
+
+Value createEmptyOf(OpBuilder &builder, Location loc, SplatElementsAttr splat) {
+  return tensor::EmptyOp::create(builder, loc, splat.getType(), ValueRange());
+}
+
+Value createFillOf(OpBuilder &builder, Location loc, SplatElementsAttr splat) {
+  Value empty = createEmptyOf(builder, loc, splat);
+  Value element =
+      arith::ConstantOp::create(builder, loc, splat.getSplatValue<TypedAttr>());
+  return linalg::FillOp::create(builder, loc, element, empty).getResult(0);
+}
+
+bool ignoresOldContents(OpOperand &init) {
+  auto op = dyn_cast<linalg::LinalgOp>(init.getOwner());
+  return op && !op.payloadUsesValueFromOperand(&init) &&
+         op.getMatchingIndexingMap(&init).isPermutation();
+}
+
 /// A fill is cheaper than a copy of a constant, and tells an offload pass that
 /// an accumulator starts at zero.
 ///   before: %zero = arith.constant dense<0> : tensor<4x4xi32>
@@ -24,39 +62,106 @@ namespace {
 ///   after:  %zero = linalg.fill ins(%c0) outs(%empty)
 ///           linalg.matmul ... outs(%zero)
 struct FillSplatDestination final
-    : OpInterfaceRewritePattern<linalg::LinalgOp> {
+    : OpInterfaceRewritePattern<DestinationStyleOpInterface> {
   using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
 
-  LogicalResult matchAndRewrite(linalg::LinalgOp op,
+  LogicalResult matchAndRewrite(DestinationStyleOpInterface op,
                                 PatternRewriter &rewriter) const override {
     for (OpOperand &init : op.getDpsInitsMutable()) {
-      SplatElementsAttr splat;
-      if (!matchPattern(init.get(), m_Constant(&splat)) ||
-          !isa<RankedTensorType>(splat.getType()) ||
-          !splat.getElementType().isSignlessIntOrIndexOrFloat())
-        continue;
-      Value start = tensor::EmptyOp::create(rewriter, op.getLoc(),
-                                            splat.getType().getShape(),
-                                            splat.getElementType());
-      if (op.payloadUsesValueFromOperand(&init) ||
-          !writesEverything(op, init)) {
-        Value element = arith::ConstantOp::create(
-            rewriter, op.getLoc(),
-            cast<TypedAttr>(splat.getSplatValue<Attribute>()));
-        start = linalg::FillOp::create(rewriter, op.getLoc(), element, start)
-                    .getResult(0);
+      if (SplatElementsAttr splat = matchSplat(init.get())) {
+        Value start = ignoresOldContents(init)
+                          ? createEmptyOf(rewriter, op.getLoc(), splat)
+                          : createFillOf(rewriter, op.getLoc(), splat);
+        rewriter.modifyOpInPlace(op, [&] { init.set(start); });
+        return success();
       }
-      rewriter.modifyOpInPlace(op, [&] { init.set(start); });
-      return success();
     }
     return rewriter.notifyMatchFailure(op,
                                        "no destination is a splat constant");
   }
-
-  static bool writesEverything(linalg::LinalgOp op, OpOperand &init) {
-    return op.getMatchingIndexingMap(&init).isPermutation();
-  }
 };
+
+LogicalResult fillLargeSplat(arith::ConstantOp op, PatternRewriter &rewriter) {
+  SplatElementsAttr splat = matchSplat(op);
+  if (!splat || splat.getNumElements() <= MaxStoredSplatElements)
+    return rewriter.notifyMatchFailure(op, "it is no large splat");
+  rewriter.replaceOp(op, createFillOf(rewriter, op.getLoc(), splat));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Tensors of many parts
+//===----------------------------------------------------------------------===//
+
+/// The time of One-Shot Bufferize grows with the cube of a chain of inserts. A
+/// tensor of more parts than this is put together in a buffer.
+constexpr unsigned MaxInserts = 32;
+
+bool hasManyParts(Operation *op) {
+  return op->getNumOperands() > MaxInserts &&
+         llvm::all_of(op->getOperandTypes(),
+                      [](Type type) {
+                        auto part = dyn_cast<RankedTensorType>(type);
+                        return !part || part.hasStaticShape();
+                      }) &&
+         cast<RankedTensorType>(op->getResult(0).getType()).hasStaticShape();
+}
+
+/// Replaces `op` by a new buffer, which the caller then writes.
+Value replaceByBuffer(Operation *op, PatternRewriter &rewriter) {
+  auto type = cast<RankedTensorType>(op->getResult(0).getType());
+  Value buffer = memref::AllocOp::create(
+      rewriter, op->getLoc(),
+      MemRefType::get(type.getShape(), type.getElementType()));
+  Value tensor = createTensorOf(rewriter, op->getLoc(), buffer);
+  rewriter.replaceOp(op, tensor);
+  rewriter.setInsertionPoint(tensor.getDefiningOp());
+  return buffer;
+}
+
+LogicalResult storeManyElements(tensor::FromElementsOp op,
+                                PatternRewriter &rewriter) {
+  if (!hasManyParts(op))
+    return rewriter.notifyMatchFailure(op, "it has few elements");
+  Location loc = op.getLoc();
+  const SmallVector<Value> elements = op.getElements();
+  const SmallVector<int64_t> strides =
+      computeSuffixProduct(op.getType().getShape());
+  Value buffer = replaceByBuffer(op, rewriter);
+  for (auto [position, element] : llvm::enumerate(elements))
+    memref::StoreOp::create(
+        rewriter, loc, element, buffer,
+        getValueOrCreateConstantIndexOp(
+            rewriter, loc,
+            getAsIndexOpFoldResult(rewriter.getContext(),
+                                   delinearize(position, strides))));
+  return success();
+}
+
+LogicalResult copyManyParts(tensor::ConcatOp op, PatternRewriter &rewriter) {
+  if (!hasManyParts(op))
+    return rewriter.notifyMatchFailure(op, "its parts are few, or open");
+  Location loc = op.getLoc();
+  const SmallVector<Value> parts = op.getInputs();
+  const uint64_t axis = op.getDim();
+  SmallVector<int64_t> offsets(op.getRank());
+  const SmallVector<int64_t> strides(op.getRank(), 1);
+  Value buffer = replaceByBuffer(op, rewriter);
+  for (Value part : parts) {
+    ArrayRef<int64_t> shape = cast<RankedTensorType>(part.getType()).getShape();
+    Value place = memref::SubViewOp::create(rewriter, loc, buffer, offsets,
+                                            shape, strides);
+    bufferization::MaterializeInDestinationOp::create(
+        rewriter, loc, Type(), part, place, /*restrict=*/false,
+        /*writable=*/true);
+    offsets[axis] += shape[axis];
+  }
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// The pass
+//===----------------------------------------------------------------------===//
 
 /// Replaces a softmax by its reductions and elementwise ops.
 LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
@@ -106,6 +211,9 @@ struct PrepareTensorsPass final
     linalg::populateConvertToDestinationStylePatterns(patterns);
     tensor::populateDecomposeTensorConcatPatterns(patterns);
     patterns.add<FillSplatDestination>(&getContext());
+    patterns.add(fillLargeSplat);
+    patterns.add(storeManyElements, /*benefit=*/2)
+        .add(copyManyParts, /*benefit=*/2);
     patterns.add(decomposeSoftmax).add(decomposePack).add(decomposeUnPack);
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))) ||
         getOperation().walk(checkBufferizable).wasInterrupted())

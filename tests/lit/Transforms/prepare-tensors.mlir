@@ -44,3 +44,18 @@ func.func @unsupported(%x: tensor<4xf32>) -> tensor<4xf32> {
   %r = tosa.abs %x : (tensor<4xf32>) -> tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @large_and_written_splats_are_filled(
+// CHECK-DAG:     %[[SMALL:.+]] = arith.constant dense<1> : tensor<8xi32>
+// CHECK-DAG:     %[[LARGE:.+]] = linalg.fill {{.*}} -> tensor<1000000xi32>
+// CHECK-DAG:     %[[START:.+]] = linalg.fill {{.*}} -> tensor<8xi32>
+// CHECK:         %[[WRITTEN:.+]] = tensor.insert_slice %{{.+}} into %[[START]]
+// CHECK:         return %[[LARGE]], %[[SMALL]], %[[WRITTEN]]
+func.func @large_and_written_splats_are_filled(%x: tensor<2xi32>) -> (tensor<1000000xi32>, tensor<8xi32>, tensor<8xi32>) {
+  %large = arith.constant dense<1> : tensor<1000000xi32>
+  %small = arith.constant dense<1> : tensor<8xi32>
+  %written = tensor.insert_slice %x into %small[1] [2] [1] : tensor<2xi32> into tensor<8xi32>
+  return %large, %small, %written : tensor<1000000xi32>, tensor<8xi32>, tensor<8xi32>
+}
