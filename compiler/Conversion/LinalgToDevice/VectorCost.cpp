@@ -120,7 +120,8 @@ private:
           layout.strides[inner] > 1)
         packing += operand.isStored ? INFINITY : countReached(layout);
     const int64_t length = plan.shape[inner];
-    const auto rows = static_cast<double>(countPoints(plan.shape) / length);
+    const double rows = static_cast<double>(countPoints(plan.shape)) /
+                        static_cast<double>(length);
     const auto vectors =
         static_cast<double>(llvm::divideCeilSigned(length, machine.width));
     // At worst, one descriptor for each operand is slowed down.

@@ -78,12 +78,16 @@ class Body:
         rng, element = self.rng, self.rng.choice(ELEMENTS)
         form = rng.choice(["binary"] * 4 + ["compare", "select", "branch", "load", "index"])
         if form == "load":
-            return self.look_up(table)
-        if form == "index":
+            self.look_up(table)
+        elif form == "index":
             index = self.add(f"linalg.index {rng.randrange(2)} : index", "index")
             del self.values[index]
             self.add(f"arith.index_cast {index} : index to i32", "i32")
-            return None
+        else:
+            self.combine(form, element)
+
+    def combine(self, form: str, element: str) -> None:
+        rng = self.rng
         a, b = self.pick(element), self.pick(element)
         op = rng.choice(INTEGER_OPS if element in BITS else FLOAT_OPS)
         binary = f"arith.{op} {a}, {b} : {element}"
@@ -98,7 +102,6 @@ class Body:
             then = f"{{ %inner = {binary}\nscf.yield %inner : {element} }}"
             otherwise = f"{{ scf.yield {b} : {element} }}"
             self.add(f"scf.if {self.pick('i1')} -> {element} {then} else {otherwise}", element)
-        return None
 
 
 def make_kernel(rng: Random) -> str:

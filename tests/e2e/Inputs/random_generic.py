@@ -9,7 +9,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import prod
 from pathlib import Path
@@ -25,7 +25,7 @@ COMBINERS = {
 BINARY = {"f": ["addf", "subf", "mulf", "maximumf"], "i": ["addi", "subi", "muli", "andi", "minsi"]}
 
 
-def spell(sizes: list, element: str) -> str:
+def spell(sizes: Sequence[int | str], element: str) -> str:
     return "".join(f"{size}x" for size in sizes) + element
 
 
@@ -120,7 +120,10 @@ class Kernel:
             lines.append(f"%v{n} = arith.{rng.choice(BINARY[kind])} {value}, %x{n} : {element}")
             value = f"%v{n}"
         loop = rng.randrange(len(self.sizes))
-        lines += [f"%at = linalg.index {loop} : index", "%place = arith.index_cast %at : index to i32"]
+        lines += [
+            f"%at = linalg.index {loop} : index",
+            "%place = arith.index_cast %at : index to i32",
+        ]
         if element in ("f32", "f64", "i32") and rng.random() < 0.3:
             cast = "arith.sitofp" if kind == "f" else "arith.bitcast"
             lines.append(f"%ramp = {cast} %place : i32 to {element}")

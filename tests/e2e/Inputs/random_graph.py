@@ -5,6 +5,7 @@ folder, and a failure prints the command that repeats it.
 """
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from math import prod
@@ -27,7 +28,7 @@ class Graph:
     arguments: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
-    numbers: count = field(default_factory=count)
+    numbers: Iterator[int] = field(default_factory=count)
 
     def define(self, text: str) -> str:
         name = f"%v{next(self.numbers)}"
@@ -116,7 +117,8 @@ class Graph:
         if len(x[1]) < 5:
             steps += [self.reshape] * 3
             steps += [self.broadcast] * (prod(x[1]) < 200)
-        self.values.append(self.multiply() if self.rng.random() < 0.08 else self.rng.choice(steps)(x))
+        multiplies = self.rng.random() < 0.08
+        self.values.append(self.multiply() if multiplies else self.rng.choice(steps)(x))
 
 
 def make_graph(rng: Random) -> str:
