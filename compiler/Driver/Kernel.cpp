@@ -5,6 +5,7 @@
 #include "compiler/Driver/Registry.h"
 #include "compiler/Driver/SourceText.h"
 #include "compiler/Support/Files.h"
+#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
@@ -198,10 +199,29 @@ static LogicalResult specializeArgument(func::FuncOp entry,
   return success();
 }
 
+/// The host reads row-major elements. A copy made this early runs on the mesh.
+static void copyStridedResults(func::FuncOp entry) {
+  SmallVector<Type> types(entry.getResultTypes());
+  for (auto [index, type] : llvm::enumerate(types)) {
+    auto view = dyn_cast<MemRefType>(type);
+    if (!view || hasRowMajorPlace(view))
+      continue;
+    type = MemRefType::get(view.getShape(), view.getElementType());
+    for (auto exit : entry.getOps<func::ReturnOp>()) {
+      OpBuilder builder(exit);
+      exit.setOperand(index, createDenseCopy(builder, exit.getLoc(),
+                                             exit.getOperand(index)));
+    }
+  }
+  entry.setFunctionType(
+      entry.getFunctionType().clone(entry.getArgumentTypes(), types));
+}
+
 llvm::Expected<OwningOpRef<ModuleOp>>
 Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
   DiagnosticCollector diagnostics(context);
-  context.loadDialect<memref::MemRefDialect, tensor::TensorDialect>();
+  context.loadDialect<linalg::LinalgDialect, memref::MemRefDialect,
+                      tensor::TensorDialect>();
   OwningOpRef<ModuleOp> module = parseModule(context, *text, fileName);
   if (!module)
     return diagnostics.takeError();
@@ -219,6 +239,7 @@ Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
       return diagnostics.takeError();
   entry.setFunctionType(FunctionType::get(
       &context, entry.front().getArgumentTypes(), entry.getResultTypes()));
+  copyStridedResults(entry);
   markUnsignedTypes(entry);
 
   PassManager pm(&context);

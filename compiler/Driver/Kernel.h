@@ -45,7 +45,7 @@ public:
 
   /// A fresh module whose entry function takes exactly `types`, as scalars,
   /// tensors, memrefs of identity layout or stencil fields. Its body is as
-  /// written, but for the `--normalize` passes.
+  /// written, but for the `--normalize` passes, and its results are row-major.
   /// getEntryFunction() finds it, and every other function is private.
   /// `context` needs the dialects of registerDialects().
   llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
