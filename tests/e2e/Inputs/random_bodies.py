@@ -7,7 +7,8 @@ import sys
 from dataclasses import dataclass, field
 from random import Random
 
-from random_generic import run_seeds
+from random_generic import choose_options, is_offloaded
+from seeds import Trial, run_seeds
 
 BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64}
 ELEMENTS = ["i1", "i8", "i8", "i8", "i16", "i32", "i32", "i64", "f32", "f32", "f64"]
@@ -143,4 +144,4 @@ def make_kernel(rng: Random) -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(run_seeds(make_kernel, may_stay_on_core=False))
+    sys.exit(run_seeds(lambda rng: Trial(make_kernel(rng), choose_options(rng), is_offloaded)))

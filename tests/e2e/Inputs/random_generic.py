@@ -1,19 +1,17 @@
 """random_generic.py FOLDER FIRST_SEED COUNT: random ops for the vector units, on random hardware.
 
-Each must agree with the host reference and leave no linalg op on the control core. The kernel of a
-seed stays in the folder, and a failure prints the command that repeats it.
+Each must agree with the host reference and leave no linalg op on the control core.
 """
 
 import json
 import re
-import shlex
-import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import prod
-from pathlib import Path
 from random import Random
+
+from seeds import Report, Trial, run_seeds
 
 # An index: the factor of each loop that it follows.
 Index = dict[str, int]
@@ -206,24 +204,11 @@ def choose_options(rng: Random) -> list[str]:
     return options + rng.choice([[], ["--stall-seed", str(rng.randint(1, 99))]])
 
 
-def run_seeds(make: Callable[[Random], str], may_stay_on_core: bool) -> int:
-    """Runs a kernel for each seed that the command line names, and returns the exit status."""
-    folder, first, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    folder.mkdir(parents=True, exist_ok=True)
-    status = 0
-    for seed in range(first, first + count):
-        rng = Random(seed)
-        path = folder / f"kernel{seed}.mlir"
-        path.write_text(make(rng))
-        command = ["hilt", "run", str(path), *choose_options(rng)]
-        run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
-        # Inside a launch, an ordered reduction may still be a loop on a tile's core.
-        stays = re.search("generic runs on the control core: (?!it must reduce)", run.stderr)
-        if run.returncode != 0 or (stays and not may_stay_on_core):
-            print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n")
-            status = 1
-    return status
+def is_offloaded(report: Report) -> bool:
+    # Inside a launch, an ordered reduction may still be a loop on a tile's core.
+    stays = re.compile("generic runs on the control core: (?!it must reduce)")
+    return not any(map(stays.search, report["remarks"]))
 
 
 if __name__ == "__main__":
-    sys.exit(run_seeds(make_kernel, may_stay_on_core=False))
+    sys.exit(run_seeds(lambda rng: Trial(make_kernel(rng), choose_options(rng), is_offloaded)))

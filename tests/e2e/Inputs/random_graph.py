@@ -1,7 +1,6 @@
 """random_graph.py FOLDER FIRST_SEED COUNT: random graphs of tensor ops, for --fuse-elementwise.
 
-Each must agree with the host reference, which fuses nothing. The kernel of a seed stays in the
-folder, and a failure prints the command that repeats it.
+Each must agree with the host reference, which fuses nothing.
 """
 
 import sys
@@ -11,7 +10,8 @@ from itertools import count
 from math import prod
 from random import Random
 
-from random_generic import run_seeds, spell
+from random_generic import choose_options, spell
+from seeds import Trial, run_seeds
 
 Shape = tuple[int, ...]
 # A value's name and its shape. All elements are i32, so results must be exact.
@@ -138,4 +138,4 @@ def make_graph(rng: Random) -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(run_seeds(make_graph, may_stay_on_core=True))
+    sys.exit(run_seeds(lambda rng: Trial(make_graph(rng), choose_options(rng))))

@@ -2,17 +2,15 @@
 
 A layer is a grouped, strided and dilated convolution of rank 0 (a dense layer) to 3, in any layout,
 with some epilogue. Each must agree with the host reference and make every product on a crossbar:
-once, unless groups share a diagonal. The kernel of a seed stays in the folder, and a failure prints how to repeat it.
+once, unless groups share a diagonal.
 """
 
-import argparse
 import json
-import shlex
-import subprocess
 import sys
 from math import prod
-from pathlib import Path
 from random import Random
+
+from seeds import Trial, run_seeds
 
 # What follows the sums %s, given an element %e of one more operand: its type, the result's type,
 # and the ops that lead to the result %r.
@@ -130,35 +128,14 @@ def choose_options(rng: Random, most_packed: int) -> list[str]:
     return options + rng.choice([[], [f"--stall-seed={rng.randint(1, 999)}"]])
 
 
-def check(folder: Path, seed: int) -> bool:
-    rng = Random(seed)
+def make_trial(rng: Random) -> Trial:
     layer = Layer(rng)
-    path = folder / f"layer{seed}.mlir"
-    path.write_text(layer.write())
-    most_packed = rng.choice([0, 1, 3, 12])
-    command = ["hilt", "run", str(path), *choose_options(rng, most_packed)]
-    run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
-    products = prod(layer.loops.values())
-    groups = layer.loops["g"]
+    kernel, most_packed = layer.write(), rng.choice([0, 1, 3, 12])
+    products, groups = prod(layer.loops.values()), layer.loops["g"]
     allowed = [products * n for n in range(1, (most_packed or groups) + 1) if groups % n == 0]
-    if run.returncode == 0 and json.loads(run.stdout)["counters"]["crossbar_macs"] in allowed:
-        return True
-    print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n", flush=True)
-    return False
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("first_seed", type=int)
-    parser.add_argument("count", type=int)
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    seeds = range(options.first_seed, options.first_seed + options.count)
-    passed = sum(check(options.folder, seed) for seed in seeds)
-    print(f"{passed} of {options.count} passed")
-    return 0 if passed == options.count else 1
+    options = choose_options(rng, most_packed)
+    return Trial(kernel, options, lambda report: report["counters"]["crossbar_macs"] in allowed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(make_trial))

@@ -1,18 +1,16 @@
 """random_linalg.py products|moves FOLDER FIRST_SEED COUNT: random linalg ops on random hardware.
 
 Each must agree with the host reference and leave no op on the control core. A product must also
-count each of its multiplications once in crossbar_macs. The kernel of a seed stays in the folder,
-and a failure prints the command that repeats it.
+count each of its multiplications once in crossbar_macs.
 """
 
 import json
-import shlex
-import subprocess
 import sys
 from dataclasses import dataclass, field
 from math import prod
-from pathlib import Path
 from random import Random
+
+from seeds import Report, Trial, run_seeds
 
 
 def write_shape(sizes: list[int], element: str) -> str:
@@ -125,27 +123,16 @@ def choose_options(rng: Random) -> list[str]:
     return options + rng.choice([[], [f"--stall-seed={rng.randint(1, 999)}"]])
 
 
-def check(kind: str, folder: Path, seed: int) -> bool:
-    rng = Random(seed)
-    kernel, macs = {"products": make_product, "moves": make_move}[kind](rng)
-    path = folder / f"{kind}{seed}.mlir"
-    path.write_text(kernel.write())
-    command = ["hilt", "run", str(path), *choose_options(rng)]
-    run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
-    is_offloaded = run.returncode == 0 and "control core" not in run.stderr
-    if is_offloaded and json.loads(run.stdout)["counters"]["crossbar_macs"] == macs:
-        return True
-    print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n")
-    return False
+def make_trial(rng: Random) -> Trial:
+    kernel, macs = {"products": make_product, "moves": make_move}[sys.argv[1]](rng)
 
+    def accepts(report: Report) -> bool:
+        is_offloaded = not any("control core" in remark for remark in report["remarks"])
+        return is_offloaded and report["counters"]["crossbar_macs"] == macs
 
-def main() -> int:
-    kind, folder, first, count = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])
-    folder.mkdir(parents=True, exist_ok=True)
-    passed = sum(check(kind, folder, seed) for seed in range(first, first + count))
-    print(f"{passed} of {count} passed")
-    return 0 if passed == count else 1
+    # A diagonal's zeros would count as products.
+    return Trial(kernel.write(), [*choose_options(rng), "--set=sw.pack_groups=1"], accepts)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(make_trial))

@@ -2,18 +2,16 @@
 
 `layouts` are graphs of pads, slices, concats and transposes around elementwise ops. `constants`
 are such graphs on constants, with every scalar op that folds. `quantized` are products with zero
-points, which must reach the crossbars. No run may beat its bound. The kernel of a seed stays in
-the folder, and a failure prints the command that repeats it.
+points, which must reach the crossbars.
 """
 
 import json
-import shlex
-import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from random import Random
+
+from seeds import Trial, run_seeds
 
 
 @dataclass
@@ -298,29 +296,15 @@ def make_quantized(kernel: Kernel) -> list[Array]:
     return [result] if kind == "tensor" else []
 
 
-def check(kind: str, folder: Path, seed: int) -> bool:
-    kernel = Kernel(Random(seed))
+def make_trial(rng: Random) -> Trial:
+    kind, kernel = sys.argv[1], Kernel(rng)
     makers = {"layouts": make_layouts, "constants": make_constants, "quantized": make_quantized}
-    path = folder / f"{kind}{seed}.mlir"
-    path.write_text(kernel.write(makers[kind](kernel)))
-    command = ["hilt", "run", str(path), "--set=hw.mesh=2x2"]
-    run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
-    if run.returncode == 0:
-        result = json.loads(run.stdout)
-        uses_crossbars = result["counters"]["crossbar_macs"] > 0
-        if uses_crossbars == (kind == "quantized") and result["cycles"] >= result["bound_cycles"]:
-            return True
-    print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n")
-    return False
-
-
-def main() -> int:
-    kind, folder, first, count = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4])
-    folder.mkdir(parents=True, exist_ok=True)
-    passed = sum(check(kind, folder, seed) for seed in range(first, first + count))
-    print(f"{passed} of {count} passed")
-    return 0 if passed == count else 1
+    return Trial(
+        kernel.write(makers[kind](kernel)),
+        ["--set=hw.mesh=2x2"],
+        lambda report: (report["counters"]["crossbar_macs"] > 0) == (kind == "quantized"),
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(make_trial))

@@ -1,0 +1,48 @@
+"""Runs a random kernel for each seed of the command line: FOLDER FIRST_SEED COUNT.
+
+The kernel of a seed stays in the folder, and a failure prints how to repeat it.
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+Report = dict[str, Any]
+
+
+@dataclass
+class Trial:
+    kernel: str
+    options: list[str]
+    # What a run must show, besides passing in no fewer cycles than its bound.
+    accepts: Callable[[Report], bool] = lambda _: True
+
+
+def passes(trial: Trial, path: Path) -> bool:
+    path.write_text(trial.kernel)
+    command = ["hilt", "run", str(path), *trial.options]
+    run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
+    if run.returncode == 0:
+        report = json.loads(run.stdout)
+        if report["cycles"] >= report["bound_cycles"] and trial.accepts(report):
+            return True
+    print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n", flush=True)
+    return False
+
+
+def run_seeds(make: Callable[[Random], Trial]) -> int:
+    """Returns the exit status."""
+    folder, first, count = Path(sys.argv[-3]), int(sys.argv[-2]), int(sys.argv[-1])
+    folder.mkdir(parents=True, exist_ok=True)
+    passed = sum(
+        passes(make(Random(seed)), folder / f"kernel{seed}.mlir")
+        for seed in range(first, first + count)
+    )
+    print(f"{passed} of {count} passed")
+    return 0 if passed == count else 1
