@@ -44,3 +44,8 @@ add_dependencies(hilt_runtime hilt_regmap_pkg)
 
 add_library(HiltRuntimeOnHost STATIC EXCLUDE_FROM_ALL ${portable_sources})
 target_compile_options(HiltRuntimeOnHost PRIVATE -ffp-contract=off)
+
+# Never built. It puts the other sources in the compilation database, or clang-tidy would borrow
+# the flags of a file with a similar name.
+add_library(HiltRuntimeFlags OBJECT EXCLUDE_FROM_ALL ${device_sources})
+target_compile_options(HiltRuntimeFlags PRIVATE ${device_flags})
