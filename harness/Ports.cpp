@@ -39,8 +39,11 @@ llvm::Error Ports::checkIndex(unsigned index, llvm::StringRef path) const {
   if (index < ports.size())
     return llvm::Error::success();
   return fail(Status::Invalid,
-              "{0}: there is no {1} {2}; the kernel has {3}, counted from 0",
-              path, areArguments ? "argument" : "result", index, ports.size());
+              "{0}: there is no {1} {2}; the kernel has {3}, counted from 0{4}",
+              path, areArguments ? "argument" : "result", index, ports.size(),
+              isOnnx && areArguments
+                  ? " (an input with an initializer is a constant)"
+                  : "");
 }
 
 /// Checks the type only for an MLIR kernel.
