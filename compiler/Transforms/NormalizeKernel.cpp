@@ -130,6 +130,24 @@ LogicalResult allocateSpan(AllocOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// A scope must stay one block, which the loops in it do not.
+LogicalResult inlineScope(memref::AllocaScopeOp op, PatternRewriter &rewriter) {
+  Block &body = op.getBodyRegion().front();
+  Operation *exit = body.getTerminator();
+  for (auto alloca : llvm::to_vector(body.getOps<memref::AllocaOp>())) {
+    rewriter.setInsertionPoint(alloca);
+    Value buffer = rewriter.replaceOpWithNewOp<memref::AllocOp>(
+        alloca, alloca.getType(), alloca.getDynamicSizes(),
+        alloca.getSymbolOperands(), alloca.getAlignmentAttr());
+    rewriter.setInsertionPoint(exit);
+    memref::DeallocOp::create(rewriter, op.getLoc(), buffer);
+  }
+  rewriter.inlineBlockBefore(&body, op);
+  rewriter.replaceOp(op, exit->getOperands());
+  rewriter.eraseOp(exit);
+  return success();
+}
+
 void moveConstantBuffersToGlobals(ModuleOp module) {
   SymbolTable symbols(module);
   module.walk([&](arith::ConstantOp op) {
@@ -161,6 +179,7 @@ struct NormalizeKernelPass final
     RewritePatternSet patterns(&getContext());
     patterns.add(eraseIdleCast)
         .add(restoreRanks)
+        .add(inlineScope)
         .add(allocateSpan<memref::AllocOp>)
         .add(allocateSpan<memref::AllocaOp>);
     walkAndApplyPatterns(module, std::move(patterns));

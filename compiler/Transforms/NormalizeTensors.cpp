@@ -145,6 +145,20 @@ LogicalResult snapshotSharedBuffer(bufferization::ToTensorOp op,
   return success();
 }
 
+/// Whether ops write a `writable` tensor in place is left to chance. So they
+/// never do, unless the buffer is a temporary or is overwritten anyway.
+LogicalResult protectBuffer(bufferization::ToTensorOp op,
+                            PatternRewriter &rewriter) {
+  Value buffer = op.getBuffer();
+  if (!op.getRestrict() || !op.getWritable() ||
+      buffer.getDefiningOp<memref::AllocOp>() ||
+      llvm::any_of(buffer.getUsers(),
+                   llvm::IsaPred<bufferization::MaterializeInDestinationOp>))
+    return rewriter.notifyMatchFailure(op, "no write in place would show");
+  rewriter.modifyOpInPlace(op, [&] { op.setWritable(false); });
+  return success();
+}
+
 /// The op insists on writing in place, which an argument does not allow.
 LogicalResult copyIntoTensor(bufferization::MaterializeInDestinationOp op,
                              PatternRewriter &rewriter) {
@@ -216,6 +230,7 @@ struct NormalizeTensorsPass final
         .add(selectWholeTensor)
         .add(generateOnlyBorder)
         .add(snapshotSharedBuffer)
+        .add(protectBuffer)
         .add(copyIntoTensor)
         .add(moveSoftmaxToTensors)
         .add(updatePartOnBuffers);

@@ -163,6 +163,22 @@ LogicalResult copyManyParts(tensor::ConcatOp op, PatternRewriter &rewriter) {
 // The pass
 //===----------------------------------------------------------------------===//
 
+/// The rewrite to destination style crashes on a constant padding of another
+/// dialect than arith, such as a complex number or poison.
+struct DecomposeForeignPad final : linalg::DecomposePadOpPattern {
+  using DecomposePadOpPattern::DecomposePadOpPattern;
+
+  LogicalResult matchAndRewrite(tensor::PadOp op,
+                                PatternRewriter &rewriter) const override {
+    Value padding = op.getConstantPaddingValue();
+    Attribute constant;
+    if (!padding || !matchPattern(padding, m_Constant(&constant)) ||
+        arith::ConstantOp::isBuildableWith(constant, padding.getType()))
+      return rewriter.notifyMatchFailure(op, "its padding is no such constant");
+    return DecomposePadOpPattern::matchAndRewrite(op, rewriter);
+  }
+};
+
 /// Replaces a softmax by its reductions and elementwise ops.
 LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
                                PatternRewriter &rewriter) {
@@ -211,6 +227,7 @@ struct PrepareTensorsPass final
     linalg::populateConvertToDestinationStylePatterns(patterns);
     tensor::populateDecomposeTensorConcatPatterns(patterns);
     patterns.add<FillSplatDestination>(&getContext());
+    patterns.add<DecomposeForeignPad>(&getContext(), /*benefit=*/2);
     patterns.add(fillLargeSplat);
     patterns.add(storeManyElements, /*benefit=*/2)
         .add(copyManyParts, /*benefit=*/2);

@@ -51,3 +51,19 @@ func.func @buffers_get_a_plain_form() {
   memref.copy %unranked, %strided : memref<*xi8> to memref<2x2xi8, strided<[8, 1], offset: 3>>
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @a_scope_frees_its_buffers(
+// CHECK-NEXT:    %[[BUFFER:.+]] = memref.alloc()
+// CHECK-NEXT:    %[[ELEMENT:.+]] = memref.load
+// CHECK-NEXT:    memref.dealloc %[[BUFFER]]
+// CHECK-NEXT:    return %[[ELEMENT]]
+func.func @a_scope_frees_its_buffers() -> f32 {
+  %r = memref.alloca_scope -> f32 {
+    %buffer = memref.alloca() : memref<f32>
+    %element = memref.load %buffer[] : memref<f32>
+    memref.alloca_scope.return %element : f32
+  }
+  return %r : f32
+}

@@ -60,3 +60,13 @@ func.func @ops_get_forms_that_bufferize(%m: memref<4xf32>, %d: tensor<4xf32>) {
   linalg.softmax dimension(0) ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)
   return
 }
+
+// CHECK-LABEL: func.func @only_a_destination_stays_writable(
+// CHECK-NEXT:    bufferization.to_tensor %{{.+}} restrict :
+// CHECK-NEXT:    bufferization.to_tensor %{{.+}} restrict writable :
+func.func @only_a_destination_stays_writable(%a: memref<4xf32>, %b: memref<4xf32>) {
+  %x = bufferization.to_tensor %a restrict writable : memref<4xf32> to tensor<4xf32>
+  %y = bufferization.to_tensor %b restrict writable : memref<4xf32> to tensor<4xf32>
+  bufferization.materialize_in_destination %x in writable %b : (tensor<4xf32>, memref<4xf32>) -> ()
+  return
+}

@@ -59,3 +59,20 @@ func.func @large_and_written_splats_are_filled(%x: tensor<2xi32>) -> (tensor<100
   %written = tensor.insert_slice %x into %small[1] [2] [1] : tensor<2xi32> into tensor<8xi32>
   return %large, %small, %written : tensor<1000000xi32>, tensor<8xi32>, tensor<8xi32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @any_constant_may_pad(
+// CHECK:         %[[PADDING:.+]] = complex.constant
+// CHECK:         linalg.fill ins(%[[PADDING]] :
+func.func @any_constant_may_pad(%x: tensor<2xcomplex<f32>>) -> f32 {
+  %padded = tensor.pad %x low[1] high[0] {
+  ^bb0(%i: index):
+    %padding = complex.constant [1.0 : f32, 2.0 : f32] : complex<f32>
+    tensor.yield %padding : complex<f32>
+  } : tensor<2xcomplex<f32>> to tensor<3xcomplex<f32>>
+  %c0 = arith.constant 0 : index
+  %first = tensor.extract %padded[%c0] : tensor<3xcomplex<f32>>
+  %real = complex.re %first : complex<f32>
+  return %real : f32
+}
