@@ -16,11 +16,13 @@ Layer = tuple[str, str, str, str, str]
 LARGE_PRODUCT: Layer = ("matmul, 1024x256x256", "matmul", "1024x256", "256x256", "1024x256")
 LAYERS: list[Layer] = [
     LARGE_PRODUCT,
+    ("matmul, 512x512x512", "matmul", "512x512", "512x512", "512x512"),
     ("matmul, 256x1024x512", "matmul", "256x1024", "1024x512", "256x512"),
     ("matmul, 16x4096x32", "matmul", "16x4096", "4096x32", "16x32"),
     ("matmul, 1x2048x1024", "matmul", "1x2048", "2048x1024", "1x1024"),
     ("3x3 convolution, 32x32x16", "conv_2d_nhwc_hwcf", "1x34x34x16", "3x3x16x16", "1x32x32x16"),
     ("the same, channels first", "conv_2d_nchw_fchw", "1x16x34x34", "16x16x3x3", "1x16x32x32"),
+    ("3x3, 14x14x256", "conv_2d_nhwc_hwcf", "1x16x16x256", "3x3x256x256", "1x14x14x256"),
     ("3x3 depthwise, 28x28x32", "depthwise_conv_2d_nhwc_hwc", "1x30x30x32", "3x3x32", "1x28x28x32"),
 ]
 
