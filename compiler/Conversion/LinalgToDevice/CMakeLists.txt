@@ -18,6 +18,7 @@ hilt_add_library(HiltLinalgToDevice MLIR
     LinalgToDevice.cpp
     LoopNest.cpp
     Matching.cpp
+    Overlaps.cpp
     Product.cpp
     Slices.cpp
     VectorCost.cpp

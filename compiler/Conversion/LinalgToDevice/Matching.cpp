@@ -4,98 +4,11 @@
 #include "compiler/Dialect/Device/IR/Device.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
-#include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
 namespace hilt::offload {
-
-//===----------------------------------------------------------------------===//
-// Overlaps
-//===----------------------------------------------------------------------===//
-
-/// What tells the storage that `buffer` starts from all other storage, or null
-/// if that is unknown.
-static const void *identifyStorage(Value buffer) {
-  if (auto global = buffer.getDefiningOp<memref::GetGlobalOp>())
-    return global.getNameAttr().getAsOpaquePointer();
-  if (Operation *definer = buffer.getDefiningOp())
-    return hasEffect<MemoryEffects::Allocate>(definer, buffer)
-               ? buffer.getAsOpaquePointer()
-               : nullptr;
-  Block *block = buffer.getParentBlock();
-  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
-  return function && function.isPublic() && block->isEntryBlock()
-             ? buffer.getAsOpaquePointer()
-             : nullptr;
-}
-
-/// All the storage that `view` may lie in.
-static SmallVector<const void *> findStorage(const BufferViewFlowAnalysis &flow,
-                                             Value view) {
-  SmallVector<const void *> storage;
-  for (Value origin : flow.resolveReverse(view)) {
-    // The analysis does not know this op for a view.
-    if (auto transpose = origin.getDefiningOp<memref::TransposeOp>())
-      llvm::append_range(storage, findStorage(flow, transpose.getIn()));
-    else if (flow.mayBeTerminalBuffer(origin))
-      storage.push_back(identifyStorage(origin));
-  }
-  if (storage.empty())
-    storage.push_back(nullptr);
-  return storage;
-}
-
-/// Whether `view` is of a buffer that was allocated after that of `other` was
-/// at hand, as is a loop's new result beside the one that it was handed.
-static bool isYounger(Value view, Value other) {
-  auto getBuffer = [](Value value) -> Value {
-    auto buffer = dyn_cast<MemrefValue>(value);
-    return buffer ? memref::skipViewLikeOps(buffer) : value;
-  };
-  auto allocation = getBuffer(view).getDefiningOp<memref::AllocOp>();
-  return allocation &&
-         DominanceInfo().properlyDominates(getBuffer(other), allocation);
-}
-
-bool Overlaps::mayOverlap(Value a, Value b) const {
-  if (isYounger(a, b) || isYounger(b, a) || areDisjointSlices(a, b))
-    return false;
-  const SmallVector<const void *> ofB = findStorage(flow, b);
-  return llvm::is_contained(ofB, nullptr) ||
-         llvm::any_of(findStorage(flow, a), [&](const void *storage) {
-           return !storage || llvm::is_contained(ofB, storage);
-         });
-}
-
-/// Whether `op` may have an effect of one of these kinds on `buffer`.
-template <typename... Effects>
-static bool mayAffect(Operation *op, Value buffer, const Overlaps &overlaps) {
-  auto effects = getEffectsRecursively(op);
-  return !effects ||
-         llvm::any_of(*effects, [&](MemoryEffects::EffectInstance &effect) {
-           Value affected = effect.getValue();
-           return isa<Effects...>(effect.getEffect()) &&
-                  (!affected || overlaps.mayOverlap(affected, buffer));
-         });
-}
-
-bool Overlaps::mayAccess(Operation *op, Value buffer) const {
-  return mayAffect<MemoryEffects::Read, MemoryEffects::Write>(op, buffer,
-                                                              *this);
-}
-
-bool Overlaps::mayChangeBetween(Operation *first, Operation *last,
-                                Value buffer) const {
-  return std::any_of(
-      std::next(first->getIterator()), last->getIterator(), [&](Operation &op) {
-        return mayAffect<MemoryEffects::Write, MemoryEffects::Free>(&op, buffer,
-                                                                    *this);
-      });
-}
 
 //===----------------------------------------------------------------------===//
 // Operands

@@ -1,7 +1,8 @@
 // What a linalg op computes, judged by its maps, iterators and body.
 #pragma once
 
-#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "compiler/Conversion/LinalgToDevice/Overlaps.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/Support/Error.h"
 
@@ -9,24 +10,6 @@
 #include <optional>
 
 namespace hilt::offload {
-
-/// Which memrefs can share memory. The arguments of a public function are
-/// distinct buffers. It stays valid while only linalg ops are replaced.
-class Overlaps {
-public:
-  explicit Overlaps(mlir::Operation *root) : flow(root) {}
-
-  bool mayOverlap(mlir::Value a, mlir::Value b) const;
-  /// Whether `op` may read or write `buffer`.
-  bool mayAccess(mlir::Operation *op, mlir::Value buffer) const;
-  /// Whether an op after `first` and before `last`, in their block, may write
-  /// or free `buffer`.
-  bool mayChangeBetween(mlir::Operation *first, mlir::Operation *last,
-                        mlir::Value buffer) const;
-
-private:
-  mlir::BufferViewFlowAnalysis flow;
-};
 
 /// An operand, and its indices at each point of some loops.
 struct Access {

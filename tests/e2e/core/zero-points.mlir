@@ -1,5 +1,5 @@
 // Every named op with zero points reaches the crossbars, also at a size known only at run time.
-// RUN: hilt run %s 2>&1 | FileCheck %s
+// RUN: hilt run %s --set sw.pack_groups=1 2>&1 | FileCheck %s
 // CHECK: pass
 // 2*3*5*4 + 4*4*2*3*3*3 + 4*4*2*3*3*3 + 2*2*3*3*3 + 4*4*3*2*3*3 + 3*5*4
 // CHECK: crossbar_macs 2880

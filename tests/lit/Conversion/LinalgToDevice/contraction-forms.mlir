@@ -122,6 +122,29 @@ func.func @new_result_in_each_step(%first: memref<4096xi8>, %w: !i8s, %steps: in
   return
 }
 
+// CHECK-LABEL: func.func @swapped_buffers(
+// CHECK:       device.crossbar_multiply
+// CHECK:       hilt.declined = "its result may overlap an input"
+func.func @swapped_buffers(%x: memref<4096xi8>, %y: memref<4096xi8>, %w: !i8s, %steps: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %step = %c0 to %steps step %c1 iter_args(%old = %x, %new = %y)
+      -> (memref<4096xi8>, memref<4096xi8>) {
+    %a = memref.view %old[%c0][] : memref<4096xi8> to !i8s
+    %c = memref.view %new[%c0][] : memref<4096xi8> to !i32s
+    linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : !i32s)
+    scf.yield %new, %old : memref<4096xi8>, memref<4096xi8>
+  }
+  scf.for %step = %c0 to %steps step %c1 iter_args(%old = %x, %new = %y)
+      -> (memref<4096xi8>, memref<4096xi8>) {
+    %a = memref.view %old[%c0][] : memref<4096xi8> to !i8s
+    %c = memref.view %new[%c0][] : memref<4096xi8> to !i32s
+    linalg.matmul ins(%a, %w : !i8s, !i8s) outs(%c : !i32s)
+    scf.yield %new, %new : memref<4096xi8>, memref<4096xi8>
+  }
+  return
+}
+
 // CHECK-LABEL: func.func @result_over_input(
 // CHECK:       hilt.declined = "its result may overlap an input"
 func.func @result_over_input(%bytes: memref<4096xi8>, %w: !i8s) {
