@@ -4,6 +4,7 @@
 #include "compiler/Driver/Registry.h"
 #include "compiler/Quantization/Passes.h"
 #include "compiler/Transforms/Diagnostics.h"
+#include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -28,8 +29,10 @@ rewriteKernel(const Kernel &kernel, ArrayRef<TensorType> argumentTypes,
 
     DiagnosticCollector diagnostics(*context);
     PassManager pm(context.get());
-    pm.addPass(createInlinerPass());
+    // Nothing may be canonicalised before the loops are ready for it.
+    pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
     pm.addPass(createSymbolDCEPass());
+    pm.addPass(createKeepLoopSizesOpenPass());
     pm.addPass(memref::createResolveShapedTypeResultDimsPass());
     pm.addPass(createCanonicalizerPass());
     pm.addPass(std::move(pass));
