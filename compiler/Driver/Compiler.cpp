@@ -13,6 +13,7 @@
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/IR/LLVMContext.h"
 
 using namespace mlir;
@@ -69,14 +70,23 @@ llvm::Error Compilation::describeKernel() {
   program.results =
       getBindings(kernel.getResultTypes(), entry.getResultTypes());
 
-  // The bound comes from a copy that no decision of the compiler has touched.
-  OwningOpRef<ModuleOp> copy = module->clone();
-  PassManager pm(context.get());
-  pm.addPass(createPrepareTensorsPass());
-  if (failed(pm.run(*copy)))
-    return diagnostics.takeError();
-  program.boundCycles =
-      getBoundCycles(measureWork(getEntryFunction(*copy)), config);
+  // The bound comes from copies that no parameter has touched. Fusion shows
+  // where ops cancel, as two negations do.
+  program.boundCycles = UINT64_MAX;
+  for (const bool fuses : {false, true}) {
+    OwningOpRef<ModuleOp> copy = module->clone();
+    PassManager pm(context.get());
+    if (fuses)
+      pm.addPass(createFuseElementwisePass());
+    pm.addPass(createPrepareTensorsPass());
+    if (fuses)
+      pm.addPass(createCanonicalizerPass());
+    if (failed(pm.run(*copy)))
+      return diagnostics.takeError();
+    program.boundCycles =
+        std::min(program.boundCycles,
+                 getBoundCycles(measureWork(getEntryFunction(*copy)), config));
+  }
   return llvm::Error::success();
 }
 
