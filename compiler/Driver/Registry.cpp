@@ -10,7 +10,7 @@
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
 #include "compiler/Quantization/Passes.h"
 #include "compiler/Transforms/Passes.h"
-#include "compiler/Transforms/TransferWriteBufferization.h"
+#include "compiler/Transforms/Tensors/TransferWriteBufferization.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

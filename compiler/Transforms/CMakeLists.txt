@@ -8,33 +8,42 @@ hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp LINK HiltStencil HiltSupport)
 hilt_add_library(HiltTransforms MLIR
   SOURCES
     ArrayBuilder.cpp
-    BindArguments.cpp
-    Buffers.cpp
-    ByteFactor.cpp
     ConstantArray.cpp
-    ConstantEvaluator.cpp
-    ConvertCoreToLLVM.cpp
-    CoreOps.cpp
-    DropFastMath.cpp
-    ElideCopies.cpp
-    ExpandCoreOps.cpp
-    ExpandZeroPoints.cpp
-    FoldConstants.cpp
-    FuseElementwise.cpp
-    Legalize.cpp
-    LowerGathers.cpp
-    MemorySpaces.cpp
-    NarrowFactors.cpp
-    NormalizeKernel.cpp
-    NormalizeTensors.cpp
-    NormalizeVectors.cpp
-    PlanDestinations.cpp
-    PrepareTensors.cpp
     Products.cpp
-    ReportWork.cpp
-    ScalarKernels.cpp
-    TransferWriteBufferization.cpp
-    UpstreamGuards.cpp
+    Buffers/BindArguments.cpp
+    Buffers/ElideCopies.cpp
+    Buffers/FreeBuffers.cpp
+    Buffers/NormalizeBuffers.cpp
+    Buffers/PlaceBuffers.cpp
+    Constants/ConstantEvaluator.cpp
+    Constants/FoldConstants.cpp
+    Constants/ScalarKernels.cpp
+    Core/CheckCoreTypes.cpp
+    Core/ConvertCoreLinalgToLoops.cpp
+    Core/ConvertCoreToLLVM.cpp
+    Core/ExpandCoreOps.cpp
+    Core/LowerAssertions.cpp
+    Core/LowerDynamicReshapes.cpp
+    Core/LowerFloatClasses.cpp
+    Core/ReportCoreOps.cpp
+    Specialize/DropFastMath.cpp
+    Specialize/DropMemorySpaces.cpp
+    Specialize/KeepLoopSizesOpen.cpp
+    Specialize/LowerGathers.cpp
+    Specialize/MarkNestedIndices.cpp
+    Specialize/NormalizeKernel.cpp
+    Specialize/NormalizeTensors.cpp
+    Specialize/NormalizeVectors.cpp
+    Specialize/ReportWork.cpp
+    Specialize/SeparateRankReductions.cpp
+    Tensors/AllocateTensors.cpp
+    Tensors/ByteFactor.cpp
+    Tensors/ExpandZeroPoints.cpp
+    Tensors/FuseElementwise.cpp
+    Tensors/NarrowFactors.cpp
+    Tensors/PlanDestinations.cpp
+    Tensors/PrepareTensors.cpp
+    Tensors/TransferWriteBufferization.cpp
   LINK
     HiltAnalysis
     HiltDevice

@@ -2,12 +2,12 @@
 // which takes minutes for the weights of a network. These work on raw bytes.
 
 #include "compiler/Transforms/ArrayBuilder.h"
-#include "compiler/Transforms/ByteFactor.h"
-#include "compiler/Transforms/ConstantEvaluator.h"
+#include "compiler/Transforms/Constants/ConstantEvaluator.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
 #include "compiler/Transforms/Symbols.h"
+#include "compiler/Transforms/Tensors/ByteFactor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"

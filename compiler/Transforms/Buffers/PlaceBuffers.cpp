@@ -1,66 +1,21 @@
-// The passes that decide where buffers in global memory lie, and how long they
-// live.
-
 #include "compiler/Dialect/Device/IR/Device.h"
-#include "compiler/Transforms/Aliases.h"
+#include "compiler/Transforms/Buffers/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
 namespace hilt {
 
-#define GEN_PASS_DEF_NORMALIZEBUFFERSPASS
 #define GEN_PASS_DEF_PLACEBUFFERSPASS
-#define GEN_PASS_DEF_FREEBUFFERSPASS
 #include "compiler/Transforms/Passes.h.inc"
 
 namespace {
-
-//===----------------------------------------------------------------------===//
-// normalize-buffers
-//===----------------------------------------------------------------------===//
-
-bool isRankedWithScalars(Type type) {
-  auto memref = dyn_cast<MemRefType>(type);
-  return memref && memref.getElementType().isIntOrIndexOrFloat();
-}
-
-struct NormalizeBuffersPass final
-    : impl::NormalizeBuffersPassBase<NormalizeBuffersPass> {
-  void runOnOperation() override {
-    IRRewriter rewriter(&getContext());
-    getOperation()->walk([&](Operation *op) {
-      rewriter.setInsertionPoint(op);
-      if (isa<memref::DeallocOp>(op))
-        rewriter.eraseOp(op);
-      else if (auto alloca = dyn_cast<memref::AllocaOp>(op))
-        rewriter.replaceOpWithNewOp<memref::AllocOp>(
-            op, alloca.getType(), alloca.getDynamicSizes(),
-            alloca.getSymbolOperands(), alloca.getAlignmentAttr());
-      else if (auto copy = dyn_cast<memref::CopyOp>(op);
-               copy && llvm::all_of(op->getOperandTypes(), isRankedWithScalars))
-        rewriter.replaceOpWithNewOp<linalg::CopyOp>(op, copy.getSource(),
-                                                    copy.getTarget());
-    });
-  }
-};
-
-//===----------------------------------------------------------------------===//
-// place-buffers
-//===----------------------------------------------------------------------===//
 
 /// Whether a fixed place can serve for every execution of `alloc`.
 bool canPlace(memref::AllocOp alloc, const BufferViewFlowAnalysis &flow) {
@@ -240,63 +195,6 @@ struct PlaceBuffersPass final : impl::PlaceBuffersPassBase<PlaceBuffersPass> {
     for (memref::AllocOp alloc : llvm::make_first_range(buffers))
       alloc.erase();
     if (failed(checkGlobalMemory(getOperation())))
-      signalPassFailure();
-  }
-};
-
-//===----------------------------------------------------------------------===//
-// free-buffers
-//===----------------------------------------------------------------------===//
-
-/// Whether a buffer on the heap can come into the hands of `function`, or be
-/// expected from it.
-bool dealsWithHeap(func::FuncOp function) {
-  auto hasBuffer = [](TypeRange types) {
-    return llvm::any_of(types, llvm::IsaPred<BaseMemRefType>);
-  };
-  auto findSource = [&](Operation *op) {
-    return isa<memref::AllocOp, CallOpInterface>(op) &&
-                   hasBuffer(op->getResultTypes())
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
-  };
-  return !function.isDeclaration() &&
-         (hasBuffer(function.getResultTypes()) ||
-          function.walk(findSource).wasInterrupted());
-}
-
-struct FreeBuffersPass final : impl::FreeBuffersPassBase<FreeBuffersPass> {
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    func::FuncOp entry = getEntryFunction(module);
-    if (!entry)
-      return signalPassFailure();
-    auto functions =
-        llvm::filter_to_vector(module.getOps<func::FuncOp>(), dealsWithHeap);
-    if (functions.empty())
-      return markAllAnalysesPreserved();
-
-    SymbolTableCollection symbols;
-    for (func::FuncOp function : functions) {
-      function.walk([](memref::DeallocOp dealloc) { dealloc.erase(); });
-      if (failed(bufferization::deallocateBuffersOwnershipBased(function, {},
-                                                                symbols)))
-        return signalPassFailure();
-    }
-    for (auto dealloc :
-         llvm::to_vector(entry.getOps<bufferization::DeallocOp>()))
-      if (isa<func::ReturnOp>(dealloc->getBlock()->getTerminator()) &&
-          dealloc->use_empty())
-        dealloc.erase();
-
-    OpPassManager lowering(ModuleOp::getOperationName());
-    lowering.addPass(createCanonicalizerPass());
-    lowering.addPass(
-        bufferization::createBufferDeallocationSimplificationPass());
-    lowering.addPass(bufferization::createLowerDeallocationsPass());
-    lowering.addPass(createCSEPass());
-    lowering.addPass(createCanonicalizerPass());
-    if (failed(runPipeline(lowering, module)))
       signalPassFailure();
   }
 };

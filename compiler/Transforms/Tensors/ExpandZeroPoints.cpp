@@ -3,9 +3,9 @@
 // in integers of any width. Crossbars compute only the first of these sums.
 
 #include "compiler/Transforms/ArrayBuilder.h"
-#include "compiler/Transforms/ByteFactor.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Tensors/ByteFactor.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

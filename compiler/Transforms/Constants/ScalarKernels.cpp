@@ -1,4 +1,4 @@
-#include "compiler/Transforms/ScalarKernels.h"
+#include "compiler/Transforms/Constants/ScalarKernels.h"
 
 #include "compiler/Transforms/ConstantArray.h"
 

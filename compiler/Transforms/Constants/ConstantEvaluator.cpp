@@ -1,4 +1,4 @@
-#include "compiler/Transforms/ConstantEvaluator.h"
+#include "compiler/Transforms/Constants/ConstantEvaluator.h"
 
 #include "compiler/Transforms/Entry.h"
 

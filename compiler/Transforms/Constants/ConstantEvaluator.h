@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Transforms/ConstantArray.h"
-#include "compiler/Transforms/ScalarKernels.h"
+#include "compiler/Transforms/Constants/ScalarKernels.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 

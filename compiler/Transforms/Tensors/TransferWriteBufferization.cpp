@@ -1,4 +1,4 @@
-#include "compiler/Transforms/TransferWriteBufferization.h"
+#include "compiler/Transforms/Tensors/TransferWriteBufferization.h"
 
 #include "mlir/Dialect/Bufferization/IR/DstBufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

@@ -1,8 +1,8 @@
 // Lets a sum of integer products read bytes, where it read a widened copy.
 
 #include "compiler/Transforms/ArrayBuilder.h"
-#include "compiler/Transforms/ByteFactor.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Tensors/ByteFactor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

@@ -1,4 +1,4 @@
-#include "compiler/Transforms/ByteFactor.h"
+#include "compiler/Transforms/Tensors/ByteFactor.h"
 
 #include "compiler/Transforms/Products.h"
 

@@ -1,13 +1,11 @@
-// The passes for the work that no unit has taken, and that stays on the control
-// core.
-
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Transforms/Core/CoreOps.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Passes.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -15,21 +13,9 @@ using namespace mlir;
 namespace hilt {
 
 #define GEN_PASS_DEF_REPORTCOREOPSPASS
-#define GEN_PASS_DEF_CONVERTCORELINALGTOLOOPSPASS
 #include "compiler/Transforms/Passes.h.inc"
 
 namespace {
-
-/// The ops of these kinds outside launches, inner ones first.
-template <typename... OpTypes>
-SmallVector<Operation *> findCoreOps(Operation *root) {
-  SmallVector<Operation *> ops;
-  root->walk([&](Operation *op) {
-    if (isa<OpTypes...>(op) && !op->getParentOfType<device::LaunchOp>())
-      ops.push_back(op);
-  });
-  return ops;
-}
 
 InFlightDiagnostic remarkOnCore(Operation *op) {
   return emitRemark(op->getLoc())
@@ -68,23 +54,6 @@ struct ReportCoreOpsPass final
                                   : "no pass offloads this kind of op");
     }
     reportUnstructuredWork(getOperation());
-  }
-};
-
-struct ConvertCoreLinalgToLoopsPass final
-    : impl::ConvertCoreLinalgToLoopsPassBase<ConvertCoreLinalgToLoopsPass> {
-  void runOnOperation() override {
-    IRRewriter rewriter(&getContext());
-    for (Operation *op : findCoreOps<linalg::LinalgOp>(getOperation())) {
-      auto linalgOp = cast<linalg::LinalgOp>(op);
-      rewriter.setInsertionPoint(op);
-      if (!linalgOp.hasPureBufferSemantics() ||
-          failed(linalg::linalgOpToLoops(rewriter, linalgOp))) {
-        op->emitOpError("cannot become loops unless it works on buffers");
-        return signalPassFailure();
-      }
-      rewriter.eraseOp(op);
-    }
   }
 };
 

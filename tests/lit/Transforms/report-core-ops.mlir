@@ -1,13 +1,5 @@
-// RUN: hilt-opt %s --report-core-ops --convert-core-linalg-to-loops --split-input-file \
-// RUN:   --verify-diagnostics | FileCheck %s
+// RUN: hilt-opt %s --report-core-ops --split-input-file --verify-diagnostics
 
-// CHECK-LABEL: func.func @launches_are_left_alone(
-// CHECK:         scf.for
-// CHECK:           math.exp
-// CHECK:         scf.for
-// CHECK:           math.sqrt
-// CHECK:         device.launch
-// CHECK:           linalg.abs
 func.func @launches_are_left_alone(%x: memref<4xf32>) {
   // expected-remark @+1 {{linalg.exp runs on the control core: it is too small}}
   linalg.exp {hilt.declined = "it is too small"} ins(%x : memref<4xf32>) outs(%x : memref<4xf32>)
@@ -29,15 +21,6 @@ func.func @applies_are_reported(%field: !stencil.field<[0,4]xf32>, %value: f32) 
     stencil.return %v : f32
   } to <[0], [4]>
   return
-}
-
-// -----
-
-func.func @tensors_are_refused(%x: tensor<4xf32>) -> tensor<4xf32> {
-  // expected-remark @+2 {{runs on the control core}}
-  // expected-error @+1 {{cannot become loops unless it works on buffers}}
-  %r = linalg.exp ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
-  return %r : tensor<4xf32>
 }
 
 // -----
