@@ -1,6 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/Overlaps.h"
 
 #include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Transforms/Aliases.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
@@ -31,14 +32,8 @@ static const void *identifyStorage(Value buffer) {
 /// All the storage that `view` may lie in.
 static SmallVector<const void *> findStorage(const BufferViewFlowAnalysis &flow,
                                              Value view) {
-  SmallVector<const void *> storage;
-  for (Value origin : flow.resolveReverse(view)) {
-    // The analysis does not know this op for a view.
-    if (auto transpose = origin.getDefiningOp<memref::TransposeOp>())
-      llvm::append_range(storage, findStorage(flow, transpose.getIn()));
-    else if (flow.mayBeTerminalBuffer(origin))
-      storage.push_back(identifyStorage(origin));
-  }
+  SmallVector<const void *> storage =
+      llvm::map_to_vector(getOrigins(flow, view), identifyStorage);
   if (storage.empty())
     storage.push_back(nullptr);
   return storage;

@@ -1,4 +1,4 @@
-#include "compiler/Transforms/Buffers/Aliases.h"
+#include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 

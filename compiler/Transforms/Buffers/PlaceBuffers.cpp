@@ -1,5 +1,5 @@
 #include "compiler/Dialect/Device/IR/Device.h"
-#include "compiler/Transforms/Buffers/Aliases.h"
+#include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"

@@ -1,17 +1,18 @@
 // normalize-kernel: respells the types and buffers that upstream cannot lower
 // as they are written.
 
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
-#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 
@@ -67,6 +68,24 @@ LogicalResult eraseIdleCast(UnrealizedConversionCastOp op,
 // Buffers
 //===----------------------------------------------------------------------===//
 
+/// The names of the functions that are called.
+using Callees = DenseSet<StringRef>;
+
+/// Of two origins. The entry's arguments are distinct, but a helper may be
+/// given one buffer twice, or a global.
+bool mayBeOneBuffer(Value a, Value b, const Callees &callees) {
+  auto globalA = a.getDefiningOp<memref::GetGlobalOp>();
+  auto globalB = b.getDefiningOp<memref::GetGlobalOp>();
+  if (globalA && globalB)
+    return globalA.getName() == globalB.getName();
+  auto isPassed = [&](Value origin) {
+    auto function = origin.getParentRegion()->getParentOfType<func::FuncOp>();
+    return function && callees.contains(function.getName()) &&
+           llvm::is_contained(function.getArguments(), origin);
+  };
+  return a == b || ((globalA || isPassed(a)) && (globalB || isPassed(b)));
+}
+
 /// The ends of a copy in one buffer may overlap. Two copies move what was there
 /// at the start, and each can be spread over the mesh.
 ///   before: memref.copy %upper, %lower
@@ -74,15 +93,23 @@ LogicalResult eraseIdleCast(UnrealizedConversionCastOp op,
 ///           memref.copy %temporary, %lower
 void stageCopiesWithinBuffers(ModuleOp module) {
   const BufferViewFlowAnalysis flow(module);
+  Callees callees;
+  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
   module.walk([&](Operation *op) {
     if (!isa<linalg::CopyOp, memref::CopyOp>(op) ||
-        !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+        !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>) ||
+        op->getParentOfType<device::LaunchOp>())
       return;
     Value source = op->getOperand(0);
     Value target = op->getOperand(1);
-    if (source == target || llvm::set_intersection(flow.resolveReverse(source),
-                                                   flow.resolveReverse(target))
-                                .empty())
+    const SmallVector<Value> written = getOrigins(flow, target);
+    auto mayBeWritten = [&](Value read) {
+      return llvm::any_of(written, [&](Value other) {
+        return mayBeOneBuffer(read, other, callees);
+      });
+    };
+    if (source == target ||
+        llvm::none_of(getOrigins(flow, source), mayBeWritten))
       return;
     OpBuilder builder(op);
     op->setOperand(0, createDenseCopy(builder, op->getLoc(), source));

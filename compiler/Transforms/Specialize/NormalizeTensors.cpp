@@ -100,8 +100,10 @@ LogicalResult generateOnlyBorder(tensor::PadOp op, PatternRewriter &rewriter) {
   const SmallVector<OpFoldResult> ones(lows.size(), rewriter.getIndexAttr(1));
   Value whole = tensor::EmptyOp::create(rewriter, loc, shapes.front(),
                                         op.getType().getElementType());
-  whole = tensor::InsertSliceOp::create(rewriter, loc, op.getSource(), whole,
-                                        lows, inner, ones);
+  // An empty slice may start at the very end, which upstream refuses.
+  if (llvm::none_of(inner, isZeroInteger))
+    whole = tensor::InsertSliceOp::create(rewriter, loc, op.getSource(), whole,
+                                          lows, inner, ones);
 
   // Each axis has two faces, which leave out those of the axes before it.
   SmallVector<OpFoldResult> offsets(lows.size(), rewriter.getIndexAttr(0));
@@ -114,7 +116,7 @@ LogicalResult generateOnlyBorder(tensor::PadOp op, PatternRewriter &rewriter) {
         {low, middle});
     for (const auto &face : {std::pair(offset, low), std::pair(end, high)}) {
       std::tie(offset, size) = face;
-      if (!isZeroInteger(size))
+      if (llvm::none_of(sizes, isZeroInteger))
         whole = tensor::InsertSliceOp::create(
             rewriter, loc, generatePadding(rewriter, op, offsets, sizes), whole,
             offsets, sizes, ones);
@@ -182,15 +184,20 @@ LogicalResult moveSoftmaxToTensors(linalg::SoftmaxOp op,
   return success();
 }
 
-/// Whether `op` leaves elements of `init` as they are, and reads none.
+/// Whether `op` may leave elements of `init` as they are, and reads none.
 bool overwritesOnlyPart(linalg::GenericOp op, OpOperand &init) {
   llvm::SmallBitVector unitAxes;
   for (const int64_t size : op.getShape(&init))
     unitAxes.push_back(size == 1);
+  const AffineMap map = op.getMatchingIndexingMap(&init).dropResults(unitAxes);
+  // An open size is negative, and may turn out to be 0.
+  auto mayReduceNothing = [&](const auto &loop) {
+    return loop.value() <= 0 && !map.isFunctionOfDim(loop.index());
+  };
   return !op.payloadUsesValueFromOperand(&init) &&
-         !op.getMatchingIndexingMap(&init)
-              .dropResults(unitAxes)
-              .isProjectedPermutation();
+         (!map.isProjectedPermutation() ||
+          llvm::any_of(llvm::enumerate(op.getStaticLoopRanges()),
+                       mayReduceNothing));
 }
 
 /// One-Shot Bufferize drops the old contents of a destination that the body

@@ -47,3 +47,16 @@ func.func @only_an_input_may_overlap_itself(%a: !whole, %repeated: !repeated, %w
   linalg.copy ins(%a : !whole) outs(%windows : !windows)
   return
 }
+
+!turning = memref<8x8xf32, strided<[?, ?]>>
+
+func.func @a_view_that_a_loop_transposes_stays_in_its_buffer(%a: !turning, %b: !turning, %n: index) {
+  scf.for %step = %n to %n step %n iter_args(%view = %a) -> !turning {
+    linalg.abs ins(%view : !turning) outs(%b : !turning)
+    // expected-remark @below {{its result may overlap another operand}}
+    linalg.abs ins(%view : !turning) outs(%a : !turning)
+    %turned = memref.transpose %view (i, j) -> (j, i) : !turning to !turning
+    scf.yield %turned : !turning
+  }
+  return
+}

@@ -1,7 +1,9 @@
-// All values through which a buffer can be reached.
+// The values through which a buffer can be reached, and those that a view can
+// come from.
 #pragma once
 
 #include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace hilt {
@@ -19,6 +21,21 @@ getAliases(const mlir::BufferViewFlowAnalysis &flow, mlir::Value buffer) {
             user->getNumRegions() == 0 && !aliases.contains(result))
           aliases.insert_range(flow.resolve(result));
   return aliases;
+}
+
+/// The values that `view` may be a view of, and that may be views of no other.
+inline llvm::SmallVector<mlir::Value>
+getOrigins(const mlir::BufferViewFlowAnalysis &flow, mlir::Value view) {
+  llvm::SetVector<mlir::Value> sources;
+  sources.insert_range(flow.resolveReverse(view));
+  llvm::SmallVector<mlir::Value> origins;
+  for (size_t next = 0; next < sources.size(); ++next) {
+    if (auto op = sources[next].getDefiningOp<mlir::memref::TransposeOp>())
+      sources.insert_range(flow.resolveReverse(op.getIn()));
+    else if (flow.mayBeTerminalBuffer(sources[next]))
+      origins.push_back(sources[next]);
+  }
+  return origins;
 }
 
 } // namespace hilt
