@@ -49,6 +49,17 @@ LogicalResult selectWholeTensor(arith::SelectOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Upstream would insert an empty last part at an offset that it then refuses.
+LogicalResult dropEmptyParts(tensor::ConcatOp op, PatternRewriter &rewriter) {
+  const auto parts = llvm::filter_to_vector(op.getInputs(), [&](Value part) {
+    return cast<ShapedType>(part.getType()).getDimSize(op.getDim()) != 0;
+  });
+  if (parts.empty() || parts.size() == op.getInputs().size())
+    return rewriter.notifyMatchFailure(op, "all its parts are empty, or none");
+  rewriter.modifyOpInPlace(op, [&] { op->setOperands(parts); });
+  return success();
+}
+
 //===----------------------------------------------------------------------===//
 // Pads
 //===----------------------------------------------------------------------===//
@@ -235,6 +246,7 @@ struct NormalizeTensorsPass final
     RewritePatternSet patterns(&getContext());
     patterns.add(castElementwise)
         .add(selectWholeTensor)
+        .add(dropEmptyParts)
         .add(generateOnlyBorder)
         .add(snapshotSharedBuffer)
         .add(protectBuffer)

@@ -149,6 +149,9 @@ LogicalResult copyManyParts(tensor::ConcatOp op, PatternRewriter &rewriter) {
   Value buffer = replaceByBuffer(op, rewriter);
   for (Value part : parts) {
     ArrayRef<int64_t> shape = cast<RankedTensorType>(part.getType()).getShape();
+    // Upstream refuses even an empty view that starts at the very end.
+    if (llvm::is_contained(shape, 0))
+      continue;
     Value place = memref::SubViewOp::create(rewriter, loc, buffer, offsets,
                                             shape, strides);
     bufferization::MaterializeInDestinationOp::create(
