@@ -97,7 +97,7 @@ Value Cursor::view(unsigned operand, Index offset, ArrayRef<Index> sizes,
 
 LoopNest::LoopNest(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
                    ArrayRef<Access> operands)
-    : builder(builder), origin(builder) {
+    : origin(builder) {
   for (const Range &range : op.createLoopRanges(builder, builder.getLoc()))
     loops.push_back({{builder, range.size}, {}});
 

@@ -88,10 +88,7 @@ public:
   llvm::ArrayRef<Loop> getLoops() const { return loops; }
   const Cursor &getOrigin() const { return origin; }
 
-  Span getSpan(const Loop &loop) const { return {{builder, 0}, loop.size}; }
-
 private:
-  mlir::ImplicitLocOpBuilder &builder;
   llvm::SmallVector<Loop> loops;
   Cursor origin;
 };
