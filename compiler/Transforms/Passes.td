@@ -1,4 +1,5 @@
-// The passes that bring any dense kernel to the control core, in their order.
+// The passes that bring any dense kernel to the control core. Each has a source
+// of its name in one of the folders here.
 
 #ifndef HILT_TRANSFORMS_PASSES_TD
 #define HILT_TRANSFORMS_PASSES_TD
