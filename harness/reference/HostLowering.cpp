@@ -20,7 +20,6 @@
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/Transforms/Passes.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
@@ -43,23 +42,11 @@ static LogicalResult checkNoExternalCalls(ModuleOp module) {
   return success();
 }
 
-/// Even the plainest route folds and expands by these flags.
-static LogicalResult dropFastMath(ModuleOp module) {
-  return runPasses(
-      module, [](PassManager &pm) { pm.addPass(createDropFastMathPass()); });
-}
-
-/// The host has one memory, and its address spaces mean other things.
-static void eraseMemorySpaces(ModuleOp module) {
-  module.walk(
-      [](bufferization::AllocTensorOp op) { op.removeMemorySpaceAttr(); });
-  AttrTypeReplacer replacer;
-  replacer.addReplacement([](BaseMemRefType type) -> Type {
-    return *type.clonePtrWith({}, std::nullopt);
-  });
-  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/false,
-                                        /*replaceTypes=*/true);
+static void buildDroppingOfHints(PassManager &pm) {
+  // The host has one memory, and its address spaces mean other things.
+  pm.addPass(createDropMemorySpacesPass());
+  // Even the plainest route folds and expands by these flags.
+  pm.addPass(createDropFastMathPass());
 }
 
 static LogicalResult lowerStencils(ModuleOp module) {
@@ -202,10 +189,9 @@ FailureOr<std::vector<Site>> lowerForHost(ModuleOp module) {
       ->loadDialect<arith::ArithDialect, linalg::LinalgDialect,
                     memref::MemRefDialect>();
   func::FuncOp entry = getEntryFunction(module);
-  eraseMemorySpaces(module);
   if (!entry || failed(checkNoExternalCalls(module)) ||
-      failed(dropFastMath(module)) || failed(lowerStencils(module)) ||
-      failed(bufferizeNaively(module)) ||
+      failed(runPasses(module, buildDroppingOfHints)) ||
+      failed(lowerStencils(module)) || failed(bufferizeNaively(module)) ||
       failed(runPasses(module, buildExpansions)))
     return failure();
   insertAssertions(module);

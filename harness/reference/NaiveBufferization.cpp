@@ -15,6 +15,7 @@
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -83,6 +84,19 @@ static LogicalResult bufferizeSignatures(ModuleOp module) {
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
+/// A pad or a concatenation copies an empty operand to a view that may start at
+/// the very end of its buffer, which upstream's verifier refuses.
+static void eraseEmptyCopies(ModuleOp module) {
+  module.walk([](memref::CopyOp copy) {
+    auto view = copy.getTarget().getDefiningOp<memref::SubViewOp>();
+    if (!view || !llvm::is_contained(view.getStaticSizes(), 0))
+      return;
+    copy.erase();
+    if (view->use_empty())
+      view.erase();
+  });
+}
+
 /// Whether a buffer may be allocated any number of times.
 static bool allocatesRepeatedly(Operation *op) {
   if (!isa<memref::AllocOp>(op))
@@ -107,6 +121,8 @@ LogicalResult bufferizeNaively(ModuleOp module) {
   decomposeAggregates(module);
   if (failed(bufferizeSignatures(module)) ||
       failed(runPasses(module, [](PassManager &pm) {
+        // The result is not valid before eraseEmptyCopies().
+        pm.enableVerifier(false);
         // Affine loops cannot carry tensors through bufferization.
         pm.addPass(createLowerAffinePass());
         // A masked write has no room for the copy that it needs.
@@ -119,6 +135,9 @@ LogicalResult bufferizeNaively(ModuleOp module) {
         options.allowReturnAllocsFromLoops = true;
         pm.addPass(bufferization::createOneShotBufferizePass(options));
       })))
+    return failure();
+  eraseEmptyCopies(module);
+  if (failed(verify(module)))
     return failure();
 
   // Other buffers go when the run ends.

@@ -64,6 +64,25 @@ TEST(Reference, CarriesTensorsThroughUnstructuredLoops) {
   EXPECT_THAT(getInts(outputs.results[0]), ElementsAre(13, 26));
 }
 
+TEST(Reference, PadsAndConcatenatesEmptyTensors) {
+  KernelOutputs outputs = unwrap(run(R"(
+    func.func @f(%t: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>) {
+      %none = tensor.empty() : tensor<0xi32>
+      %seven = arith.constant 7 : i32
+      %padded = tensor.pad %none low[2] high[0] {
+      ^bb0(%i: index):
+        tensor.yield %seven : i32
+      } : tensor<0xi32> to tensor<2xi32>
+      %joined = tensor.concat dim(0) %t, %none
+          : (tensor<2xi32>, tensor<0xi32>) -> tensor<2xi32>
+      return %padded, %joined : tensor<2xi32>, tensor<2xi32>
+    })",
+                                     {makeInts({1, 2})}))
+                              .outputs;
+  EXPECT_THAT(getInts(outputs.results[0]), ElementsAre(7, 7));
+  EXPECT_THAT(getInts(outputs.results[1]), ElementsAre(1, 2));
+}
+
 TEST(Reference, WritesOnlyTheLanesOfAMask) {
   KernelOutputs outputs = unwrap(run(R"(
     func.func @f(%t: tensor<4xi32>) -> tensor<4xi32> {
