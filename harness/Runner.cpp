@@ -359,7 +359,12 @@ Runner::Trial::judgeForeignFiles(const Workload &workload,
   // The model is read a second time only if it takes noise to pass.
   if (!llvm::errorToBool(verdict(*own, remarks)))
     return llvm::Error::success();
-  return runner.qdqOracle.check(workload, verdict, remarks);
+  if (llvm::Error error = runner.qdqOracle.check(workload, verdict, remarks))
+    return error;
+  remarks.emplace_back(
+      "the outputs differ from the expected files, but by no more than a "
+      "runtime may that sums the model's products in floats");
+  return llvm::Error::success();
 }
 
 RunResult Runner::run(std::shared_ptr<const Target> target,

@@ -31,7 +31,8 @@ Spread getSpread(llvm::ArrayRef<Spread> spreads, unsigned index) {
 /// A spread is the worst of twice as many runs as a noise, and of all elements,
 /// so it needs less of a margin.
 Spread scaleSpread(const Spread &spread, const Tolerance &tolerance) {
-  double factor = tolerance.noiseFactor.value_or(RecommendedNoiseFactor) / 2;
+  double factor =
+      SpreadMargin * tolerance.noiseFactor.value_or(RecommendedNoiseFactor);
   return {factor * spread.largest, factor * spread.norm, spread.reached,
           std::llround(factor * static_cast<double>(spread.strays))};
 }

@@ -42,6 +42,12 @@ static double getDeviationOfNonFinite(double exact, double saturated) {
   return std::isfinite(exact) ? 0 : getDeviation(exact, saturated);
 }
 
+/// For a run in which a rounding tipped. Its steps are as large as true ones,
+/// whatever the amplitude, so they get only the margin of a spread.
+static double getDeviationOfTipped(double exact, double perturbed) {
+  return SpreadMargin * getDeviation(exact, perturbed);
+}
+
 using Measure = double (*)(double exact, double other);
 
 static void widen(llvm::MutableArrayRef<Noise> noises,
@@ -199,7 +205,8 @@ llvm::Expected<Reference> ReferenceProgram::run(llvm::ArrayRef<Tensor> inputs) {
   if (!exact)
     return exact.takeError();
   Reference reference{.outputs = std::move(exact->outputs),
-                      .work = exact->work};
+                      .work = exact->work,
+                      .checksum = exact->checksum};
   reference.argumentNoise.resize(reference.outputs.arguments.size());
   reference.resultNoise.resize(reference.outputs.results.size());
   return reference;
@@ -212,11 +219,13 @@ llvm::Error ReferenceProgram::addNoise(llvm::ArrayRef<Tensor> inputs,
   auto program = variants->get(Arithmetic::Perturbed);
   if (!program || !program->hasFloatArithmetic())
     return program.takeError();
-  if (llvm::Error error =
-          runPerturbed(*program, inputs, options, reference, PerturbedRuns,
-                       [&](const HostProgram::Run &run) {
-                         widen(reference, run.outputs, getDeviation);
-                       }))
+  if (llvm::Error error = runPerturbed(
+          *program, inputs, options, reference, PerturbedRuns,
+          [&](const HostProgram::Run &run) {
+            widen(reference, run.outputs,
+                  run.checksum == reference.checksum ? getDeviation
+                                                     : getDeviationOfTipped);
+          }))
     return error;
   if (!hasNonFinite(reference.outputs))
     return llvm::Error::success();

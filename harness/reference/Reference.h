@@ -34,6 +34,9 @@ using Noise = std::vector<double>;
 /// within this multiple of the noise.
 constexpr double RecommendedNoiseFactor = 4;
 
+/// The share of that multiple which the steps of tipped roundings get.
+constexpr double SpreadMargin = 0.5;
+
 /// One for each output, or none if they were not measured.
 struct Spreads {
   std::vector<Spread> arguments;
@@ -48,6 +51,8 @@ struct Reference {
   std::vector<Noise> resultNoise;
   /// Roughly how many scalar operations one run executes.
   uint64_t work = 0;
+  /// Of its roundings to whole numbers, to tell the runs in which one tipped.
+  uint64_t checksum = 0;
   /// What hilt's compiler may cause, and what another implementation may.
   Spreads spreads = {};
   Spreads foreignSpreads = {};

@@ -56,6 +56,18 @@ TEST(Noise, IsZeroForWhatIsCopiedOrChosen) {
   EXPECT_THAT(reference.argumentNoise[0], Each(0));
 }
 
+TEST(Noise, AllowsOnlyTwoStepsOfARoundingThatTips) {
+  Reference reference = unwrap(run(R"(
+    func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> {
+      %sum = arith.addf %a, %a : tensor<2xf32>
+      %whole = math.roundeven %sum : tensor<2xf32>
+      return %whole : tensor<2xf32>
+    })",
+                                   {makeFloats({1.25, 1})}));
+  EXPECT_EQ(countAlarms<float>(reference, {3, 2}), 0U);
+  EXPECT_EQ(countAlarms<float>(reference, {5, 3}), 2U);
+}
+
 TEST(Noise, OfAHugeElementDoesNotReachTheOthers) {
   Reference reference =
       runElementwise("%r = arith.addf %x, %y : f32",
