@@ -32,8 +32,8 @@ std::string getDataTypeName(int64_t code) {
   // These came after the version of ONNX that hilt links.
   constexpr int64_t FirstNewer = 17;
   static constexpr StringRef Newer[] = {
-      "float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz",
-      "uint4",        "int4",           "float4e2m1"};
+      "float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz", "uint4",
+      "int4",         "float4e2m1",     "float8e8m0", "uint2",          "int2"};
   if (code >= FirstNewer && code < FirstNewer + std::ssize(Newer))
     return Newer[code - FirstNewer].str();
   if (llvm::isInt<32>(code) && TensorProto::DataType_IsValid(code))
