@@ -221,7 +221,8 @@ TEST_F(SweepTest, AKeyCoversAllThatDecidesAResult) {
 
 TEST(ShippedSweepsTest, Load) {
   for (const char *name :
-       {"configs/sweeps/demo.toml", "configs/sweeps/nightly.toml"})
+       {"configs/sweeps/demo.toml", "configs/sweeps/matmul.toml",
+        "configs/sweeps/nightly.toml"})
     EXPECT_EQ(getOutcome(Sweep::load(getDataPath(name), createRtlEvaluator)),
               "pass");
 }
