@@ -19,9 +19,9 @@ volatile uint32_t &at(uint32_t offset) {
 
 /// A store that lets other units, or other tiles, at this tile's memory.
 void command(uint32_t offset, uint32_t value) {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  asm volatile("" ::: "memory");
   at(offset) = value;
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  asm volatile("" ::: "memory");
 }
 
 void wait(uint32_t event, uint32_t count) {

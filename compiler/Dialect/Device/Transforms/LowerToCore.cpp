@@ -134,14 +134,21 @@ private:
 
   void lower(ConfigureOp op) { store(op.getAddress(), op.getValue()); }
 
-  /// The fences emit no code, but keep LLVM from moving the core's own loads
-  /// and stores past a command.
+  /// Emits no code, but LLVM must assume that it reads and writes any memory.
+  /// An atomic fence would not do: stores are eliminated across one.
+  void exposeMemory() {
+    LLVM::InlineAsmOp::create(builder, Type(), ValueRange(), /*asm_string=*/"",
+                              "~{memory}", /*has_side_effects=*/true,
+                              /*is_align_stack=*/false,
+                              LLVM::TailCallKind::None, LLVM::AsmDialectAttr(),
+                              ArrayAttr());
+  }
+
+  /// The core's own loads and stores stay on their side of a command.
   void lower(CommandOp op) {
-    LLVM::FenceOp::create(builder, LLVM::AtomicOrdering::seq_cst,
-                          "singlethread");
+    exposeMemory();
     store(op.getAddress(), op.getValue());
-    LLVM::FenceOp::create(builder, LLVM::AtomicOrdering::seq_cst,
-                          "singlethread");
+    exposeMemory();
   }
 
   void lower(BarrierOp) { callRuntime(BarrierSymbol, {}); }
