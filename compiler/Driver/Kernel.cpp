@@ -13,6 +13,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -24,12 +25,25 @@ namespace hilt {
 // Loading
 //===----------------------------------------------------------------------===//
 
+/// The ops that the parser builds for the body of a named op have no place, so
+/// they get that of the named op before the verifier can speak of them.
 static OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
                                          StringRef fileName) {
-  return parseSourceString<ModuleOp>(text, ParserConfig(&context), fileName);
+  const ParserConfig config(&context, /*verifyAfterParse=*/false);
+  OwningOpRef<ModuleOp> module =
+      parseSourceString<ModuleOp>(text, config, fileName);
+  if (!module)
+    return nullptr;
+  module->getBodyRegion().walk<WalkOrder::PreOrder>([](Operation *op) {
+    if (isa<UnknownLoc>(op->getLoc()))
+      op->setLoc(op->getParentOp()->getLoc());
+  });
+  if (failed(verify(*module)))
+    return nullptr;
+  return module;
 }
 
-/// The ops that the parser builds for the body of a named op have no place.
+/// A location that is written in the source may name another file, or none.
 static llvm::Error nameFile(llvm::Error error, StringRef fileName) {
   const Failure failure = Failure::from(std::move(error));
   if (StringRef(failure.text).starts_with(fileName))

@@ -85,6 +85,23 @@ TEST(Kernel, GivesThePlaceOfASyntaxErrorOrAnUnknownOp) {
       StartsWith("invalid: k.mlir:2:3: custom op 'arith.frob' is unknown"));
 }
 
+TEST(Kernel, BlamesANamedOpForAFaultInItsBody) {
+  EXPECT_THAT(getParseOutcome(R"(func.func @f(%x: memref<8xui8>) {
+  linalg.add ins(%x, %x : memref<8xui8>, memref<8xui8>) outs(%x : memref<8xui8>)
+  return
+})"),
+              StartsWith("invalid: k.mlir:2:3: 'arith.addi' op operand #0 must "
+                         "be signless"));
+}
+
+TEST(Kernel, NamesItsFileIfAFaultyOpComesFromAnother) {
+  EXPECT_THAT(getParseOutcome(R"(func.func @f(%x: ui8) {
+  %y = arith.addi %x, %x : ui8 loc("net.py":7:1)
+  return
+})"),
+              StartsWith("invalid: k.mlir: net.py:7:1: 'arith.addi' op"));
+}
+
 TEST(Kernel, RefusesTypesThatTheHostCannotPass) {
   for (const auto &[type, cause] :
        std::initializer_list<std::pair<std::string, std::string>>{
