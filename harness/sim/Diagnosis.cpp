@@ -125,6 +125,18 @@ void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result) {
   }
 }
 
+std::set<unsigned> findFullStreams(Mesh &mesh, MeshShape shape) {
+  std::set<unsigned> tags;
+  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
+    for (unsigned number = 0; number < regmap::NumStreams; ++number) {
+      auto stream = std::bit_cast<status::StreamStatus>(static_cast<uint16_t>(
+          mesh.probe(status::ProbeStreams + number, tile)));
+      if (stream.full && stream.tag != 0)
+        tags.insert(stream.tag);
+    }
+  return tags;
+}
+
 std::string describeWaits(Mesh &mesh, MeshShape shape) {
   std::string text;
   unsigned running = 0;

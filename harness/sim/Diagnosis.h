@@ -14,6 +14,9 @@ Counters sumCounters(Mesh &mesh, MeshShape shape, uint64_t cycles);
 /// Sets the message and the halt code from the first tile that trapped.
 void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result);
 
+/// The tags of the streams that have one, and no room on some tile.
+std::set<unsigned> findFullStreams(Mesh &mesh, MeshShape shape);
+
 /// A line for each of the first tiles that have not halted, with what holds it.
 std::string describeWaits(Mesh &mesh, MeshShape shape);
 

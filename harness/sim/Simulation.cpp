@@ -106,6 +106,9 @@ Expected<SimulationResult> simulate(const Model &model, const Config &config,
            .y = tile / shape.columns,
            .counters = readCounters(*mesh, tile, result.cycles)});
 
+  if (result.status == Status::Deadlock)
+    result.fullStreams = findFullStreams(*mesh, shape);
+
   if (std::optional<uint32_t> address = memory.getFault())
     result.message = formatv("global memory was asked for the out-of-range "
                              "address {0:x8} in cycle {1}",

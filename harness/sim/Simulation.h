@@ -9,6 +9,7 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct SimulationResult {
   std::string message;
   /// The value of a trap that the program raised by halting with it.
   std::optional<uint32_t> haltCode;
+  /// After a deadlock, the tags of the streams that are full on some tile.
+  std::set<unsigned> fullStreams;
   uint64_t cycles = 0;
   /// The cycles in which a tile was awake, summed over the tiles.
   uint64_t activeTileCycles = 0;

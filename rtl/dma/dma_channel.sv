@@ -1,7 +1,7 @@
 // One DMA queue: how far its first run has got, its stream credits, and the answers it expects.
 //
-// It offers the largest piece that the link, the source stream and the credits allow. The offer
-// depends on registers only.
+// It offers the largest piece that the link, the burst, the source stream and the credits allow.
+// The offer depends on registers only.
 module dma_channel
   import dma_pkg::*;
   import flit_pkg::*;
@@ -35,6 +35,7 @@ module dma_channel
   logic        queued, ends;
   logic [31:0] credits_q;
   logic [15:0] outstanding_q;
+  logic [12:0] burst, burst_left_q;  // still to move of this burst; the second is 0 between bursts
 
   fifo #(
     .data_t(descriptor_t),
@@ -53,9 +54,11 @@ module dma_channel
   flit_kind_e kind;
 
   always_comb begin : offer
-    logic [31:0] bytes;
+    logic [31:0] bytes, left, level, least;
 
-    bytes          = '0;
+    {bytes, left}  = '0;
+    {level, least} = '0;
+    burst          = '0;
     kind           = FlitSignal;
     offer_o        = 1'b0;
     ends           = 1'b1;
@@ -65,17 +68,22 @@ module dma_channel
     if (queued) begin
       kind = kind_of(descriptor_o);
       if (kind != FlitSignal) begin
-        bytes = common_pkg::minimum(descriptor_o.bytes - sent_o,
-                                    32'(link_bytes_i) * (kind == FlitGlobalRead ? BurstFlits : 1));
+        left  = descriptor_o.bytes - sent_o;
+        burst = burst_left_q != 0 ? burst_left_q :
+                                    13'(common_pkg::minimum(left, 32'(descriptor_o.control.burst)));
+        least = burst != 0 ? 32'(burst) : 1;
+        bytes = common_pkg::minimum(burst != 0 ? 32'(burst) : left,
+                                    32'(link_bytes_i) * (kind == FlitGlobalRead ? ReadFlits : 1));
         if (is_stream(descriptor_o.source)) begin
-          bytes = common_pkg::minimum(bytes, stream_levels_i[stream_of(descriptor_o.source)]);
-          needs_data_o = bytes == 0;
+          level        = stream_levels_i[stream_of(descriptor_o.source)];
+          bytes        = common_pkg::minimum(bytes, level);
+          needs_data_o = level < least;
         end
         if (is_stream(descriptor_o.destination)) begin
           bytes          = common_pkg::minimum(bytes, credits_q);
-          needs_credit_o = credits_q == 0;
+          needs_credit_o = credits_q < least;
         end
-        ends = sent_o + bytes == descriptor_o.bytes;
+        ends = bytes == left;
       end
       offer_o = !needs_data_o && !needs_credit_o && outstanding_q < 16'(MaxOutstanding);
     end
@@ -87,6 +95,7 @@ module dma_channel
     logic [31:0] spent;
     if (!rst_ni) begin
       sent_o        <= '0;
+      burst_left_q  <= '0;
       credits_q     <= '0;
       outstanding_q <= '0;
     end else if (take_i || answer_i || credit_i) begin
@@ -94,6 +103,7 @@ module dma_channel
       spent    = '0;
       if (take_i) begin
         sent_o <= ends ? '0 : sent_o + 32'(bytes_o);
+        if (burst != 0) burst_left_q <= burst - 13'(bytes_o);
         if (ends || kind == FlitGlobalRead) expected = count_tiles(descriptor_o.peers);
         if (is_stream(descriptor_o.destination)) spent = 32'(bytes_o);
       end

@@ -5,7 +5,7 @@ package dma_pkg;
   import tile_pkg::*;
 
   // A read of global memory asks for this many link widths at most.
-  localparam int unsigned BurstFlits = 8;
+  localparam int unsigned ReadFlits = 8;
   // A channel that expects this many answers sends nothing more until one has come.
   localparam int unsigned MaxOutstanding = 32;
 

@@ -5,6 +5,7 @@
 module local_memory
   import memory_pkg::*;
   import regmap_pkg::*;
+  import status_pkg::*;
   import tile_pkg::*;
 #(
   parameter int unsigned MaxSpmBytes  = 4096,
@@ -34,6 +35,8 @@ module local_memory
   output stream_levels_t           stream_levels_o,
   output credit_t                  credit_o,
   input  logic                     credit_sent_i,
+  input  logic [2:0]               probed_stream_i,
+  output stream_status_t           stream_status_o,
 
   input  logic                     load_i,
   input  logic [31:0]              load_offset_i,
@@ -71,6 +74,8 @@ module local_memory
     .streams_o   (streams),
     .credit_o,
     .credit_sent_i,
+    .probed_i    (probed_stream_i),
+    .status_o    (stream_status_o),
     .active_o    (streams_active)
   );
 

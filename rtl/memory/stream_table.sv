@@ -2,6 +2,7 @@
 module stream_table
   import memory_pkg::*;
   import regmap_pkg::*;
+  import status_pkg::*;
   import tile_pkg::*;
 #(
   parameter logic [31:0] RingBase  = '0,  // in storage, of the first FIFO
@@ -24,6 +25,9 @@ module stream_table
 
   output credit_t        credit_o,
   input  logic           credit_sent_i,
+
+  input  logic [2:0]     probed_i,
+  output stream_status_t status_o,  // of that stream
 
   output logic           active_o
 );
@@ -49,7 +53,7 @@ module stream_table
   endfunction
 
   function automatic logic can_open();
-    if (control.reserved != '0 || capacity_q == 0) return 1'b0;
+    if (capacity_q == 0) return 1'b0;
     if (control.producer_x > 8'(last_tile_i.x)) return 1'b0;
     if (control.producer_y > 8'(last_tile_i.y)) return 1'b0;
     if (backing_q == 0) return capacity_q <= fifo_bytes_i;
@@ -91,6 +95,15 @@ module stream_table
       endcase
     end
   end
+
+  logic [9:0] tags_q[NumStreams];
+
+  always_ff @(posedge clk) begin
+    if (!rst_ni) tags_q <= '{default: '0};
+    else if (opens != '0) tags_q[control.stream] <= control.tag;
+  end
+
+  assign status_o = '{tag: tags_q[probed_i], full: streams_o[probed_i].room == 0, default: '0};
 
   credit_t budget;
   assign budget = '{

@@ -1,4 +1,4 @@
-// What the harness can read of a tile: counters, straps, the first trap and the causes of stall.
+// What the harness can read of a tile: counters, straps, streams, the first trap and what stalls.
 //
 // probe_o is combinational in probe_i. A harness may skip the edges at which a tile is asleep. It
 // then says at the next edge how many it skipped, and the cycle counters make up for them.
@@ -13,6 +13,7 @@ module monitor
 
   input  logic [31:0]            work_i[NumCounters],  // by counter_e
   input  logic [NumCounters-1:0] waits_i,              // likewise
+  input  stream_status_t         stream_i,             // of the stream that probe_i ends in
 
   input  logic                   trap_valid_i,
   input  trap_t                  trap_i,
@@ -52,6 +53,7 @@ module monitor
       ProbeTrap:                                             probe_o = trap_q;
       ProbeTrapPc:                                           probe_o = 64'(trap_pc_q);
       ProbeWaits:                                            probe_o = 64'(waits_i);
+      [ProbeStreams : ProbeStreams + 7'd7]:                  probe_o = 64'(stream_i);
       default:                                               probe_o = '0;
     endcase
   end

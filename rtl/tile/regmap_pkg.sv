@@ -75,8 +75,12 @@ package regmap_pkg;
   // A channel sends to a stream only against the credits that the stream granted it, and never to
   // several tiles. On a stencil PE, a stream between adjacent tiles travels on their neighbour
   // link, where it may overtake runs to the scratchpad.
+  //
+  // A run with a `burst` moves that many bytes at a time, and what is left in a last one. A burst
+  // starts only when a stream at either end has the data, or the credits, for all of it.
   typedef struct packed {
-    logic [16:0] reserved;
+    logic [3:0] reserved;
+    logic [12:0] burst;  // 0 moves whatever can move
     logic signal;  // move no data; add RegDmaBytes to the arrival event
     logic remote;  // the destination is on every tile of RegDmaPeers, not on this one
     logic [4:0] arrival_event;  // at the destination: counts the bytes as they are written
@@ -90,7 +94,7 @@ package regmap_pkg;
   // Credits go to a channel, not to a descriptor: before a second stream names the same channel,
   // the first must have received all its bytes.
   typedef struct packed {
-    logic [9:0] reserved;
+    logic [9:0] tag;  // tells the harness which stream of the program this is; 0 for none
     logic [7:0] producer_y;
     logic [7:0] producer_x;
     logic [2:0] producer_channel;

@@ -62,8 +62,15 @@ package status_pkg;
     ProbeStraps = 7'h20,
     ProbeTrap = 7'h40,  // trap_t
     ProbeTrapPc = 7'h41,
-    ProbeWaits = 7'h42  // bit c is set if cycle counter c counts now
+    ProbeWaits = 7'h42,  // bit c is set if cycle counter c counts now
+    ProbeStreams = 7'h48  // stream_status_t
   } probe_e;
+
+  typedef struct packed {
+    logic [4:0] reserved;
+    logic full;
+    logic [9:0] tag;  // with which it was last opened
+  } stream_status_t;
 
   typedef enum logic [3:0] {
     TrapCore = 4'd0,  // `cause` is the RISC-V exception code

@@ -100,6 +100,7 @@ module tile
   run_t [NumReadPorts-1:0]  read_data;
   run_t [NumWritePorts-1:0] write_data;
   stream_levels_t           stream_levels;
+  stream_status_t           stream_status;
   logic [31:0]              fault_address;
   credit_t                  credit;
   logic [2:0]               stream_pushes;
@@ -128,6 +129,8 @@ module tile
     .stream_levels_o(stream_levels),
     .credit_o       (credit),
     .credit_sent_i  (credit_sent),
+    .probed_stream_i(probe_i[2:0]),
+    .stream_status_o(stream_status),
     .load_i         (load_i && load_address_i >= SpmBase),
     .load_offset_i  (load_address_i - SpmBase),
     .load_data_i,
@@ -459,6 +462,7 @@ module tile
     .skipped_i,
     .work_i      (work),
     .waits_i     (waits),
+    .stream_i    (stream_status),
     .trap_valid_i(core_trapped || fault),
     .trap_i      (trap),
     .trap_pc_i   (trap_pc),

@@ -227,6 +227,23 @@ TEST(Mesh, AHungRunEndsAndSaysWhatItWaitsFor) {
   EXPECT_EQ(busy.cycles, 5000U);
 }
 
+TEST(Mesh, AHungRunGivesTheTagsOfItsFullStreams) {
+  SimulationResult stuck = runOnSmallTile([](auto &tile) {
+    tile << StreamOpen{8, 0, 9, {.stream = 2, .producerX = 1, .tag = 700}}
+         << StreamOpen{8,
+                       0,
+                       7,
+                       {.stream = 3,
+                        .producerChannel = 1,
+                        .producerX = 1,
+                        .tag = 5}}
+         << DmaRun{SpmBase, getStreamAddress(2), 9}
+         << DmaRun{SpmBase, getStreamAddress(3), 7, {}, {.channel = 1}};
+  });
+  EXPECT_EQ(stuck.status, Status::Deadlock);
+  EXPECT_THAT(stuck.fullStreams, testing::ElementsAre(700));
+}
+
 TEST(Mesh, ARunOutlastsItsLimitOnlyWhileItWritesWhatItShould) {
   constexpr uint32_t Writes = 20;
   constexpr uint64_t Limit = 300;

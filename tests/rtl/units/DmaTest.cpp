@@ -59,7 +59,8 @@ protected:
                .bytes = random.oneIn(10) ? 0 : random.below(400),
                .control = {.channel = channel,
                            .doneEvent = 1,
-                           .signal = random.oneIn(10)}};
+                           .signal = random.oneIn(10),
+                           .burst = random.oneIn(2) ? 0 : random.below(200)}};
     run.destination = pickAddress(run.source < GlobalBase);
     run.control.remote = run.source < GlobalBase &&
                          run.destination < GlobalBase && random.oneIn(2);
@@ -216,6 +217,22 @@ TEST_P(Dma, AChannelWithoutCreditHoldsUpNoOther) {
   EXPECT_TRUE(rtl.needs_credit_o);
   EXPECT_FALSE(rtl.active_o);
   EXPECT_TRUE(actual == expected);
+}
+
+TEST_P(Dma, ABurstWaitsForAllOfItsData) {
+  DmaRun run{getStreamAddress(0), GlobalBase, 100, {}, {.burst = 40}};
+  ASSERT_EQ(offer(run), Accepted);
+  rtl.reg_i = 0;
+  auto countMoved = [&](size_t arriving) {
+    llvm::append_range(memory.streams[0], random.bytes(arriving));
+    for (int cycle = 0; cycle < 400; ++cycle)
+      step();
+    return actual[0].deliveries.size();
+  };
+  EXPECT_EQ(countMoved(39), 0U);
+  EXPECT_EQ(countMoved(40), 40U);
+  EXPECT_EQ(countMoved(20), 80U);
+  EXPECT_EQ(countMoved(1), 100U) << "the last burst is what is left";
 }
 
 TEST_P(Dma, RefusesRunsThatItCannotMove) {
