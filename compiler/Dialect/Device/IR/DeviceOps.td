@@ -22,6 +22,8 @@ def Device_Channel : ConfinedAttr<I32Attr, [AttrConstraint<
 def Device_Event : ConfinedAttr<I32Attr, [AttrConstraint<
     CPred<"::hilt::device::isEvent($_self)">,
     "that names an event which the runtime leaves free">]>;
+def Device_Tag : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<1023>]>;
+def Device_Burst : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<8191>]>;
 def Device_MeshSide : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<256>]>;
 
 class Device_ScratchpadOf<Type memref> : ConfinedType<memref,
@@ -46,7 +48,8 @@ def Device_LaunchOp : Device_Op<"launch", [AffineScope, NoTerminator,
     back at zero and each stream drained. Scratchpad contents do not outlive it.
 
     Inside, a linalg op on scratchpad memrefs belongs to the queue of the
-    vector unit, like `device.vector`.
+    vector unit, like `device.vector`. One with a single, parallel loop may also
+    take stream views, each as one operand.
 
     ```mlir
     device.launch 4 by 2 {
@@ -135,17 +138,27 @@ def Device_StreamOpenOp : Device_Op<"stream_open", [Device_UsesUnits]> {
     The FIFO holds `capacity` bytes, in `backing` if that is given. `channel` of
     tile (`x`, `y`) may then send it `bytes` in all; they are 0 if no DMA channel
     is the producer. Before a second stream names the same channel of the same
-    tile, the first must have received all its bytes.
+    tile, the first must have received all its bytes. The harness knows the
+    stream by its `tag`.
   }];
   let arguments = (ins
       Device_StreamAttr:$stream, Index:$capacity, Index:$bytes, Index:$x,
       Index:$y, Device_Channel:$channel,
       Arg<Optional<Device_ScratchpadOf<AnyStaticShapeMemRef>>, "",
-          [MemRead, MemWrite]>:$backing);
+          [MemRead, MemWrite]>:$backing,
+      OptionalAttr<Device_Tag>:$tag);
   let assemblyFormat = [{
     $stream `capacity` $capacity `bytes` $bytes `from` `(` $x `,` $y `)`
-    `channel` $channel attr-dict (`backing` $backing^ `:` type($backing))?
+    `channel` $channel (`tag` $tag^)? attr-dict
+    (`backing` $backing^ `:` type($backing))?
   }];
+  let builders = [OpBuilder<(ins "unsigned":$stream, "::mlir::Value":$capacity,
+      "::mlir::Value":$bytes, "::mlir::Value":$x, "::mlir::Value":$y,
+      "unsigned":$channel, CArg<"::mlir::Value", "{}">:$backing), [{
+    build($_builder, $_state, StreamAttr::get($_builder.getContext(), stream),
+          capacity, bytes, x, y, channel, backing, ::mlir::IntegerAttr());
+  }]>];
+  let extraClassDeclaration = [{ static constexpr unsigned MaxTag = 1023; }];
 }
 
 //===----------------------------------------------------------------------===//
@@ -159,20 +172,22 @@ class Device_TransferOp<string mnemonic>
       Arg<AnyStridedMemRef, "", [MemWrite]>:$target,
       Device_Channel:$channel,
       Optional<Device_TilesType>:$peers,
-      OptionalAttr<Device_Event>:$arrival);
+      OptionalAttr<Device_Event>:$arrival,
+      OptionalAttr<Device_Burst>:$burst);
   let assemblyFormat = [{
     $source `to` $target (`on` $peers^)? `channel` $channel
-    (`arrival` $arrival^)? attr-dict `:` type($source) `to` type($target)
+    (`arrival` $arrival^)? (`burst` $burst^)? attr-dict
+    `:` type($source) `to` type($target)
   }];
   let builders = [OpBuilder<(ins "::mlir::Value":$source,
       "::mlir::Value":$target, "unsigned":$channel,
       CArg<"::mlir::Value", "{}">:$peers), [{
     build($_builder, $_state, source, target, channel, peers,
-          ::mlir::IntegerAttr());
+          ::mlir::IntegerAttr(), ::mlir::IntegerAttr());
   }]>, OpBuilder<(ins "::mlir::Value":$source, "::mlir::Value":$target,
       "unsigned":$channel, "::mlir::Value":$peers, "unsigned":$arrival), [{
     build($_builder, $_state, source, target, channel, peers,
-          $_builder.getI32IntegerAttr(arrival));
+          $_builder.getI32IntegerAttr(arrival), ::mlir::IntegerAttr());
   }]>];
   let hasVerifier = 1;
 }
@@ -183,7 +198,8 @@ def Device_CopyOp : Device_TransferOp<"copy"> {
     The views have one shape, which may be empty, and do not overlap. With
     `peers` the target is on each of those tiles instead of this one. The event
     `arrival` counts the bytes written, on the tile that has the target. Global
-    memory can be one end of a copy without peers.
+    memory can be one end of a copy without peers. With a `burst`, each run moves
+    that many bytes at a time, once a stream has all of them or room for all.
 
     ```mlir
     device.copy %face to %halo on %east channel 1 arrival 3

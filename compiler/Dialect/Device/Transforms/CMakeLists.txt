@@ -26,6 +26,7 @@ hilt_add_library(HiltDeviceTransforms MLIR
     ShortenTasks.cpp
     SimplifyFloats.cpp
     SplitCopies.cpp
+    StreamOperands.cpp
     StridedView.cpp
     VectorSteps.cpp
     Vectorize.cpp

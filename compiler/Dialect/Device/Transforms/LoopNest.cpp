@@ -1,45 +1,11 @@
 #include "compiler/Dialect/Device/Transforms/LoopNest.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 using namespace mlir;
 
 namespace hilt::device {
 namespace {
 
 using Loop = LoopNest::Loop;
-
-constexpr int64_t Unbounded = std::numeric_limits<int32_t>::max();
-
-/// The most that a size can be, as the last of the tiles of a loop has it.
-int64_t getSizeBound(OpFoldResult size) {
-  if (std::optional<int64_t> known = getConstantIntValue(size))
-    return *known;
-  Operation *op = cast<Value>(size).getDefiningOp();
-  int64_t bound = Unbounded;
-  if (isa_and_present<arith::MinSIOp, arith::MinUIOp>(op))
-    for (Value operand : op->getOperands())
-      if (int64_t known = getConstantIntValue(operand).value_or(-1); known >= 0)
-        bound = std::min(bound, known);
-  return bound;
-}
-
-/// The most that a dimension can be: its size, or that of what it is cut from.
-int64_t getSizeBound(Value memref, unsigned dimension) {
-  auto type = cast<MemRefType>(memref.getType());
-  if (!type.isDynamicDim(dimension))
-    return type.getDimSize(dimension);
-  if (auto cast = memref.getDefiningOp<memref::CastOp>();
-      cast && isa<MemRefType>(cast.getSource().getType()))
-    return getSizeBound(cast.getSource(), dimension);
-  if (auto view = memref.getDefiningOp<memref::ReinterpretCastOp>())
-    return getSizeBound(view.getMixedSizes()[dimension]);
-  auto view = memref.getDefiningOp<memref::SubViewOp>();
-  if (view && view.getSourceType().getRank() == type.getRank())
-    return std::min(getSizeBound(view.getSource(), dimension),
-                    getSizeBound(view.getMixedSizes()[dimension]));
-  return Unbounded;
-}
 
 Loop makeLoop(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
               ArrayRef<StridedView> views, unsigned dimension) {

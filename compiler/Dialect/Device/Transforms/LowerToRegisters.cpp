@@ -42,7 +42,8 @@ public:
     command(RegDmaStart,
             getWord(DmaControl{.channel = op.getChannel(),
                                .arrivalEvent = op.getArrival().value_or(0),
-                               .remote = op.getPeers() != nullptr}));
+                               .remote = op.getPeers() != nullptr,
+                               .burst = op.getBurst().value_or(0)}));
   }
 
   void lower(SignalOp op) {
@@ -62,7 +63,8 @@ public:
     command(
         RegStreamOpen,
         pack(StreamControl{.stream = op.getStream().getNumber(),
-                           .producerChannel = op.getChannel()},
+                           .producerChannel = op.getChannel(),
+                           .tag = op.getTag().value_or(0)},
              {{op.getX(), {.producerX = 1}}, {op.getY(), {.producerY = 1}}}));
   }
 

@@ -160,7 +160,8 @@ bool emitMoves(ImplicitLocOpBuilder &builder, linalg::LinalgOp op,
                const LoopNest &nest, unsigned width) {
   Block &body = *op.getBlock();
   if (op.getNumDpsInits() != 1 || !nest.reductions.empty() ||
-      !body.without_terminator().empty())
+      !body.without_terminator().empty() ||
+      llvm::any_of(op->getOperandTypes(), isStream))
     return false;
   return MoveEmitter(builder, op, nest, width,
                      body.getTerminator()->getOperand(0))

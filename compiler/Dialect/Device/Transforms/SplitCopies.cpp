@@ -236,7 +236,7 @@ private:
       ++end;
     }
     DmaOp::create(builder, views[0], views[1], copy.getChannelAttr(),
-                  copy.getPeers(), copy.getArrivalAttr());
+                  copy.getPeers(), copy.getArrivalAttr(), copy.getBurstAttr());
   }
 
   void emitRuns() {

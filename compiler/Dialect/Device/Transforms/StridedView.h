@@ -6,7 +6,7 @@
 namespace hilt::device {
 
 struct StridedView {
-  /// `memref` must not be a stream.
+  /// A stream must be a `device.stream_view` of rank 1.
   static StridedView of(mlir::ImplicitLocOpBuilder &builder,
                         mlir::Value memref);
 
@@ -22,5 +22,9 @@ struct StridedView {
 /// The sizes of any memref, a stream included.
 llvm::SmallVector<Index> getSizes(mlir::ImplicitLocOpBuilder &builder,
                                   mlir::Value memref);
+
+/// The most that a dimension can be: its size, or that of what it is cut from.
+int64_t getSizeBound(mlir::Value memref, unsigned dimension);
+inline constexpr int64_t Unbounded = std::numeric_limits<int32_t>::max();
 
 } // namespace hilt::device

@@ -6,6 +6,7 @@
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Device/Transforms/Pieces.h"
 #include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
+#include "compiler/Dialect/Device/Transforms/StreamOperands.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -26,7 +27,7 @@ LogicalResult checkViews(linalg::LinalgOp op) {
     if (!isa<ShapedType>(operand.get().getType()))
       continue;
     auto type = dyn_cast<MemRefType>(operand.get().getType());
-    if (!type || !isScratchpad(type) || !type.isStrided() ||
+    if (!type || !(isScratchpad(type) || isStream(type)) || !type.isStrided() ||
         !type.getElementType().isSignlessIntOrIndexOrFloat())
       return op->emitOpError("cannot give the vector unit an operand of type ")
              << operand.get().getType();
@@ -128,6 +129,8 @@ struct VectorizePass final : impl::VectorizePassBase<VectorizePass> {
 
   void runOnOperation() override {
     getOperation()->walk([&](LaunchOp launch) {
+      if (failed(bufferStreamOperands(launch)))
+        return signalPassFailure();
       FailureOr<int64_t> freeBytes = getFreeBytes(launch);
       if (failed(freeBytes))
         return signalPassFailure();

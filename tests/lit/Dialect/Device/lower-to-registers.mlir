@@ -21,6 +21,19 @@ func.func @a_run_counts_bytes_and_names_its_peers(%a: memref<5xf64, #device.scra
   return
 }
 
+// CHECK-LABEL: func.func @a_tag_and_a_burst_lie_in_the_control_words(
+// CHECK-DAG:     %[[OPEN:.+]] = arith.constant [[#0x01c00012]] : i32
+// CHECK-DAG:     %[[START:.+]] = arith.constant [[#0x00320002]] : i32
+// CHECK:         device.command {{.*}}, %[[OPEN]]
+// CHECK:         device.command [[#0x110]], %[[START]]
+func.func @a_tag_and_a_burst_lie_in_the_control_words(%a: memref<50xf32>, %bytes: index) {
+  %c0 = arith.constant 0 : index
+  device.stream_open <2> capacity %bytes bytes %bytes from (%c0, %c0) channel 2 tag 7
+  %stream = device.stream_view() : memref<50xf32, #device.stream<2>>
+  device.dma %a to %stream channel 2 burst 100 : memref<50xf32> to memref<50xf32, #device.stream<2>>
+  return
+}
+
 // CHECK-LABEL: func.func @loops_go_innermost_first(
 // CHECK-DAG:     %[[C1:.+]] = arith.constant 1 : i32
 // CHECK-DAG:     %[[C3:.+]] = arith.constant 3 : i32

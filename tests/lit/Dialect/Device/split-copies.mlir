@@ -4,9 +4,9 @@
 
 // CHECK-LABEL: func.func @a_contiguous_copy_is_one_run(
 // CHECK-NOT:     scf.for
-// CHECK:         device.dma {{.*}} channel 2 : memref<96xf32{{.*}} to memref<96xf32
+// CHECK:         device.dma {{.*}} channel 2 burst 64 : memref<96xf32{{.*}} to memref<96xf32
 func.func @a_contiguous_copy_is_one_run(%a: memref<3x4x8xf32>, %b: !spm) {
-  device.copy %a to %b channel 2 : memref<3x4x8xf32> to !spm
+  device.copy %a to %b channel 2 burst 64 : memref<3x4x8xf32> to !spm
   return
 }
 
