@@ -31,6 +31,8 @@ json::Value describe(const Parameter &parameter, const Config &config) {
     object["power_of_two"] = parameter.powerOfTwo;
   if (parameter.type == ParameterType::Choice)
     object["choices"] = parameter.choices;
+  if (parameter.isFamily)
+    object["family"] = true;
   if (parameter.rtl.strap)
     object["strap"] = *parameter.rtl.strap;
   if (!parameter.rtl.parameter.empty())

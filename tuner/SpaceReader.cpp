@@ -73,7 +73,7 @@ llvm::Error readDimensions(const toml::table &workload, llvm::StringRef key,
     if (key == "set" && node->is_array())
       return failAt(*node, "'{0}': a list belongs in 'space', not in 'set'",
                     name);
-    auto dimension = readDimension(*node, **parameter);
+    auto dimension = readDimension(*node, (*parameter)->getMember(name));
     if (!dimension)
       return dimension.takeError();
     if (llvm::Error error = space.addDimension(std::move(*dimension)))

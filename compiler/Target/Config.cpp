@@ -32,7 +32,8 @@ Config::createUnchecked(std::shared_ptr<const Target> target,
     if (!parameter)
       return parameter.takeError();
     if (llvm::Error error = (*parameter)
-                                ->parseValue(setting.value)
+                                ->getMember(setting.key)
+                                .parseValue(setting.value)
                                 .moveInto(config.values[setting.key]))
       return error;
   }
@@ -145,12 +146,24 @@ llvm::StringRef Config::getChoice(llvm::StringRef key) const {
   return std::get<std::string>(getValue(key));
 }
 
+std::map<std::string, int64_t>
+Config::getMembers(llvm::StringRef family) const {
+  std::map<std::string, int64_t> members;
+  for (const auto &[key, value] : values)
+    if (auto [base, member] = llvm::StringRef(key).rsplit('.');
+        base == family && !target->findParameter(key))
+      members.emplace(member, std::get<int64_t>(value));
+  return members;
+}
+
 MeshShape Config::getMesh() const {
   return std::get<MeshShape>(getValue("hw.mesh"));
 }
 
 Expression::Value Config::lookup(llvm::StringRef name) const {
   const Parameter &parameter = *target->findSource(name);
+  if (parameter.isFamily)
+    return getInteger(has(name) ? name : parameter.name);
   const ParameterValue &value = getValue(parameter.name);
   if (name != parameter.name) {
     MeshShape mesh = std::get<MeshShape>(value);

@@ -48,6 +48,8 @@ public:
   bool getBoolean(llvm::StringRef key) const;
   llvm::StringRef getChoice(llvm::StringRef key) const;
   MeshShape getMesh() const;
+  /// Those members of a family that are set, by the last part of their names.
+  std::map<std::string, int64_t> getMembers(llvm::StringRef family) const;
 
   /// `expression` must come from the target's parseExpression().
   llvm::Expected<int64_t> evaluate(const Expression &expression) const;

@@ -51,12 +51,22 @@ struct Parameter {
   std::string describeValues() const;
   std::string describeDefault() const;
 
+  /// This parameter, under the name of one of its members.
+  Parameter getMember(llvm::StringRef key) const {
+    Parameter member = *this;
+    member.name = key;
+    return member;
+  }
+
   /// Whether its name is sw.*.
   bool steersCompiler() const { return name.starts_with("sw."); }
 
   std::string name;
   std::string help;
   RtlBinding rtl;
+  /// Whether it has a member for every identifier: `name.identifier`. A member
+  /// that is not set has the value of its family.
+  bool isFamily = false;
 
   ParameterType type = ParameterType::Integer;
   /// The range of an integer, or of either side of a mesh.

@@ -44,7 +44,7 @@ llvm::Error checkKeysOfType(const toml::table &table, bool inherited,
   if (type == ParameterType::Choice)
     required.push_back("choices");
   if (type == ParameterType::Integer)
-    known.append({"power_of_two", "shared_maximum"});
+    known.append({"power_of_two", "shared_maximum", "family"});
   if (type == ParameterType::Integer || type == ParameterType::Boolean)
     known.append({"strap", "verilog_parameter"});
   known.append(required);
@@ -165,6 +165,8 @@ llvm::Error readParameter(const toml::table &table, bool inherited,
   if (llvm::Error error = checkKeysOfType(table, inherited, parameter.type))
     return error;
   if (llvm::Error error = readKey(table, "help", parameter.help))
+    return error;
+  if (llvm::Error error = readKey(table, "family", parameter.isFamily))
     return error;
   if (llvm::Error error = readValues(table, parameter))
     return error;

@@ -2,6 +2,7 @@
 
 #include "compiler/Support/Status.h"
 #include "compiler/Support/Suggest.h"
+#include "compiler/Target/ParameterReader.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,9 +15,19 @@ const Parameter *Target::findParameter(llvm::StringRef name) const {
   return found == parameters.end() ? nullptr : &*found;
 }
 
+/// The parameter `name`, or else the family that has it as a member.
+static const Parameter *findDeclaration(const Target &target,
+                                        llvm::StringRef name) {
+  if (const Parameter *parameter = target.findParameter(name))
+    return parameter;
+  auto [base, member] = name.rsplit('.');
+  const Parameter *family = target.findParameter(base);
+  return family && family->isFamily && isIdentifier(member) ? family : nullptr;
+}
+
 llvm::Expected<const Parameter *>
 Target::getParameter(llvm::StringRef name) const {
-  if (const Parameter *parameter = findParameter(name))
+  if (const Parameter *parameter = findDeclaration(*this, name))
     return parameter;
   llvm::SmallVector<llvm::StringRef> known;
   for (const Parameter &parameter : parameters)
@@ -31,7 +42,7 @@ const Parameter *Target::findSource(llvm::StringRef name) const {
   if (mesh && mesh->type == ParameterType::Mesh &&
       (side == "columns" || side == "rows"))
     return mesh;
-  return findParameter(name);
+  return findDeclaration(*this, name);
 }
 
 llvm::Expected<Expression> Target::parseExpression(llvm::StringRef text) const {

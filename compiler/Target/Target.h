@@ -39,7 +39,8 @@ struct Target {
   static bool isPath(llvm::StringRef nameOrPath);
 
   const Parameter *findParameter(llvm::StringRef name) const;
-  /// An unknown name is Status::Invalid, with a suggestion.
+  /// A member gives its family. An unknown name is Status::Invalid, with a
+  /// suggestion.
   llvm::Expected<const Parameter *> getParameter(llvm::StringRef name) const;
 
   /// Parses an expression that reads only this target's parameters. The sides

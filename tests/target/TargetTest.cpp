@@ -79,6 +79,24 @@ TEST(Config, BadSettingsAreInvalid) {
   EXPECT_THAT(getOutcome(Setting::parse("hw.lanes")), HasSubstr("KEY=VALUE"));
 }
 
+TEST(Config, AMemberHasItsOwnValueOrItsFamilys) {
+  Config config = unwrap(configure(
+      "pim", {{"sw.stream_depth", "7"}, {"sw.stream_depth.a_b", "30"}}));
+  EXPECT_THAT(config.getMembers("sw.stream_depth"),
+              ElementsAre(Pair("a_b", 30)));
+  EXPECT_EQ(config.toJSON().getInteger("sw.stream_depth.a_b"), 30);
+  Expression sum = unwrap(config.getTarget().parseExpression(
+      "sw.stream_depth.a_b + sw.stream_depth.other"));
+  EXPECT_EQ(unwrap(config.evaluate(sum)), 37);
+
+  EXPECT_THAT(getOutcome(configure("pim", {{"sw.stream_depth.a_b", "-1"}})),
+              StartsWith("invalid: sw.stream_depth.a_b cannot be '-1'"));
+  for (const char *key : {"sw.stream_depth.", "sw.stream_depth.a.b",
+                          "sw.stream_depth.a=1", "hw.lanes.a"})
+    EXPECT_THAT(getOutcome(configure("pim", {{key, "1"}})),
+                HasSubstr("has no parameter"));
+}
+
 TEST(Config, ABrokenConstraintIsInfeasible) {
   EXPECT_THAT(getOutcome(configure("stencil", {{"sw.vector_width", "8"}})),
               AllOf(StartsWith("infeasible: "),
