@@ -74,6 +74,14 @@ void printSums(Counters counters, llvm::raw_ostream &os) {
       printRow(name, count, os);
 }
 
+void printStreams(llvm::ArrayRef<StreamInfo> streams, llvm::raw_ostream &os) {
+  if (!streams.empty())
+    os << "depths of streams, in words\n";
+  for (const StreamInfo &stream : streams)
+    os << llvm::formatv("  {0,-30} {1,5}{2}\n", stream.name, stream.depth,
+                        stream.backed ? "  in the scratchpad" : "");
+}
+
 /// Other errors are within the tolerance, or else in the message.
 const Metrics *findDesignedError(const RunResult &result) {
   return result.metrics &&
@@ -155,6 +163,7 @@ void printSummary(const RunResult &result, llvm::raw_ostream &os) {
     printMetrics(*metrics, os);
   if (result.status == Status::Pass)
     printSums(result.counters, os);
+  printStreams(result.streams, os);
   printGrids(result, os);
 }
 

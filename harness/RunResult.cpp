@@ -65,6 +65,24 @@ static bool fromJSON(const json::Value &value, TileCounters &tile,
          object.map("counters", tile.counters);
 }
 
+static json::Value toJSON(const StreamInfo &stream) {
+  return json::Object{{"name", stream.name},
+                      {"depth", stream.depth},
+                      {"safe_depth", stream.safeDepth},
+                      {"backed", stream.backed},
+                      {"blocks", stream.blocks}};
+}
+
+static bool fromJSON(const json::Value &value, StreamInfo &stream,
+                     json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("name", stream.name) &&
+         object.map("depth", stream.depth) &&
+         object.map("safe_depth", stream.safeDepth) &&
+         object.map("backed", stream.backed) &&
+         object.map("blocks", stream.blocks);
+}
+
 static bool fromJSON(const json::Value &value, Status &status,
                      json::Path path) {
   std::optional<Status> parsed = parseStatus(value.getAsString().value_or(""));
@@ -111,6 +129,8 @@ json::Value toJSON(const RunResult &result) {
       {"provenance", result.provenance}};
   if (!result.tiles.empty())
     object["tiles"] = result.tiles;
+  if (!result.streams.empty())
+    object["streams"] = result.streams;
   return object;
 }
 
@@ -136,6 +156,7 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.map("bound_cycles", result.boundCycles) &&
          object.map("counters", result.counters) &&
          object.mapOptional("tiles", result.tiles) &&
+         object.mapOptional("streams", result.streams) &&
          object.map("active_tile_cycles", result.activeTileCycles) &&
          object.mapOptional("bit_exact", result.bitExact) &&
          object.map("seconds", result.seconds) &&

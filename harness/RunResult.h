@@ -1,6 +1,7 @@
 // What one run of one workload on one configuration found.
 #pragma once
 
+#include "compiler/Driver/StreamInfo.h"
 #include "compiler/Support/Status.h"
 #include "harness/Metrics.h"
 #include "harness/Version.h"
@@ -66,6 +67,8 @@ struct RunResult {
   /// Row by row. Empty unless RunOptions::perTile is set.
   std::vector<TileCounters> tiles;
   uint64_t activeTileCycles = 0;
+  /// Each name once, with the most that any data set's program has for it.
+  std::vector<StreamInfo> streams;
   /// Whether the outputs were held to the reference bit for bit. Known if they
   /// were judged.
   std::optional<bool> bitExact;

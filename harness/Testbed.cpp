@@ -24,6 +24,32 @@ static void addSimulation(const SimulationResult &simulation,
       addCounters(tile.counters, sums.counters);
 }
 
+/// Returns a line for each stream that is to blame for a deadlock.
+static std::string addStreams(const Program &program,
+                              const SimulationResult &simulation,
+                              RunResult &totals) {
+  std::string blame;
+  for (auto [number, stream] : llvm::enumerate(program.streams)) {
+    auto known =
+        std::ranges::find(totals.streams, stream.name, &StreamInfo::name);
+    StreamInfo &total = known != totals.streams.end()
+                            ? *known
+                            : totals.streams.emplace_back(stream);
+    total.depth = std::max(total.depth, stream.depth);
+    total.safeDepth = std::max(total.safeDepth, stream.safeDepth);
+    total.backed |= stream.backed;
+    if (stream.depth >= stream.safeDepth ||
+        !simulation.fullStreams.contains(number + 1))
+      continue;
+    total.blocks = true;
+    blame += llvm::formatv("the FIFO '{0}' is full at its depth of {1}; "
+                           "{2}={3} is safe\n",
+                           stream.name, stream.depth, getDepthKey(stream.name),
+                           stream.safeDepth);
+  }
+  return blame;
+}
+
 /// The default limit allows for a control core that does all of the kernel's
 /// work, and waits for global memory at every step. A design that stops moving
 /// is found long before, as a deadlock.
@@ -91,13 +117,14 @@ llvm::Expected<KernelOutputs> Testbed::run(const Program &program,
   if (!simulation)
     return simulation.takeError();
   addSimulation(*simulation, totals);
+  const std::string blame = addStreams(program, *simulation, totals);
 
   if (simulation->haltCode)
     return fail(simulation->status, "{0}\n{1}",
                 program.explainHalt(*simulation->haltCode),
                 simulation->message);
   if (simulation->status != Status::Pass)
-    return fail(simulation->status, "{0}", simulation->message);
+    return fail(simulation->status, "{0}{1}", blame, simulation->message);
   return program.readOutputs(*memory);
 }
 

@@ -1,2 +1,4 @@
 add_subdirectory(LinalgToDevice)
 add_subdirectory(StencilToDevice)
+add_subdirectory(ToStream)
+add_subdirectory(StreamToDevice)

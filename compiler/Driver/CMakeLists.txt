@@ -10,6 +10,9 @@ hilt_add_library(HiltKernel MLIR
     HiltQuantizationPasses
     HiltStencilToDevice
     HiltStencilTransforms
+    HiltStreamToDevice
+    HiltStreamTransforms
+    HiltToStream
     HiltTransforms)
 
 hilt_add_library(HiltDriver MLIR

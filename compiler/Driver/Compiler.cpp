@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Bound.h"
 #include "compiler/CodeGen/Linker.h"
 #include "compiler/CodeGen/SharedCode.h"
+#include "compiler/Dialect/Stream/IR/Stream.h"
 #include "compiler/Driver/Guard.h"
 #include "compiler/Driver/Pipeline.h"
 #include "compiler/Driver/Registry.h"
@@ -104,6 +105,9 @@ llvm::Error Compilation::runPasses(Stage stage) {
 }
 
 llvm::Error Compilation::translate() {
+  for (const stream::RecordAttr record : stream::getRecords(*module))
+    program.streams.push_back({record.getName().str(), record.getDepth(),
+                               record.getSafeDepth(), record.getBacked()});
   if (auto messages = (*module)->getAttrOfType<ArrayAttr>(AssertionsAttrName))
     for (mlir::Attribute message : messages)
       if (auto text = dyn_cast<StringAttr>(message))

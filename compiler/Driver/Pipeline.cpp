@@ -2,9 +2,12 @@
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Conversion/StreamToDevice/Passes.h"
+#include "compiler/Conversion/ToStream/Passes.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Dialect/Stream/Transforms/Passes.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -74,7 +77,11 @@ static void buildBufferize(const Config &config, OpPassManager &pm) {
     pm.addPass(createFuseElementwisePass());
   pm.addPass(createPrepareTensorsPass());
   addCleanUp(pm);
-  pm.addPass(createPlanDestinationsPass());
+  PlanDestinationsPassOptions destinations;
+  // A stage can take over the fill of a whole pad, but not those of its sides.
+  if (config.getBoolean("sw.stream"))
+    destinations.fillBytes = std::numeric_limits<int32_t>::max();
+  pm.addPass(createPlanDestinationsPass(destinations));
   pm.addPass(createAllocateTensorsPass());
   bufferization::OneShotBufferizePassOptions options;
   options.allowReturnAllocsFromLoops = true;
@@ -122,9 +129,6 @@ static Options getLayoutOptions(const Config &config) {
 static void buildStencilOffload(const Config &config, OpPassManager &pm) {
   const bool strictFp = config.getBoolean("sw.strict_fp");
   const unsigned chunks = getOption(config, "sw.chunks");
-  stencil::buildStraightLinePipeline(pm, getMaxOps(config));
-  if (!strictFp)
-    pm.addPass(halo::createStencilLinearizePass());
   pm.addPass(halo::createStencilIsolateFarTapsPass());
 
   auto resident = getLayoutOptions<halo::StencilDistributePassOptions>(config);
@@ -174,8 +178,48 @@ getCrossbarOptions(const Config &config) {
           .fuse = config.getChoice("sw.fusion") != "off"};
 }
 
+/// Moves the applies and linalg ops that can be stages into launches.
+static void buildStreams(const Config &config, OpPassManager &pm) {
+  auto get = [&](StringRef key) { return getOption(config, key); };
+  stream::ConvertToStreamsPassOptions machine{
+      .columns = config.getMesh().columns,
+      .rows = config.getMesh().rows,
+      .scratchpadBytes = static_cast<unsigned>(getBufferBytes(config)),
+      .vectorWidth = get("sw.vector_width"),
+      .fifoDepth = get("hw.fifo_depth"),
+      .linkBytes = get("hw.link_bytes"),
+      .globalBytes = get("hw.global_bytes"),
+      .globalLatency = get("hw.global_latency"),
+      .burstBytes = get("sw.burst_bytes"),
+      .strictFp = config.getBoolean("sw.strict_fp")};
+  if (config.has("hw.crossbars")) {
+    machine.crossbars = get("hw.crossbars");
+    machine.crossbarRows = get("hw.crossbar_rows");
+    machine.crossbarColumns = get("hw.crossbar_cols");
+  }
+  pm.addPass(stream::createConvertToStreamsPass(machine));
+  pm.addPass(stream::createComposePass());
+  pm.addPass(stream::createShareReadersPass());
+  if (config.getBoolean("sw.stream_staging"))
+    pm.addPass(stream::createStageOutputsPass());
+  pm.addPass(
+      stream::createSchedulePass({.copies = get("sw.stream_copies"),
+                                  .stepElements = get("sw.stream_step")}));
+
+  stream::SizeFifosPassOptions depths{.depth = get("sw.stream_depth")};
+  for (const auto &[name, depth] : config.getMembers("sw.stream_depth"))
+    depths.depths.push_back(name + "=" + std::to_string(depth));
+  pm.addPass(stream::createSizeFifosPass(depths));
+  pm.addPass(stream::createConvertStreamsToDevicePass());
+}
+
 /// Moves applies, and linalg ops on memrefs, into launches.
 static void buildOffload(const Config &config, OpPassManager &pm) {
+  stencil::buildStraightLinePipeline(pm, getMaxOps(config));
+  if (!config.getBoolean("sw.strict_fp"))
+    pm.addPass(halo::createStencilLinearizePass());
+  if (config.getBoolean("sw.stream"))
+    buildStreams(config, pm);
   buildStencilOffload(config, pm);
 
   auto get = [&](StringRef key) { return getOption(config, key); };

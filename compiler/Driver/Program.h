@@ -1,6 +1,7 @@
 // A compiled kernel: what to load, and how to get values in and out.
 #pragma once
 
+#include "compiler/Driver/StreamInfo.h"
 #include "compiler/Support/Tensor.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -66,6 +67,8 @@ struct Program {
   std::vector<Binding> results;
   /// "file:line:column: text" of each assertion, in the order of their codes.
   std::vector<std::string> assertions;
+  /// The RTL knows the first by the tag 1, and so on.
+  std::vector<StreamInfo> streams;
 
   /// No program for this kernel and configuration can take fewer cycles.
   uint64_t boundCycles = 0;

@@ -2,12 +2,16 @@
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Conversion/StreamToDevice/Passes.h"
+#include "compiler/Conversion/ToStream/Passes.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
 #include "compiler/Dialect/Halo/IR/Halo.h"
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 #include "compiler/Dialect/Stencil/Transforms/Passes.h"
+#include "compiler/Dialect/Stream/IR/Stream.h"
+#include "compiler/Dialect/Stream/Transforms/Passes.h"
 #include "compiler/Quantization/Passes.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Tensors/TransferWriteBufferization.h"
@@ -27,7 +31,7 @@ void registerDialects(mlir::DialectRegistry &registry) {
   mlir::registerBuiltinDialectTranslation(registry);
   mlir::registerLLVMDialectTranslation(registry);
   registry.insert<device::DeviceDialect, halo::HaloDialect,
-                  stencil::StencilDialect>();
+                  stencil::StencilDialect, stream::StreamDialect>();
 }
 
 std::unique_ptr<mlir::MLIRContext> createContext() {
@@ -46,6 +50,9 @@ void registerPasses() {
   stencil::registerStencilPasses();
   offload::registerLinalgToDevicePasses();
   halo::registerStencilToDevicePasses();
+  stream::registerStreamPasses();
+  stream::registerToStreamPasses();
+  stream::registerStreamToDevicePasses();
 }
 
 } // namespace hilt

@@ -4,8 +4,6 @@
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
 #include "compiler/Conversion/LinalgToDevice/VectorSplit.h"
 #include "compiler/Dialect/Device/IR/Device.h"
-#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
-#include "compiler/Dialect/Utils/Branches.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -34,19 +32,6 @@ bool isPlainMove(LinalgOp op) {
     return false;
   Type element = getElementTypeOrSelf(move->target.value);
   return !element.isInteger(1) && !element.isIndex();
-}
-
-/// The lanes compute both sides of a branch sooner than a core computes one.
-void flattenLaneBranches(LinalgOp op) {
-  auto isBranch = llvm::IsaPred<scf::IfOp, scf::IndexSwitchOp>;
-  auto check = [&](Operation *inner) -> WalkResult {
-    return success(llvm::all_of(inner->getResultTypes(), device::getLaneType) &&
-                   (isBranch(inner) || canLeaveBranch(inner)));
-  };
-  IRRewriter rewriter(op);
-  for (Operation &inner : llvm::make_early_inc_range(*op.getBlock()))
-    if (isBranch(&inner) && !inner.walk(check).wasInterrupted())
-      flattenBranches(rewriter, &inner);
 }
 
 /// Emits the work as one launch, or as a split reduction if that is faster.

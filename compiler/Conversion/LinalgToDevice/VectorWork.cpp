@@ -3,10 +3,12 @@
 #include "compiler/Conversion/LinalgToDevice/Boxes.h"
 #include "compiler/Conversion/LinalgToDevice/Slices.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
+#include "compiler/Dialect/Utils/Branches.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 using namespace mlir;
@@ -185,6 +187,18 @@ matchVectorWork(LinalgOp op, const Overlaps &overlaps, bool strictFp) {
   for (VectorWork::Output &output : work.outputs)
     foldInitializer(work, output, overlaps);
   return work;
+}
+
+void flattenLaneBranches(LinalgOp op) {
+  auto isBranch = llvm::IsaPred<scf::IfOp, scf::IndexSwitchOp>;
+  auto check = [&](Operation *inner) -> WalkResult {
+    return success(llvm::all_of(inner->getResultTypes(), device::getLaneType) &&
+                   (isBranch(inner) || canLeaveBranch(inner)));
+  };
+  IRRewriter rewriter(op);
+  for (Operation &inner : llvm::make_early_inc_range(*op.getBlock()))
+    if (isBranch(&inner) && !inner.walk(check).wasInterrupted())
+      flattenBranches(rewriter, &inner);
 }
 
 } // namespace hilt::offload

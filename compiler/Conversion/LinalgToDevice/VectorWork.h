@@ -36,4 +36,7 @@ llvm::Expected<VectorWork> matchVectorWork(mlir::linalg::LinalgOp op,
                                            const Overlaps &overlaps,
                                            bool strictFp);
 
+/// The lanes compute both sides of a branch sooner than a core computes one.
+void flattenLaneBranches(mlir::linalg::LinalgOp op);
+
 } // namespace hilt::offload

@@ -131,10 +131,9 @@ Link ExchangeLowering::openLink(FaceOp face, const Tile &tile) {
   for (Value size : face.getSizes())
     bytes = bytes * Index(builder, size);
   Tile::Position producer = tile.getNeighbour(face.getAxis(), face.getSide());
-  device::StreamOpenOp::create(
-      builder, builder.getAttr<device::StreamAttr>(link.getStream()),
-      capacity.getValue(), bytes.getValue(), producer.x.getValue(),
-      producer.y.getValue(), link.getSendChannel(), /*backing=*/nullptr);
+  device::StreamOpenOp::create(builder, link.getStream(), capacity.getValue(),
+                               bytes.getValue(), producer.x.getValue(),
+                               producer.y.getValue(), link.getSendChannel());
   return link;
 }
 

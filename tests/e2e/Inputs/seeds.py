@@ -22,6 +22,8 @@ class Trial:
     options: list[str]
     # What a run must show, besides passing in no fewer cycles than its bound.
     accepts: Callable[[Report], bool] = lambda _: True
+    # Further options for a second run, from the report of the first.
+    repeats_with: Callable[[Report], list[str]] | None = None
 
 
 def passes(trial: Trial, path: Path) -> bool:
@@ -31,7 +33,10 @@ def passes(trial: Trial, path: Path) -> bool:
     if run.returncode == 0:
         report = json.loads(run.stdout)
         if report["cycles"] >= report["bound_cycles"] and trial.accepts(report):
-            return True
+            if not trial.repeats_with:
+                return True
+            options = [*trial.options, *trial.repeats_with(report)]
+            return passes(Trial(trial.kernel, options, trial.accepts), path)
     print(f"failed: {shlex.join(command)}", run.stdout, run.stderr, sep="\n", flush=True)
     return False
 
