@@ -67,6 +67,18 @@ llvm::Error parseInput(llvm::StringRef text, WorkloadOptions &workload) {
 
 } // namespace
 
+void addKernelPath(CLI::App &command, std::string &path) {
+  command
+      .add_option("path", path, "A case folder, an MLIR file or an ONNX model")
+      ->type_name("CASE|KERNEL")
+      ->required();
+}
+
+void addLimitOption(CLI::App &command, const std::string &name,
+                    const std::string &help, std::optional<double> &limit) {
+  addOption(command, name, "X", help, parseLimit(limit));
+}
+
 void TargetArguments::addTo(CLI::App &command, const std::string &fallback) {
   addOption(command, "--target", "pim|stencil|FILE",
             "A built-in target or a .toml file (default: " + fallback + ")",
@@ -135,14 +147,14 @@ void RunArguments::addTo(CLI::App &command) {
   addOption(command, "--max-cycles", "N",
             "Stop with a timeout here (default: from the kernel's work)",
             parseCount(options.maxCycles, 1));
-  addOption(command, "--rtol", "X",
-            "Error allowed in a float, relative to the wanted value",
-            parseLimit(options.tolerance.rtol));
-  addOption(command, "--atol", "X", "Error allowed in a float, absolute",
-            parseLimit(options.tolerance.atol));
-  addOption(command, "--noise-factor", "X",
-            "Error allowed in a float, in units of its rounding noise",
-            parseLimit(options.tolerance.noiseFactor));
+  addLimitOption(command, "--rtol",
+                 "Error allowed in a float, relative to the wanted value",
+                 options.tolerance.rtol);
+  addLimitOption(command, "--atol", "Error allowed in a float, absolute",
+                 options.tolerance.atol);
+  addLimitOption(command, "--noise-factor",
+                 "Error allowed in a float, in units of its rounding noise",
+                 options.tolerance.noiseFactor);
   addOption(command, "--db", "FILE", "Record in this database",
             parseText(database));
   command.add_flag("--per-tile", options.perTile,

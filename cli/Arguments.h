@@ -7,6 +7,13 @@
 
 namespace hilt {
 
+/// The positional argument that names one kernel.
+void addKernelPath(CLI::App &command, std::string &path);
+
+/// An option that takes a number of at least 0.
+void addLimitOption(CLI::App &command, const std::string &name,
+                    const std::string &help, std::optional<double> &limit);
+
 /// Which machine: --target and --set.
 struct TargetArguments {
   /// `fallback` says, for --help, which target it is without --target.

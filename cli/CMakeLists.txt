@@ -6,6 +6,7 @@ add_executable(hilt
   Output.cpp
   ParamsCommand.cpp
   RunCommand.cpp
+  SizeFifosCommand.cpp
   TestCommand.cpp
   TuneCommand.cpp
   main.cpp)

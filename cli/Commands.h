@@ -22,6 +22,7 @@ void addTestCommand(CLI::App &app);
 void addCompileCommand(CLI::App &app);
 void addParamsCommand(CLI::App &app);
 void addTuneCommand(CLI::App &app);
+void addSizeFifosCommand(CLI::App &app);
 void addDbCommand(CLI::App &app);
 
 } // namespace hilt

@@ -34,11 +34,7 @@ void addRunCommand(CLI::App &app) {
   auto arguments = std::make_shared<Arguments>();
   CLI::App &command = *app.add_subcommand(
       "run", "Compile a kernel, run it on the RTL and check its outputs");
-  command
-      .add_option("path", arguments->path,
-                  "A case folder, an MLIR file or an ONNX model")
-      ->type_name("CASE|KERNEL")
-      ->required();
+  addKernelPath(command, arguments->path);
   arguments->addTo(command);
   command.footer("Example:\n  hilt run configs/kernels/heat3d.mlir --set "
                  "hw.mesh=2x2 --set sw.chunks=4 --json");

@@ -66,6 +66,7 @@ int runCommand(int argc, char **argv, bool json) {
   addCompileCommand(app);
   addParamsCommand(app);
   addTuneCommand(app);
+  addSizeFifosCommand(app);
   addDbCommand(app);
   try {
     app.parse(argc, argv);

@@ -1,6 +1,7 @@
 hilt_add_library(HiltTuner
   SOURCES
     Evaluator.cpp
+    FifoSizing.cpp
     Keys.cpp
     Progress.cpp
     Recording.cpp
