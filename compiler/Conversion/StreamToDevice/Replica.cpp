@@ -6,12 +6,11 @@ namespace hilt::stream {
 
 Replica::Replica(LaunchBuilder &builder, GraphOp graph, Rates givenRates,
                  Placement placement)
-    : builder(builder), stages(getAll<StageOp>(graph)),
+    : builder(builder),
       rates(std::move(givenRates)), placement(placement),
       corner{{builder, 0}, {builder, 0}}, role(builder, 0),
       skippedBeats(builder, 0), sparedBeats(builder, 0) {
-  const auto [width, height, down] = placement;
-  const auto copies = static_cast<int64_t>(graph.getCopies());
+  const auto [copies, width, height, down] = placement;
   builder.useRectangle(llvm::divideCeilSigned(copies, down) * width,
                        down * height);
   role = builder.getX() % width * height + builder.getY() % height;
@@ -24,7 +23,7 @@ Replica::Replica(LaunchBuilder &builder, GraphOp graph, Rates givenRates,
   corner = {column * width, row * height};
   if (copies % down != 0)
     role = choose(copy.isLessThan({builder, copies}), role,
-                  {builder, std::ssize(stages)});
+                  {builder, width * height});
   const Index beats(builder, rates.getBeats());
   const Span own = Span{{builder, 0}, beats}.getPiece(
       copy, llvm::divideCeilSigned(rates.getBeats(), copies));
@@ -32,17 +31,13 @@ Replica::Replica(LaunchBuilder &builder, GraphOp graph, Rates givenRates,
   sparedBeats = beats - own.size;
 }
 
-int64_t Replica::getNumber(StageOp stage) const {
-  return llvm::find(stages, stage) - stages.begin();
-}
-
 Value Replica::runs(StageOp stage) const {
-  return role.equals(getNumber(stage));
+  return role.equals(stage.getNumber());
 }
 
 Replica::Position Replica::locate(StageOp stage) const {
-  return {corner.x + getNumber(stage) / placement.height,
-          corner.y + getNumber(stage) % placement.height};
+  const auto [x, y] = placement.locate(stage.getNumber());
+  return {corner.x + x, corner.y + y};
 }
 
 Span Replica::getPart(int64_t length, int64_t perBeat) const {

@@ -31,11 +31,9 @@ public:
   Span getElements(FifoOp fifo) const;
 
 private:
-  int64_t getNumber(StageOp stage) const;
   Span getPart(int64_t length, int64_t perBeat) const;
 
   LaunchBuilder &builder;
-  llvm::SmallVector<StageOp> stages;
   Rates rates;
   Placement placement;
   /// The first of the copy's tiles.

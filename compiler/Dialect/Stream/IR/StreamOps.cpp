@@ -175,6 +175,20 @@ Rows StageOp::getRowsOf(Value flow) {
   return rows;
 }
 
+int64_t StageOp::getWidestPitch() {
+  int64_t pitch = 1;
+  for (FifoOp fifo : getInputFifos())
+    pitch = std::max(pitch, getRowsOf(fifo).pitch);
+  for (Value output : getOutputs())
+    pitch = std::max(pitch, getRowsOf(output).pitch);
+  return pitch;
+}
+
+int64_t StageOp::getNumber() {
+  auto stages = getParentOp().getOps<StageOp>();
+  return std::distance(stages.begin(), llvm::find(stages, *this));
+}
+
 void StageOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
   for (OpOperand &input : getInputsMutable())

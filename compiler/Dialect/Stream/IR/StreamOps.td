@@ -27,8 +27,8 @@ def Stream_GraphOp : Stream_Op<"graph", [NoTerminator, SingleBlock,
     NoRegionArguments, RecursiveMemoryEffects]> {
   let summary = "Runs its processes at once, and waits for them";
   let description = [{
-    Each stage has a tile. With `copies`, so many such groups of tiles share out
-    the rows of all stages.
+    Each stage has a tile, in a rectangle of that `height`. With `copies`, so many
+    rectangles share out the rows of all stages.
 
     ```mlir
     stream.graph on #machine copies 4 {
@@ -42,10 +42,12 @@ def Stream_GraphOp : Stream_Op<"graph", [NoTerminator, SingleBlock,
     ```
   }];
   let arguments = (ins Stream_MachineAttr:$machine,
-                       DefaultValuedOptionalAttr<Stream_Count, "1">:$copies);
+                       DefaultValuedOptionalAttr<Stream_Count, "1">:$copies,
+                       DefaultValuedOptionalAttr<Stream_Count, "1">:$height);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
-    `on` qualified($machine) (`copies` $copies^)? attr-dict-with-keyword $region
+    `on` qualified($machine) (`copies` $copies^)? (`height` $height^)?
+    attr-dict-with-keyword $region
   }];
   let skipDefaultBuilders = 1;
   let builders = [OpBuilder<(ins "MachineAttr":$machine), [{
@@ -186,6 +188,10 @@ def Stream_StageOp : Stream_GraphMember<"stage", [AttrSizedOperandSegments,
     llvm::MapVector<::mlir::Value, Interval> getLoadedRanges();
     /// For the result of an input FIFO, or one of this op's results.
     Rows getRowsOf(::mlir::Value flow);
+    /// The most elements that a row has of one flow.
+    int64_t getWidestPitch();
+    /// The stages of the graph that come before this one.
+    int64_t getNumber();
     MachineAttr getMachine();
   }];
   let hasVerifier = 1;

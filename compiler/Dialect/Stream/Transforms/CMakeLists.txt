@@ -8,6 +8,7 @@ hilt_add_library(HiltStreamTransforms MLIR
     Buffers.cpp
     Compose.cpp
     Depths.cpp
+    Estimate.cpp
     Placement.cpp
     Product.cpp
     Rates.cpp

@@ -33,7 +33,7 @@ def StageOutputsPass : Pass<"stream-stage-outputs"> {
 }
 
 def SchedulePass : Pass<"stream-schedule"> {
-  let summary = "Choose the copies of each graph and the step of each stage";
+  let summary = "Place the copies of each graph, and choose the step of each stage";
   let options = [
     Option<"copies", "copies", "unsigned", "0",
            "The most copies of a graph; 0 to choose">,

@@ -2,17 +2,15 @@
 
 namespace hilt::stream {
 
-std::optional<Placement> Placement::find(GraphOp graph, int64_t copies) {
+std::optional<Placement> Placement::find(GraphOp graph, int64_t copies,
+                                         int64_t height) {
   const MachineAttr machine = graph.getMachine();
-  const int64_t stages = std::ssize(getAll<StageOp>(graph));
-  for (int64_t height = std::min(stages, machine.getRows()); height > 0;
-       --height) {
-    const int64_t width = llvm::divideCeilSigned(stages, height);
-    const int64_t down = std::min(machine.getRows() / height, copies);
-    if (down * (machine.getColumns() / width) >= copies)
-      return Placement{width, height, down};
-  }
-  return std::nullopt;
+  const int64_t width =
+      llvm::divideCeilSigned(std::ssize(getAll<StageOp>(graph)), height);
+  const int64_t down = std::min(machine.getRows() / height, copies);
+  if (down * (machine.getColumns() / width) < copies)
+    return std::nullopt;
+  return Placement{copies, width, height, down};
 }
 
 } // namespace hilt::stream

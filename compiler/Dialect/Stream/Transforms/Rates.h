@@ -20,6 +20,14 @@ public:
   /// The beats for which every stage has rows. Copies of the graph share these
   /// out, and each computes all further rows, its *seam*, for itself.
   int64_t getBeats() const { return beats; }
+  /// The beats that the first of so many copies leaves to the others.
+  int64_t getSparedBeats(int64_t copies) const {
+    return beats - llvm::divideCeilSigned(beats, copies);
+  }
+  /// The rows of `stage` in the first of so many copies.
+  int64_t countRows(StageOp stage, int64_t copies) const {
+    return stage.getRows() - getSparedBeats(copies) * getRowsPerBeat(stage);
+  }
 
 private:
   llvm::DenseMap<StageOp, int64_t> rows;

@@ -1,10 +1,9 @@
-// stream-schedule: chooses the copies of each graph and the step of each stage.
+// stream-schedule: places the copies of each graph, and chooses the steps.
 
 #include "compiler/Dialect/Stream/Transforms/Accesses.h"
 #include "compiler/Dialect/Stream/Transforms/Buffers.h"
+#include "compiler/Dialect/Stream/Transforms/Estimate.h"
 #include "compiler/Dialect/Stream/Transforms/Passes.h"
-#include "compiler/Dialect/Stream/Transforms/Placement.h"
-#include "compiler/Dialect/Stream/Transforms/Product.h"
 
 #include <cmath>
 
@@ -26,22 +25,22 @@ public:
   /// With a `most` of 0, the fewest copies that are about as fast as any.
   void chooseCopies(int64_t most) {
     constexpr double Margin = 0.97;
-    if (!canBeCopied())
-      return;
-    const int64_t limit =
-        most != 0 ? std::min(most, rates.getBeats()) : rates.getBeats();
+    int64_t limit = machine.getColumns() * machine.getRows();
+    if (most != 0)
+      limit = std::min(limit, most);
+    limit = canBeCopied() ? std::clamp<int64_t>(rates.getBeats(), 1, limit) : 1;
     double best = std::numeric_limits<double>::infinity();
     for (int64_t copies = 1; copies <= limit; ++copies) {
-      const std::optional<Placement> placement = Placement::find(graph, copies);
-      if (!placement)
-        break;
       // The last copy would have nothing to do.
-      if (getShare(copies) * (copies - 1) >= rates.getBeats())
+      if (copies > 1 && getShare(copies) * (copies - 1) >= rates.getBeats())
         continue;
-      if (const double cycles = estimateCycles(copies, *placement);
-          most != 0 || cycles < Margin * best) {
-        best = cycles;
+      const std::optional<Choice> choice = chooseHeight(copies);
+      if (!choice)
+        return;
+      if (most != 0 || choice->cycles < Margin * best) {
+        best = choice->cycles;
         graph.setCopies(copies);
+        graph.setHeight(choice->height);
       }
     }
   }
@@ -61,6 +60,23 @@ public:
   }
 
 private:
+  struct Choice {
+    int64_t height;
+    double cycles;
+  };
+
+  /// The fastest shape of a copy, if the mesh has room for all in any.
+  std::optional<Choice> chooseHeight(int64_t copies) const {
+    std::optional<Choice> best;
+    for (int64_t height = std::min(std::ssize(stages), machine.getRows());
+         height > 0; --height)
+      if (const auto placement = Placement::find(graph, copies, height))
+        if (const double cycles = estimateCycles(graph, rates, *placement);
+            !best || cycles < best->cycles)
+          best = {height, cycles};
+    return best;
+  }
+
   /// Every copy runs the same program, on rows that are shifted by whole beats.
   bool canBeCopied() {
     bool hasSeams = false;
@@ -100,78 +116,23 @@ private:
     return llvm::divideCeilSigned(rates.getBeats(), copies);
   }
 
-  int64_t countRows(StageOp stage, int64_t copies) const {
-    if (copies == 1)
-      return stage.getRows();
-    return stage.getRows() -
-           (rates.getBeats() - getShare(copies)) * rates.getRowsPerBeat(stage);
-  }
-
-  /// The most elements that a row has of one flow.
-  static int64_t getWidestPitch(StageOp stage) {
-    int64_t pitch = 1;
-    for (FifoOp fifo : stage.getInputFifos())
-      pitch = std::max(pitch, stage.getRowsOf(fifo).pitch);
-    for (Value output : stage.getOutputs())
-      pitch = std::max(pitch, stage.getRowsOf(output).pitch);
-    return pitch;
-  }
-
-  /// Of the vector unit. A product's part there is to unfold its inputs.
-  double estimateRowCycles(StageOp stage) const {
-    int64_t points = llvm::product_of(stage.getSizes().drop_front());
-    points = stage.getCrossbars()
-                 ? points / Product(stage).columns
-                 : points * std::ssize(stage.getBody()->getOperations());
-    const size_t fifos =
-        stage.getInputFifos().size() + stage.getOutputFifos().size();
-    points += static_cast<int64_t>(fifos) * getWidestPitch(stage);
-    return static_cast<double>(points) /
-           static_cast<double>(machine.getVectorWidth());
-  }
-
-  /// The slowest of the stages, the links to global memory, and that memory.
-  double estimateCycles(int64_t copies, const Placement &placement) const {
-    double computing = 0;
-    int64_t read = 0;
-    int64_t written = 0;
-    for (StageOp stage : stages) {
-      const int64_t rows = countRows(stage, copies);
-      computing = std::max(computing, static_cast<double>(rows) *
-                                          estimateRowCycles(stage));
-      auto countBytes = [&](FifoOp fifo, Value flow) {
-        const int64_t spared =
-            (stage.getRows() - rows) * stage.getRowsOf(flow).pitch;
-        return copies * (fifo.getType().getLength() - spared) *
-               getElementBytes(flow);
-      };
-      for (FifoOp fifo : stage.getInputFifos())
-        read += fifo.getReader() ? countBytes(fifo, fifo) : 0;
-      for (FifoOp fifo : stage.getOutputFifos())
-        written += fifo.getWriter() ? countBytes(fifo, fifo.getSource()) : 0;
-      for (auto [buffer, range] : stage.getLoadedRanges())
-        read += copies * range.getLength() * getElementBytes(buffer);
-    }
-    const int64_t links = placement.down * placement.height;
-    const int64_t moving =
-        std::max(std::max(read, written) / (links * machine.getLinkBytes()),
-                 (read + written) / machine.getGlobalBytes());
-    return std::max(computing, static_cast<double>(moving));
-  }
-
   /// A step costs some cycles of its own, and each stage delays the next by
   /// one. The sum of the two is least at a square root of the length.
   int64_t getStep(StageOp stage, int64_t most, int64_t shrink) {
     constexpr int64_t StepCostInElements = 64;
     constexpr int64_t MostElements = 2048;
     const int64_t rows =
-        countRows(stage, static_cast<int64_t>(graph.getCopies()));
-    const int64_t pitch = getWidestPitch(stage);
+        rates.countRows(stage, static_cast<int64_t>(graph.getCopies()));
+    const int64_t pitch = stage.getWidestPitch();
     if (most == 0) {
       const double root =
           std::sqrt(StepCostInElements * rows * pitch / std::ssize(stages));
-      most = std::clamp<int64_t>(llvm::bit_floor(static_cast<uint64_t>(root)),
-                                 StepCostInElements, MostElements);
+      most = static_cast<int64_t>(llvm::bit_floor(static_cast<uint64_t>(root)));
+      // A fork pushes into one FIFO after another, so it waits for the network
+      // with all that the hardware's FIFO cannot take.
+      if (stage.getOutputFifos().size() > 1 && !stage.getStaged())
+        most = std::min(most, 2 * machine.getFifoDepth() * machine.getVectorWidth());
+      most = std::clamp(most, StepCostInElements, MostElements);
     }
     return std::max<int64_t>(std::min(most / pitch, rows) / shrink, 1);
   }
