@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <cmath>
+
 namespace hilt {
 
 std::vector<Setting>
@@ -18,6 +20,13 @@ namespace {
 using Point = FifoSizing::Point;
 using Depths = std::vector<int64_t>;
 using Rerun = llvm::function_ref<RunResult(llvm::ArrayRef<Setting>)>;
+
+/// Bisects the logarithm, since most streams need far less than they are given.
+/// Few get by with just a word or two, so no guess drops more than three
+/// fourths.
+int64_t guess(int64_t least, int64_t enough) {
+  return std::max(static_cast<int64_t>(std::sqrt(least * enough)), enough / 4);
+}
 
 /// A deeper FIFO never makes a graph deadlock, and hardly ever slows it. Each
 /// depth can therefore be bisected while the others stand still.
@@ -82,7 +91,7 @@ private:
   void lower(Point &best, size_t stream, int64_t least, uint64_t limit) {
     Depths depths = best.depths;
     while (least < best.depths[stream]) {
-      depths[stream] = std::midpoint(least, best.depths[stream]);
+      depths[stream] = guess(least, best.depths[stream]);
       if (std::optional<Point> point = measure(depths);
           point && point->cycles <= limit)
         best = std::move(*point);
@@ -127,10 +136,13 @@ private:
   }
 
   void findFullRate() {
-    sizing.fullRate = findFastest();
-    const uint64_t limit = addSlack(sizing.fullRate.cycles);
-    for (const size_t stream : free)
-      lower(sizing.fullRate, stream, sizing.smallest.depths[stream], limit);
+    Point &best = sizing.fullRate = findFastest();
+    const uint64_t limit = addSlack(best.cycles);
+    // A stream that took all the slack would save a word or two by it, and
+    // leave the later ones to pay many words for their last few cycles.
+    for (auto [number, stream] : llvm::enumerate(free))
+      lower(best, stream, sizing.smallest.depths[stream],
+            best.cycles + (limit - best.cycles) / (free.size() - number));
   }
 
   Rerun rerun;
