@@ -12,6 +12,7 @@ from layers import measure_layers, measure_networks
 from measuring import Bench
 from reporting import MissedGoalError
 from speed import measure_speed
+from streaming import measure_streams
 
 HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
 
@@ -23,6 +24,7 @@ SUITES = {
     "tiling": measure_tiling,
     "layers": measure_layers,
     "networks": measure_networks,
+    "streams": measure_streams,
     "growth": measure_growth,
     "xdsl": measure_against_xdsl,
 }

@@ -6,8 +6,7 @@ namespace hilt::stream {
 
 Replica::Replica(LaunchBuilder &builder, GraphOp graph, Rates givenRates,
                  Placement placement)
-    : builder(builder),
-      rates(std::move(givenRates)), placement(placement),
+    : builder(builder), rates(std::move(givenRates)), placement(placement),
       corner{{builder, 0}, {builder, 0}}, role(builder, 0),
       skippedBeats(builder, 0), sparedBeats(builder, 0) {
   const auto [copies, width, height, down] = placement;

@@ -57,8 +57,9 @@ void StageTile::open(FifoOp fifo) {
 }
 
 void StageTile::openEgress(FifoOp fifo) {
-  const Index capacity(builder,
-                       stage.getMachine().getFifoDepth() * fifo.getWordBytes());
+  const int64_t words =
+      std::min(getDepth(fifo), stage.getMachine().getFifoDepth());
+  const Index capacity(builder, words * fifo.getWordBytes());
   Value zero = Index(builder, 0).getValue();
   device::StreamOpenOp::create(builder, getPort(stage, fifo),
                                capacity.getValue(), /*bytes=*/zero, /*x=*/zero,

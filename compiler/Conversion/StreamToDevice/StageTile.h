@@ -42,6 +42,7 @@ public:
   /// Opens the stream that holds `fifo`, at its depth.
   void open(FifoOp fifo);
   /// Opens the stream that `fifo`'s elements pass on their way to another tile.
+  /// It is as deep as `fifo`, if the hardware's is.
   void openEgress(FifoOp fifo);
 
   /// The next elements of the stream that `end`, a stage, has for `fifo`.

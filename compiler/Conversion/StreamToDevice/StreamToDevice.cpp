@@ -36,7 +36,8 @@ LogicalResult lowerGraph(GraphOp graph, const llvm::StringMap<unsigned> &tags) {
   if (failed(rates))
     return failure();
   const std::optional<Placement> placement =
-      Placement::find(graph, static_cast<int64_t>(graph.getCopies()), static_cast<int64_t>(graph.getHeight()));
+      Placement::find(graph, static_cast<int64_t>(graph.getCopies()),
+                      static_cast<int64_t>(graph.getHeight()));
   if (!placement)
     return graph.emitOpError("has more copies than the mesh has room for");
 

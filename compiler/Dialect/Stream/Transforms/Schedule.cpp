@@ -129,9 +129,13 @@ private:
           std::sqrt(StepCostInElements * rows * pitch / std::ssize(stages));
       most = static_cast<int64_t>(llvm::bit_floor(static_cast<uint64_t>(root)));
       // A fork pushes into one FIFO after another, so it waits for the network
-      // with all that the hardware's FIFO cannot take.
-      if (stage.getOutputFifos().size() > 1 && !stage.getStaged())
-        most = std::min(most, 2 * machine.getFifoDepth() * machine.getVectorWidth());
+      // with all that the hardware's FIFO cannot take. Longer steps of the
+      // other stages would only need deeper FIFOs.
+      if (llvm::any_of(stages, [](StageOp op) {
+            return op.getOutputFifos().size() > 1;
+          }))
+        most = std::min(most,
+                        2 * machine.getFifoDepth() * machine.getVectorWidth());
       most = std::clamp(most, StepCostInElements, MostElements);
     }
     return std::max<int64_t>(std::min(most / pitch, rows) / shrink, 1);
