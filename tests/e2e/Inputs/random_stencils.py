@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from seeds import EXTRA_OPTIONS
 from stencil_generator.dice import Dice, Feature
 from stencil_generator.programs import write_program
 
@@ -91,7 +92,7 @@ def main() -> int:
         program, run_options = choose_trial(dice)
         kernel = options.folder / f"random{seed}.mlir"
         kernel.write_text(program)
-        command = ["hilt", "run", str(kernel), *run_options, f"--seed={seed}"]
+        command = ["hilt", "run", str(kernel), *run_options, *EXTRA_OPTIONS, f"--seed={seed}"]
         if fault := find_fault(command):
             print(f"failed: {shlex.join(command)}\n{fault}\n", flush=True)
         else:

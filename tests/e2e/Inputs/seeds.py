@@ -4,6 +4,7 @@ The kernel of a seed stays in the folder, and a failure prints how to repeat it.
 """
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from random import Random
 from typing import Any
 
 Report = dict[str, Any]
+
+# Every run gets these too.
+EXTRA_OPTIONS = os.getenv("EXTRA_OPTIONS", "").split()
 
 
 @dataclass
@@ -28,7 +32,7 @@ class Trial:
 
 def passes(trial: Trial, path: Path) -> bool:
     path.write_text(trial.kernel)
-    command = ["hilt", "run", str(path), *trial.options]
+    command = ["hilt", "run", str(path), *trial.options, *EXTRA_OPTIONS]
     run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
     if run.returncode == 0:
         report = json.loads(run.stdout)
