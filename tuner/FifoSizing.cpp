@@ -38,10 +38,11 @@ public:
       sizing.names.push_back(stream.name);
       sizing.given.depths.push_back(stream.depth);
       safe.push_back(stream.safeDepth);
-      auto forces = [key = getDepthKey(stream.name)](const Setting &setting) {
-        return setting.key == key;
-      };
-      if (llvm::none_of(options.settings, forces))
+      bool isForced = false;
+      for (const Setting &setting : options.settings)
+        if (setting.key == getDepthKey(stream.name))
+          isForced = setting.value != "0";
+      if (!isForced)
         free.push_back(number);
     }
     sizing.given.cycles = first.cycles.value_or(0);
@@ -72,10 +73,12 @@ private:
     sizing.simulations += result.cycles.has_value();
     if (!llvm::is_contained(
             {Status::Pass, Status::Deadlock, Status::Infeasible},
-            result.status))
-      failure.emplace(result.status, llvm::formatv("with the depths {0}: {1}",
-                                                   llvm::iterator_range(depths),
-                                                   result.message));
+            result.status)) {
+      std::string text = "with";
+      for (const Setting &setting : settings)
+        text += " --set " + setting.key + "=" + setting.value;
+      failure.emplace(result.status, text + ": " + result.message);
+    }
     return result;
   }
 
@@ -160,7 +163,11 @@ private:
 llvm::Expected<FifoSizing> sizeFifos(const RunResult &first, Rerun rerun,
                                      const FifoSizingOptions &options) {
   if (first.streams.empty())
-    return fail(Status::Invalid, "no op of '{0}' is streamed", first.workload);
+    return fail(Status::Invalid, "no op of '{0}' is streamed{1}",
+                first.workload,
+                first.params.getBoolean("sw.stream") == false
+                    ? ", since sw.stream is set to false"
+                    : "");
   return Search(first, rerun, options).run();
 }
 

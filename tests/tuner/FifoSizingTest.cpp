@@ -94,7 +94,8 @@ TEST(FifoSizing, AWrongResultEndsTheSearch) {
                   .failure = Status::Mismatch};
   llvm::Expected<FifoSizing> sizing = graph.size();
   ASSERT_FALSE(sizing);
-  EXPECT_THAT(llvm::toString(sizing.takeError()), HasSubstr("the depths 1"));
+  EXPECT_THAT(llvm::toString(sizing.takeError()),
+              HasSubstr("sw.stream_depth.a=1"));
   EXPECT_EQ(graph.runs, 2U);
 }
 

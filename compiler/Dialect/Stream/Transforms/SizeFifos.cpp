@@ -57,11 +57,17 @@ struct SizeFifosPass final : impl::SizeFifosPassBase<SizeFifosPass> {
       int64_t words = given != forced.end() ? given->second : depth.getValue();
       if (words == 0)
         words = derived.at(fifo);
+      const int64_t bytes = getBackingBytes(fifo, words);
+      if (const int64_t room = graph.getMachine().getScratchpadBytes();
+          bytes > room)
+        return emitInfeasible(fifo.getLoc())
+               << "at a depth of " << words << ", the FIFO '" << name
+               << "' needs " << bytes
+               << " bytes of scratchpad, but hw.spm_kib leaves " << room;
       fifo.setLabel(name);
       fifo.setDepth(words);
       records.push_back(RecordAttr::get(&getContext(), name, words,
-                                        safe.at(fifo),
-                                        getBackingBytes(fifo, words) != 0));
+                                        safe.at(fifo), bytes != 0));
     }
     return success();
   }
