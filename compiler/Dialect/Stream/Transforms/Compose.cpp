@@ -197,8 +197,9 @@ private:
     for (const Access &access : getAccesses(graph))
       if (auto found = finished.find(getStorage(access.buffer));
           found != finished.end() && found->second.conflictsWith(access))
-        remarkOnBuffers(Dependence{found->second, access},
-                        "an op between them has to wait for the first");
+        remarkOnBuffers(
+            Dependence{found->second, access},
+            "an op between them needs the producer to have finished");
     for (GraphOp earlier : SmallVector<GraphOp>(open))
       graph = compose(earlier, graph);
     for (WriteOp write : graph.getOps<WriteOp>())

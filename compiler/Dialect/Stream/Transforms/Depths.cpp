@@ -81,6 +81,8 @@ Depths getSafeDepths(GraphOp graph, const Rates &rates) {
 int64_t getAmpleDepth(FifoOp fifo) {
   // The way to global memory and back, beyond its own latency.
   constexpr int64_t NetworkCycles = 32;
+  // What a tile sends while a credit returns from its neighbour.
+  constexpr int64_t CreditWords = 16;
   const MachineAttr machine = fifo.getParentOp().getMachine();
   int64_t elements = 0;
   if (StageOp producer = fifo.getProducer();
@@ -97,6 +99,8 @@ int64_t getAmpleDepth(FifoOp fifo) {
         (machine.getGlobalLatency() + NetworkCycles) * machine.getLinkBytes();
   else if (fifo.getWriter())
     bytes = 2 * machine.getBurstBytes();
+  else
+    bytes = CreditWords * fifo.getWordBytes();
   return toWords(fifo, std::max(elements, bytes / getElementBytes(fifo)));
 }
 

@@ -46,15 +46,17 @@ public:
   }
 
   /// Takes the longest steps up to `most` elements that leave room for ample
-  /// FIFOs.
+  /// FIFOs. A stage that lacks it even for single rows needs only safe ones.
   void chooseSteps(int64_t most) {
+    for (StageOp stage : stages)
+      stage.setStep(1);
+    const size_t cramped = countCrampedStages();
     for (int64_t shrink = 1;; shrink *= 2) {
       for (StageOp stage : stages)
         stage.setStep(getStep(stage, most, shrink));
       if (llvm::all_of(stages, [](StageOp op) { return op.getStep() == 1; }) ||
-          findOverfullStages(graph,
-                             getAmpleDepths(graph, getSafeDepths(graph, rates)))
-              .empty())
+          (countCrampedStages() <= cramped &&
+           findOverfullStages(graph, getSafeDepths(graph, rates)).empty()))
         return;
     }
   }
@@ -64,6 +66,11 @@ private:
     int64_t height;
     double cycles;
   };
+
+  size_t countCrampedStages() const {
+    const Depths ample = getAmpleDepths(graph, getSafeDepths(graph, rates));
+    return findOverfullStages(graph, ample).size();
+  }
 
   /// The fastest shape of a copy, if the mesh has room for all in any.
   std::optional<Choice> chooseHeight(int64_t copies) const {

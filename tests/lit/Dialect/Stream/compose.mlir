@@ -111,7 +111,7 @@ func.func @only_a_part_is_new(%a: memref<128xf32>, %b: !whole, %c: !whole) {
 func.func @the_core_comes_between(%a: !vector, %b: !vector, %c: !vector, %i: index, %x: f32) {
   linalg.square ins(%a : !vector) outs(%b : !vector)
   memref.store %x, %b[%i] : !vector
-  // expected-remark @below {{an op between them has to wait for the first}}
+  // expected-remark @below {{an op between them needs the producer to have finished}}
   linalg.negf ins(%b : !vector) outs(%c : !vector)
   return
 }
