@@ -3,6 +3,7 @@
 #include "cli/Commands.h"
 #include "cli/Output.h"
 #include "compiler/Driver/Compiler.h"
+#include "compiler/Driver/Formats.h"
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Suggest.h"
 
@@ -29,13 +30,13 @@ llvm::Expected<Stage> findStage(llvm::StringRef name) {
               suggest(name, known));
 }
 
-llvm::Error writeListing(const Arguments &arguments, const Workload &workload,
+llvm::Error writeListing(const Arguments &arguments, const Kernel &kernel,
+                         llvm::ArrayRef<TensorType> types,
                          const Config &config) {
   llvm::Expected<Stage> stage = findStage(arguments.stage);
   if (!stage)
     return stage.takeError();
-  llvm::Expected<Listing> listing =
-      compileUntil(*stage, workload.kernel, workload.getInputTypes(), config);
+  llvm::Expected<Listing> listing = compileUntil(*stage, kernel, types, config);
   if (!listing)
     return listing.takeError();
   printRemarks(listing->remarks);
@@ -43,10 +44,10 @@ llvm::Error writeListing(const Arguments &arguments, const Workload &workload,
                    [&](llvm::raw_ostream &os) { os << listing->text; });
 }
 
-llvm::Error writeProgram(const Arguments &arguments, const Workload &workload,
+llvm::Error writeProgram(const Arguments &arguments, const Kernel &kernel,
+                         llvm::ArrayRef<TensorType> types,
                          const std::string &name, const Config &config) {
-  llvm::Expected<Program> program =
-      compile(workload.kernel, workload.getInputTypes(), config);
+  llvm::Expected<Program> program = compile(kernel, types, config);
   if (!program)
     return program.takeError();
   printRemarks(program->remarks);
@@ -80,10 +81,14 @@ llvm::Expected<Status> compileKernel(const Arguments &arguments) {
   auto config = arguments.createConfig(suite->defaultTarget);
   if (!config)
     return config.takeError();
+  auto types = getStoredTypes(workload.inputs, *config);
+  if (!types)
+    return types.takeError();
   if (llvm::Error error =
           arguments.stage.empty()
-              ? writeProgram(arguments, workload, suite->name, *config)
-              : writeListing(arguments, workload, *config))
+              ? writeProgram(arguments, workload.kernel, *types, suite->name,
+                             *config)
+              : writeListing(arguments, workload.kernel, *types, *config))
     return error;
   return Status::Pass;
 }

@@ -7,6 +7,10 @@ hilt_add_library(HiltHarnessData
     Case.cpp
     Compare.cpp
     Elements.cpp
+    Entries.cpp
+    EntryList.cpp
+    Frostt.cpp
+    MatrixMarket.cpp
     Metrics.cpp
     Npy.cpp
     RandomInputs.cpp
@@ -14,6 +18,8 @@ hilt_add_library(HiltHarnessData
     RunResult.cpp
     Samples.cpp
     Spread.cpp
+    TensorFile.cpp
+    TextLines.cpp
     Version.cpp
   LINK HiltSupport)
 set_source_files_properties(Version.cpp

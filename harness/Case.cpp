@@ -62,9 +62,10 @@ llvm::Error addTensorFile(llvm::StringRef path, llvm::StringRef prefix,
   unsigned index = 0;
   if (rest.consumeInteger(10, index) || !llvm::is_contained(endings, rest) ||
       name != llvm::formatv("{0}{1}{2}", prefix, index, rest).str())
-    return fail(Status::Invalid,
-                "{0}: a case holds {3} files with names such as {1}{2}{3}",
-                path, prefix, index, endings.front());
+    return fail(
+        Status::Invalid,
+        "{0}: a case holds {4:$[ or ]} files with names such as {1}{2}{3}",
+        path, prefix, index, endings.front(), llvm::iterator_range(endings));
   if (!files.try_emplace(index, path).second)
     return fail(Status::Invalid, "{0}: {1} has the same number", path,
                 files[index]);
@@ -109,8 +110,9 @@ openDataSets(llvm::ArrayRef<std::string> entries) {
 /// A folder that has lost its kernel is still a case, and fails.
 bool marksCase(llvm::StringRef path) {
   llvm::StringRef name = llvm::sys::path::filename(path);
-  return isKernelOfCase(path) || name == "in_0.npy" ||
-         name == "test_data_set_0";
+  return isKernelOfCase(path) ||
+         llvm::is_contained(
+             {"in_0.npy", "in_0.mtx", "in_0.tns", "test_data_set_0"}, name);
 }
 
 class CaseFinder {
@@ -174,7 +176,8 @@ llvm::Expected<Case> Case::open(llvm::StringRef path) {
     for (auto [prefix, group] : {std::pair{"in_", &files.inputs},
                                  {"out_", &files.outputs},
                                  {"result_", &files.results}})
-      if (llvm::Error error = addTensorFile(entry, prefix, {".npy"}, *group))
+      if (llvm::Error error =
+              addTensorFile(entry, prefix, {".npy", ".mtx", ".tns"}, *group))
         return error;
   }
   if (isOnnxFile(files.kernel))

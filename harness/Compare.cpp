@@ -57,22 +57,23 @@ compareElements(const Tensor &got, const Tensor &want,
                 llvm::function_ref<double(int64_t)> getAllowance = nullptr) {
   if (got.type != want.type)
     return "it is " + toString(got.type) + ", not " + toString(want.type);
-  int64_t total = want.type.getNumElements();
+  int64_t total = want.getNumValues();
   int64_t count = 0;
   std::string lines;
   for (int64_t i = 0; i < total; ++i) {
     if (passes(i) || ++count > MaxElementsShown)
       continue;
-    lines += llvm::formatv(
-        "\n  {0}: got {1}{2}, want {3}", formatIndex(want.type.shape, i),
-        formatElement(got, i), isPoison(got, i) ? " (never written)" : "",
-        formatElement(want, i));
+    lines += llvm::formatv("\n  {0}: got {1}{2}, want {3}",
+                           formatIndex(want, i), formatElement(got, i),
+                           isPoison(got, i) ? " (never written)" : "",
+                           formatElement(want, i));
     if (getAllowance && std::isfinite(getFloat(want, i)))
       lines += llvm::formatv(" within {0:e1}", getAllowance(i));
   }
   if (count == 0)
     return std::nullopt;
-  return llvm::formatv("{0} of {1} elements{2}", count, total, lines);
+  return llvm::formatv("{0} of {1} {2}{3}", count, total,
+                       want.isSparse() ? "entries" : "elements", lines);
 }
 
 /// The rule for each element of a tensor of floats.
@@ -136,7 +137,7 @@ bool isWithinSpread(const Tensor &got, const Tensor &want,
   const FloatCheck check(got, want, noise, tolerance);
   long double squares = 0;
   int64_t strays = 0;
-  for (int64_t i = 0, count = want.type.getNumElements(); i < count; ++i) {
+  for (int64_t i = 0, count = want.getNumValues(); i < count; ++i) {
     if (isFloat(want.type.element) && check.passes(i))
       continue;
     long double error = std::abs(getNumber(got, i) - getNumber(want, i));

@@ -1,4 +1,4 @@
-// Compares one tensor with the one that is wanted.
+// Compares one tensor with the one that is wanted. Sparse ones must be aligned.
 #pragma once
 
 #include "compiler/Support/Tensor.h"

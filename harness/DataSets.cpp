@@ -1,5 +1,6 @@
 #include "harness/DataSets.h"
 
+#include "compiler/Support/Packing.h"
 #include "compiler/Support/Status.h"
 #include "harness/Elements.h"
 #include "harness/Ports.h"
@@ -173,7 +174,7 @@ private:
         if (llvm::Error error = generate(index, batch).moveInto(input))
           return error;
       }
-      totalBytes += input.type.getByteSize();
+      totalBytes += input.getNumValues() * getByteSize(input.type.element);
       if (totalBytes > MaxTensorBytes)
         return fail(
             Status::Invalid,
@@ -222,8 +223,17 @@ private:
       return fail(
           Status::Invalid,
           "{0}: argument {1} has the dynamic shape {2}, so it cannot be "
-          "generated; give it as in_{1}.npy of a case, or --in {1}=FILE",
-          source.getFileName(), index, toString(type));
+          "generated; give it as in_{1}.{3} of a case, or --in {1}=FILE",
+          source.getFileName(), index, toString(type),
+          type.format ? "mtx" : "npy");
+    if (type.format) {
+      Tensor entries = generateEntries(type, options.seed, index);
+      if (llvm::Error error = giveFormat(entries, *type.format))
+        return fail(
+            Status::Invalid, "{0}: argument {1} cannot be generated: {2}",
+            source.getFileName(), index, llvm::toString(std::move(error)));
+      return entries;
+    }
     if (!isWithinSizeLimit(type))
       return fail(Status::Invalid,
                   "{0}: argument {1}, {2}, is over the limit of {3} bytes",

@@ -87,8 +87,7 @@ long double getNumber(const Tensor &tensor, int64_t index) {
   return llvm::SignExtend64(bits, 8 * getByteSize(element));
 }
 
-/// Stores `value` if the type holds it, and else some other number.
-static void setNumber(Tensor &tensor, int64_t index, long double value) {
+void setNumber(Tensor &tensor, int64_t index, long double value) {
   if (isFloat(tensor.type.element))
     setFloat(tensor, index, static_cast<double>(value));
   else if (tensor.type.element == ElementType::Bool)
@@ -136,13 +135,25 @@ std::string formatElement(const Tensor &tensor, int64_t index) {
   return {text.data(), end.ptr};
 }
 
-std::string formatIndex(llvm::ArrayRef<int64_t> shape, int64_t index) {
+llvm::SmallVector<int64_t> delinearize(llvm::ArrayRef<int64_t> shape,
+                                       int64_t index) {
   llvm::SmallVector<int64_t> position(shape.size());
   for (auto [size, coordinate] : llvm::reverse(llvm::zip(shape, position))) {
     coordinate = index % size;
     index /= size;
   }
+  return position;
+}
+
+std::string formatIndex(llvm::ArrayRef<int64_t> shape, int64_t index) {
+  const llvm::SmallVector<int64_t> position = delinearize(shape, index);
   return llvm::formatv("[{0}]", llvm::iterator_range(position));
+}
+
+std::string formatIndex(const Tensor &tensor, int64_t index) {
+  if (!tensor.isSparse())
+    return formatIndex(tensor.type.shape, index);
+  return llvm::formatv("[{0}]", llvm::iterator_range(tensor.getIndices(index)));
 }
 
 } // namespace hilt

@@ -19,7 +19,7 @@ bool allowsShape(const TensorType &type, llvm::ArrayRef<int64_t> shape);
 
 Tensor createZeros(const TensorType &type);
 
-/// An index counts elements in row-major order.
+/// An index counts the values of a tensor, in row-major order.
 uint64_t getBits(const Tensor &tensor, int64_t index);
 void setBits(Tensor &tensor, int64_t index, uint64_t bits);
 /// These two need a float type.
@@ -27,6 +27,8 @@ double getFloat(const Tensor &tensor, int64_t index);
 void setFloat(Tensor &tensor, int64_t index, double value);
 /// The value of an element of any type, exactly.
 long double getNumber(const Tensor &tensor, int64_t index);
+/// Stores `value` if the type holds it, and else some other number.
+void setNumber(Tensor &tensor, int64_t index, long double value);
 
 /// The same values as another type. The error, which is Status::Invalid, names
 /// the first element that would change.
@@ -35,7 +37,11 @@ llvm::Expected<Tensor> convertExactly(const Tensor &tensor,
 
 /// With as many digits as tell the value from its neighbours.
 std::string formatElement(const Tensor &tensor, int64_t index);
+/// The place of an element in each dimension.
+llvm::SmallVector<int64_t> delinearize(llvm::ArrayRef<int64_t> shape,
+                                       int64_t index);
 /// "[2, 0, 7]".
 std::string formatIndex(llvm::ArrayRef<int64_t> shape, int64_t index);
+std::string formatIndex(const Tensor &tensor, int64_t index);
 
 } // namespace hilt

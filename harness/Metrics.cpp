@@ -1,6 +1,7 @@
 #include "harness/Metrics.h"
 
 #include "harness/Elements.h"
+#include "harness/Entries.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -57,11 +58,13 @@ void ErrorMeter::add(const KernelOutputs &got, const KernelOutputs &baseline,
 }
 
 void ErrorMeter::add(const Tensor &got, const Tensor &baseline) {
-  if (got.type != baseline.type) {
+  if (got.type != baseline.type || got.isSparse() != baseline.isSparse()) {
     largestError = errorSquares = Infinity;
     return;
   }
-  const int64_t count = baseline.type.getNumElements();
+  if (!areAligned(got, baseline))
+    return add(align(got, {&baseline}), align(baseline, {&got}));
+  const int64_t count = baseline.getNumValues();
   for (int64_t i = 0; i < count; ++i) {
     long double wanted = getNumber(baseline, i);
     long double error = getError(getNumber(got, i), wanted);
@@ -71,7 +74,8 @@ void ErrorMeter::add(const Tensor &got, const Tensor &baseline) {
       baselineSquares += wanted * wanted;
   }
 
-  const int64_t width = got.type.shape.empty() ? 1 : got.type.shape.back();
+  const int64_t width =
+      got.type.shape.empty() || got.isSparse() ? 1 : got.type.shape.back();
   for (int64_t first = 0; width > 1 && first < count; first += width) {
     ++numRows;
     if (findGreatest(got, first, width) == findGreatest(baseline, first, width))

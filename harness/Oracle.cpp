@@ -11,7 +11,7 @@ std::chrono::milliseconds getReferenceTimeLimit(const Workload &workload) {
   constexpr std::chrono::seconds TimePerMiB(2);
   int64_t bytes = 0;
   for (const Tensor &input : workload.inputs)
-    bytes += input.type.getByteSize();
+    bytes += std::ssize(input.bytes);
   return ReferenceOptions().timeLimit + (bytes >> 20) * TimePerMiB;
 }
 

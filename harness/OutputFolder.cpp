@@ -2,8 +2,8 @@
 
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Status.h"
-#include "harness/Npy.h"
 #include "harness/Samples.h"
+#include "harness/TensorFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -44,9 +44,11 @@ llvm::Error OutputFolder::add(const Workload &workload,
        llvm::enumerate(outputs.arguments, workload.inputs, wanted.arguments))
     if (argument != input || reference != input ||
         workload.expectedArguments.contains(index))
-      files[llvm::formatv("out_{0}.npy", index)] = argument;
+      files[llvm::formatv("out_{0}{1}", index, getFileEnding(argument))] =
+          argument;
   for (auto [index, result] : llvm::enumerate(outputs.results))
-    files[llvm::formatv("result_{0}.npy", index)] = result;
+    files[llvm::formatv("result_{0}{1}", index, getFileEnding(result))] =
+        result;
 
   if (suite->isStack) {
     samples.push_back(std::move(files));
@@ -68,9 +70,7 @@ llvm::Error OutputFolder::write(llvm::StringRef subfolder,
   if (llvm::Error error = createFolder(folder))
     return error;
   for (const auto &[name, tensor] : files)
-    if (llvm::Error error =
-            writeFile(joinPath(folder, name),
-                      [&](llvm::raw_ostream &os) { printNpy(tensor, os); }))
+    if (llvm::Error error = writeTensorFile(joinPath(folder, name), tensor))
       return error;
   return llvm::Error::success();
 }

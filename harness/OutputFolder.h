@@ -1,4 +1,4 @@
-// Writes a run's outputs as .npy files.
+// Writes a run's outputs as tensor files.
 #pragma once
 
 #include "harness/Suite.h"

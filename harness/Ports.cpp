@@ -1,9 +1,12 @@
 #include "harness/Ports.h"
 
+#include "compiler/Support/Packing.h"
 #include "compiler/Support/Status.h"
 #include "compiler/Support/Suggest.h"
 #include "harness/Elements.h"
+#include "harness/Entries.h"
 #include "harness/Npy.h"
+#include "harness/TensorFile.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -52,21 +55,26 @@ llvm::Expected<OnnxTensor> Ports::read(unsigned index,
   if (llvm::Error error = checkIndex(index, path))
     return error;
   const TensorType &type = ports[index].type;
-  if (!isOnnxFile(path)) {
-    llvm::Expected<Tensor> tensor =
-        isOnnx ? readNpy(path) : readNpy(path, type);
-    if (!tensor)
-      return tensor.takeError();
-    return OnnxTensor{.tensor = std::move(*tensor)};
-  }
-  llvm::Expected<OnnxTensor> file = OnnxTensor::load(path);
-  if (!file || isOnnx)
-    return file;
-  if (file->tensor.type.element == toUnsigned(type.element))
-    file->tensor.type.element = type.element;
+  OnnxTensor file;
   if (llvm::Error error =
-          checkType({path.str(), {.type = file->tensor.type}}, type))
+          isOnnxFile(path) ? OnnxTensor::load(path).moveInto(file)
+          : isOnnx         ? readNpy(path).moveInto(file.tensor)
+                           : readTensorFile(path, type).moveInto(file.tensor))
     return error;
+  if (isOnnx)
+    return file;
+  if (file.tensor.type.element == toUnsigned(type.element))
+    file.tensor.type.element = type.element;
+  if (llvm::Error error =
+          checkType({path.str(), {.type = file.tensor.type}}, type))
+    return error;
+  if (type.format && !file.tensor.isSparse())
+    file.tensor = toSparse(file.tensor);
+  if (type.format && areArguments)
+    if (llvm::Error error = giveFormat(file.tensor, *type.format))
+      return fail(Status::Invalid,
+                  "{0}: the encoding of argument {1} cannot hold this: {2}",
+                  path, index, llvm::toString(std::move(error)));
   return file;
 }
 

@@ -2,11 +2,13 @@
 
 #include "harness/Elements.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
 #include <limits>
 #include <random>
+#include <set>
 
 namespace hilt {
 namespace {
@@ -48,6 +50,32 @@ Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument,
     else
       setBits(tensor, i, toInteger(engine(), type));
   }
+  return tensor;
+}
+
+Tensor generateEntries(const TensorType &type, uint64_t seed,
+                       unsigned argument) {
+  constexpr uint64_t MaxEntries = 1 << 20;
+  uint64_t elements = 1;
+  for (const int64_t size : type.shape)
+    elements = llvm::SaturatingMultiply<uint64_t>(elements, size);
+  const uint64_t count = std::min(
+      {llvm::divideCeil(elements, 8),
+       4 * static_cast<uint64_t>(llvm::sum_of(type.shape)), MaxEntries});
+  std::seed_seq sequence{llvm::Lo_32(seed), llvm::Hi_32(seed), argument, 1U};
+  std::mt19937_64 engine(sequence);
+  std::set<std::vector<int32_t>> places;
+  while (places.size() < count) {
+    std::vector<int32_t> place;
+    for (const int64_t size : type.shape)
+      place.push_back(static_cast<int32_t>(engine() % size));
+    places.insert(std::move(place));
+  }
+  const Tensor values =
+      generateInput({type.element, {std::ssize(places)}}, seed, argument);
+  Tensor tensor = Tensor::getSparse(type.element, type.shape);
+  for (const std::vector<int32_t> &place : places)
+    tensor.addEntry(place, values.getValue(tensor.getNumValues()));
   return tensor;
 }
 

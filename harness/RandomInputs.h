@@ -15,4 +15,9 @@ namespace hilt {
 Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument,
                      std::optional<int64_t> indexLimit = std::nullopt);
 
+/// A sparse tensor with such values at random places. It has about an eighth of
+/// its elements, but at most 4 for each index of each dimension, and 2^20.
+Tensor generateEntries(const TensorType &type, uint64_t seed,
+                       unsigned argument);
+
 } // namespace hilt

@@ -1,6 +1,7 @@
 #include "harness/Runner.h"
 
 #include "compiler/Driver/Compiler.h"
+#include "compiler/Driver/Formats.h"
 #include "harness/OutputFolder.h"
 #include "harness/Stopwatch.h"
 #include "harness/Testbed.h"
@@ -169,9 +170,13 @@ llvm::Error Runner::Trial::compileAll() {
   uint64_t boundCycles = 0;
   for (const Workload &workload : runner.suite.workloads) {
     if (workload.program == programs.size()) {
-      llvm::Expected<Program> program = timed(result.seconds.compile, [&] {
-        return compile(workload.kernel, workload.getInputTypes(), config);
-      });
+      llvm::Expected<Program> program =
+          timed(result.seconds.compile, [&]() -> llvm::Expected<Program> {
+            auto types = getStoredTypes(workload.inputs, config);
+            if (!types)
+              return types.takeError();
+            return compile(workload.kernel, *types, config);
+          });
       if (!program)
         return addSetLabel(workload, program.takeError());
       addRemarks(program->remarks);

@@ -22,7 +22,7 @@ static double getLeastStep(ElementType element) {
 }
 
 void SpreadMeter::add(const Tensor &other) {
-  if (exact.type != other.type)
+  if (exact.type != other.type || exact.isSparse())
     return;
   const int64_t count = exact.type.getNumElements();
   spread.reached.resize(count);

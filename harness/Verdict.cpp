@@ -3,12 +3,14 @@
 #include "compiler/Support/Status.h"
 #include "harness/Compare.h"
 #include "harness/Elements.h"
+#include "harness/Entries.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace hilt {
 namespace {
@@ -22,6 +24,44 @@ struct Output {
   Spread spread;
   Spread foreignSpread;
   const ExpectedFile *expected;
+};
+
+/// What an Output refers to, once its sparse tensors have the same entries.
+struct AlignedOutput {
+  explicit AlignedOutput(const Output &output, const Tensor &input) {
+    llvm::SmallVector<const Tensor *> all{&output.got, &output.reference,
+                                          &input};
+    if (output.expected) {
+      all.push_back(&output.expected->tensor);
+      expected = {output.expected->path, align(output.expected->tensor, all)};
+    }
+    got = align(output.got, all);
+    reference = align(output.reference, all);
+    this->input = align(input, all);
+    if (output.noise.empty())
+      return;
+    Tensor noises{{ElementType::F64, output.reference.type.shape},
+                  std::vector<uint8_t>(output.noise.size() * sizeof(double)),
+                  output.reference.indices};
+    std::memcpy(noises.bytes.data(), output.noise.data(), noises.bytes.size());
+    noises = align(noises, all);
+    for (const int64_t entry : llvm::seq(noises.getNumValues()))
+      noise.push_back(getFloat(noises, entry));
+  }
+
+  Output get(const Output &output) const {
+    return {output.name,
+            got,
+            reference,
+            noise,
+            {},
+            {},
+            output.expected ? &expected : nullptr};
+  }
+
+  Tensor got, reference, input;
+  Noise noise;
+  ExpectedFile expected;
 };
 
 Spread getSpread(llvm::ArrayRef<Spread> spreads, unsigned index) {
@@ -52,7 +92,12 @@ struct Judge {
                     getSpread(reference.spreads.arguments, i),
                     getSpread(reference.foreignSpreads.arguments, i),
                     findFile(workload.expectedArguments, i)};
-      if (auto failure = checkArgument(output, i))
+      std::optional<AlignedOutput> aligned;
+      if (output.got.isSparse())
+        aligned.emplace(output, workload.inputs[i]);
+      if (auto failure =
+              aligned ? checkArgument(aligned->get(output), aligned->input, i)
+                      : checkArgument(output, workload.inputs[i], i))
         failures.push_back(output.name + " " + *failure);
     }
     for (unsigned i = 0; i < outputs.results.size(); ++i) {
@@ -63,7 +108,10 @@ struct Judge {
                     getSpread(reference.spreads.results, i),
                     getSpread(reference.foreignSpreads.results, i),
                     findFile(workload.expectedResults, i)};
-      if (auto failure = checkValues(output))
+      if (auto failure =
+              output.got.isSparse()
+                  ? checkValues(AlignedOutput(output, {}).get(output))
+                  : checkValues(output))
         failures.push_back(output.name + " " + *failure);
     }
     if (failures.empty())
@@ -78,8 +126,8 @@ struct Judge {
   }
 
   std::optional<std::string> checkArgument(const Output &output,
+                                           const Tensor &input,
                                            unsigned index) const {
-    const Tensor &input = workload.inputs[index];
     if (checksFiles && workload.hasExpectedFiles() && !output.expected) {
       if (auto difference = compareBits(output.got, input))
         return llvm::formatv(
@@ -161,7 +209,7 @@ void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
                     const Noise &noise, std::vector<std::string> &remarks) {
   if (!isFloat(wanted.type.element))
     return;
-  int64_t total = wanted.type.getNumElements();
+  int64_t total = wanted.getNumValues();
   auto count = llvm::count_if(llvm::seq(total), [&](int64_t i) {
     return (!noise.empty() && std::isinf(noise[i])) ||
            std::isnan(getFloat(wanted, i));

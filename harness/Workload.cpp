@@ -38,11 +38,17 @@ std::vector<TensorType> DataSet::getInputTypes() const {
 
 std::string DataSet::hash() const {
   llvm::BLAKE3 hasher;
-  // The type fixes the number of bytes that follow it.
+  // The type fixes the number of bytes that follow it, or else the entries do.
   auto add = [&](llvm::StringRef role, size_t index, const Tensor &tensor) {
     hasher.update(
         llvm::formatv("{0}_{1}:{2};", role, index, toString(tensor.type))
             .str());
+    if (tensor.indices) {
+      hasher.update(std::to_string(tensor.getNumValues()) + ";");
+      hasher.update(llvm::ArrayRef(
+          reinterpret_cast<const uint8_t *>(tensor.indices->data()),
+          tensor.indices->size() * sizeof(int32_t)));
+    }
     hasher.update(tensor.bytes);
   };
   for (auto [index, input] : llvm::enumerate(inputs))

@@ -5,6 +5,7 @@ hilt_add_library(HiltAnalysis MLIR
     Demands.cpp
     Footprint.cpp
     PointSet.cpp
+    SparseSpace.cpp
     Variance.cpp
     Views.cpp
     Weights.cpp

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/BodyCost.h"
 #include "compiler/Analysis/Demands.h"
 #include "compiler/Analysis/Footprint.h"
+#include "compiler/Analysis/SparseSpace.h"
 #include "compiler/Analysis/Variance.h"
 #include "compiler/Analysis/Weights.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
@@ -10,6 +11,7 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -37,6 +39,7 @@ private:
   void visitLoop(scf::ForOp loop);
   void visitIteration(scf::ForOp loop, uint64_t iteration);
   void visitLinalg(linalg::LinalgOp op);
+  void visitSparse(linalg::LinalgOp op);
   void visitCopy(Value source, Value destination, const Demand &demand);
   void visitInsert(tensor::InsertSliceOp op);
   void visitApply(stencil::ApplyOp op);
@@ -64,6 +67,8 @@ private:
   /// By the operand of a body's terminator.
   std::map<OpOperand *, BodyCost> costs;
   DenseMap<const BodyCost *, PointSet> hoistedPoints;
+  /// For an argument, the most bytes that one sparse op reads of it.
+  DenseMap<Value, uint64_t> sparseReads;
 
   Work work;
   /// Apart, because it does not recur with the iterations of a loop.
@@ -262,9 +267,63 @@ static bool canFollow(linalg::LinalgOp op) {
          llvm::all_of(op.getDpsInitsMutable(), isWrittenOnce);
 }
 
+/// Which elements of a dense input it needs is unknown, but not how many.
+void WorkCounter::visitSparse(linalg::LinalgOp op) {
+  if (op->getNumResults() != 1)
+    return;
+  OpOperand *init = op.getDpsInitOperand(0);
+  const Box whole = getIndexBox(op.getShape(init));
+  const Demand demand = demands.take(op->getResult(0)).intersect(whole);
+  const bool isDense = !sparse_tensor::hasAnySparseResult(op);
+  if (isDense && variance.isData(op->getResult(0)))
+    countWrite(init->get(), demand.kept);
+  const std::optional<SparseSpace> space = SparseSpace::of(op);
+  // A semiring may ignore any operand.
+  auto hasRegions = [](Operation &inner) { return inner.getNumRegions() != 0; };
+  if (!space || demand.getPoints().getSize() != PointSet(whole).getSize() ||
+      llvm::any_of(*op.getBlock(), hasRegions))
+    return;
+
+  const BodyCost &cost = getCost(op, op.getMatchingYieldValue(init));
+  const LoopMask reductions = getReductions(op);
+  for (const BodyCost::Operation &operation : cost.operations) {
+    uint64_t count =
+        variance.isHoistable(op) ? 0 : space->countAlong(operation.loops);
+    if ((operation.loops & reductions) != 0 && !operation.isMultiplyAdd)
+      count -= std::min(count,
+                        space->countDenseAlong(operation.loops & ~reductions));
+    uint64_t &sum =
+        operation.fitsCrossbar ? work.crossbarOperations : work.operations;
+    sum = SaturatingAdd(sum, count);
+  }
+
+  LoopMask indexed = isDense ? ~reductions : 0;
+  uint64_t valueBytes = 0;
+  for (Value element : cost.elements) {
+    OpOperand *operand = op.getMatchingOpOperand(cast<BlockArgument>(element));
+    const LoopMask loops = getVaryingLoops(op, *operand);
+    const uint64_t bytes = llvm::SaturatingMultiply(
+        space->countAlong(loops), getElementBytes(operand->get()));
+    if (operand == space->getOperand()) {
+      valueBytes = bytes;
+    } else if (operand == init) {
+      demands.need(init->get(), {.read = demand.getPoints()});
+    } else {
+      indexed |= loops;
+      sparseReads[operand->get()] =
+          std::max(sparseReads[operand->get()], bytes);
+    }
+  }
+  uint64_t &read = sparseReads[space->getOperand()->get()];
+  read = std::max(
+      read, valueBytes == 0 ? 0 : valueBytes + space->countIndexBytes(indexed));
+}
+
 void WorkCounter::visitLinalg(linalg::LinalgOp op) {
   if (!canFollow(op))
     return demands.forgetWrites(op);
+  if (sparse_tensor::hasAnySparseOperand(op))
+    return visitSparse(op);
   for (Operation &inner : *op.getBlock())
     demands.forgetWrites(&inner);
 
@@ -522,10 +581,16 @@ Work WorkCounter::measure() {
 
   visit(entry.front());
 
-  for (Value argument : entry.getArguments())
-    work.bytesRead =
-        SaturatingMultiplyAdd(demands.take(argument).read.getSize(),
-                              getElementBytes(argument), work.bytesRead);
+  for (Value argument : entry.getArguments()) {
+    const uint64_t elements =
+        sparse_tensor::getSparseTensorEncoding(argument.getType())
+            ? 0
+            : demands.take(argument).read.getSize();
+    work.bytesRead = SaturatingAdd(
+        work.bytesRead,
+        std::max(llvm::SaturatingMultiply(elements, getElementBytes(argument)),
+                 sparseReads.lookup(argument)));
+  }
   work.bytesRead = SaturatingAdd(work.bytesRead, weights.getBytes());
   work.operations = SaturatingAdd(work.operations, hoistedWork.operations);
   work.crossbarOperations =

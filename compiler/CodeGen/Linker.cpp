@@ -104,19 +104,33 @@ struct Executable {
 
 } // namespace
 
-static Layout planLayout(const ObjectCode &object, Program &program) {
+/// What the entry takes or gives, once sparse tensors have become their fields.
+static SmallVector<Binding *> getArrays(MutableArrayRef<Binding> bindings) {
+  SmallVector<Binding *> arrays;
+  for (Binding &binding : bindings)
+    append_range(arrays,
+                 make_pointer_range(binding.type.format
+                                        ? MutableArrayRef(binding.fields)
+                                        : MutableArrayRef(binding)));
+  return arrays;
+}
+
+static Layout planLayout(const ObjectCode &object, const MemorySizes &sizes,
+                         Program &program) {
   Layout layout;
-  for (auto [index, argument] : enumerate(program.arguments))
-    argument.address =
-        layout.allocate(getArgumentSymbol(index), argument.getDeviceBytes());
-  for (auto [index, result] : enumerate(program.results))
-    result.address =
+  for (auto [index, argument] : enumerate(getArrays(program.arguments)))
+    argument->address =
+        layout.allocate(getArgumentSymbol(index), argument->getDeviceBytes());
+  for (auto [index, result] : enumerate(getArrays(program.results)))
+    result->address =
         layout.allocate(getResultSymbol(index),
-                        (1 + result.type.shape.size()) * sizeof(uint32_t));
+                        (1 + result->type.shape.size()) * sizeof(uint32_t));
 
   // Sizes that are known only at run time tend to follow those of the
   // arguments, and a loop holds a few generations of its buffers at once.
-  if (object.heapBytes) {
+  if (object.heapBytes && sizes.heapBytes != 0) {
+    layout.heapBytes = sizes.heapBytes;
+  } else if (object.heapBytes) {
     constexpr uint64_t BaseBytes = 16 << 20;
     const uint64_t known =
         *object.heapBytes + (layout.globalStart - regmap::GlobalBase);
@@ -229,7 +243,7 @@ static Error checkFit(Executable &executable, const MemorySizes &sizes) {
 
 Error link(const ObjectCode &object, const MemorySizes &sizes,
            Program &program) {
-  Layout layout = planLayout(object, program);
+  Layout layout = planLayout(object, sizes, program);
   Executable executable;
   if (Error error = runLinker(object, layout).moveInto(executable))
     return error;

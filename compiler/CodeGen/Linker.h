@@ -6,10 +6,12 @@
 
 namespace hilt {
 
-/// Of one tile.
 struct MemorySizes {
+  /// Of one tile.
   uint64_t instructionBytes = 0;
   uint64_t scratchpadBytes = 0;
+  /// 0 lets it follow the sizes of the arguments and buffers.
+  uint64_t heapBytes = 0;
 };
 
 /// Gives addresses to the arguments and results that `program` lists, and

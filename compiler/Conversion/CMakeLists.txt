@@ -1,4 +1,5 @@
 add_subdirectory(LinalgToDevice)
+add_subdirectory(SparseToDevice)
 add_subdirectory(StencilToDevice)
 add_subdirectory(ToStream)
 add_subdirectory(StreamToDevice)

@@ -8,6 +8,7 @@ hilt_add_library(HiltKernel MLIR
     HiltDeviceTransforms
     HiltLinalgToDevice
     HiltQuantizationPasses
+    HiltSparseToDevice
     HiltStencilToDevice
     HiltStencilTransforms
     HiltStreamToDevice
@@ -18,6 +19,7 @@ hilt_add_library(HiltKernel MLIR
 hilt_add_library(HiltDriver MLIR
   SOURCES
     Compiler.cpp
+    Formats.cpp
     Pipeline.cpp
     Program.cpp
   LINK

@@ -7,9 +7,11 @@
 #include "compiler/Driver/Guard.h"
 #include "compiler/Driver/Pipeline.h"
 #include "compiler/Driver/Registry.h"
+#include "compiler/Support/Packing.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/IR/Verifier.h"
@@ -60,8 +62,22 @@ private:
 static std::vector<Binding> getBindings(ArrayRef<TensorType> types,
                                         TypeRange declared) {
   std::vector<Binding> bindings;
-  for (auto [type, mlirType] : llvm::zip_equal(types, declared))
-    bindings.push_back({type, getElementType(mlirType).isIndex()});
+  for (auto [type, mlirType] : llvm::zip_equal(types, declared)) {
+    Binding &binding = bindings.emplace_back(
+        Binding{type, getElementType(mlirType).isIndex()});
+    if (!type.format)
+      continue;
+    const auto fields = type.format->getFields();
+    for (auto [number, array] : llvm::enumerate(getFieldTypes(type))) {
+      const SparseField::Kind kind = number < fields.size()
+                                         ? fields[number].kind
+                                         : SparseField::Kind::Positions;
+      binding.fields.push_back(
+          {array, kind == SparseField::Kind::Values
+                      ? binding.isIndex
+                      : array.element == ElementType::I64});
+    }
+  }
   return bindings;
 }
 
@@ -77,6 +93,11 @@ llvm::Error Compilation::describeKernel() {
   for (const bool fuses : {false, true}) {
     OwningOpRef<ModuleOp> copy = module->clone();
     PassManager pm(context.get());
+    // Those passes are for dense tensors.
+    if (hasSparseTensors(*copy)) {
+      program.boundCycles = getBoundCycles(measureWork(entry), config);
+      break;
+    }
     if (fuses)
       pm.addPass(createFuseElementwisePass());
     pm.addPass(createPrepareTensorsPass());
@@ -130,6 +151,8 @@ llvm::Error Compilation::runUntil(Stage last) {
   for (const StageInfo &info : Stages) {
     if (info.stage > std::min(last, Stage::LLVMDialect))
       break;
+    if (info.stage == Stage::Sparsify && !hasSparseTensors(*module))
+      continue;
     if (llvm::Error error = runPasses(info.stage))
       return error;
     if (info.stage == Stage::Specialize)
@@ -173,7 +196,9 @@ llvm::Expected<Program> Compilation::getProgram() {
       .instructionBytes =
           static_cast<uint64_t>(config.getInteger("hw.imem_kib")) << 10,
       .scratchpadBytes = static_cast<uint64_t>(config.getInteger("hw.spm_kib"))
-                         << 10};
+                         << 10,
+      .heapBytes = static_cast<uint64_t>(config.getInteger("sw.heap_kib"))
+                   << 10};
   if (llvm::Error error = link(*object, sizes, program))
     return addFileName(std::move(error));
   program.remarks = takeRemarks();

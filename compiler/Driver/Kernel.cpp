@@ -9,6 +9,7 @@
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -184,6 +185,18 @@ static void retype(BlockArgument argument, Type type) {
   argument.replaceAllUsesExcept(cast, cast);
 }
 
+/// Gives `argument` the encoding of `format`, and its users a conversion.
+static void reencode(BlockArgument argument, const SparseFormat &format) {
+  auto declared = cast<RankedTensorType>(argument.getType());
+  argument.setType(declared.cloneWithEncoding(
+      withFormat(sparse_tensor::getSparseTensorEncoding(declared), format)));
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  auto convert = sparse_tensor::ConvertOp::create(builder, argument.getLoc(),
+                                                  declared, argument);
+  convert->setAttr(ReencodedAttrName, builder.getUnitAttr());
+  argument.replaceAllUsesExcept(convert, convert);
+}
+
 static LogicalResult specializeArgument(func::FuncOp entry,
                                         BlockArgument argument,
                                         const TensorType &declared,
@@ -195,9 +208,15 @@ static LogicalResult specializeArgument(func::FuncOp entry,
   if (!accepts(declared, given))
     return emitError() << "is " << toString(declared) << ", but its input is "
                        << toString(given);
+  if (declared.format.has_value() != (given.format && given.occupancy))
+    return emitError() << (declared.format
+                               ? "is sparse, but its input is not packed"
+                               : "is dense, but its input is sparse");
 
   if (auto tensor = dyn_cast<RankedTensorType>(argument.getType())) {
     retype<tensor::CastOp>(argument, tensor.clone(given.shape));
+    if (given.format && given.format != declared.format)
+      reencode(argument, *given.format);
   } else if (auto memref = dyn_cast<MemRefType>(argument.getType())) {
     auto rowMajor = MemRefType::get(given.shape, memref.getElementType(),
                                     AffineMap(), memref.getMemorySpace());
@@ -253,6 +272,7 @@ Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
       return diagnostics.takeError();
   entry.setFunctionType(FunctionType::get(
       &context, entry.front().getArgumentTypes(), entry.getResultTypes()));
+  setSparseInputs(entry, types);
   copyStridedResults(entry);
   markUnsignedTypes(entry);
 

@@ -1,6 +1,7 @@
 #include "compiler/Driver/Pipeline.h"
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
+#include "compiler/Conversion/SparseToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Conversion/StreamToDevice/Passes.h"
 #include "compiler/Conversion/ToStream/Passes.h"
@@ -20,6 +21,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
@@ -53,6 +55,35 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
   pm.addPass(memref::createResolveShapedTypeResultDimsPass());
   pm.addPass(createLowerAffinePass());
   addCleanUp(pm);
+  pm.addPass(createFoldReencodingsPass());
+}
+
+/// Upstream's sparsifier, without its bufferization of the dense ops.
+static void buildSparsify(OpPassManager &pm) {
+  pm.addPass(createNormalizeSparseOpsPass());
+  pm.addPass(createPreSparsificationRewritePass());
+  pm.addPass(createSparseReinterpretMapPass());
+  pm.addPass(createSparsifyLinalgPass());
+  pm.addPass(createStageSparseOperationsPass());
+  pm.addPass(createLowerSparseOpsToForeachPass(/*enableRT=*/false,
+                                               /*enableConvert=*/true));
+  pm.addPass(
+      createSparseReinterpretMapPass(ReinterpretMapScope::kExceptGeneric));
+  pm.addPass(createLowerForeachToSCFPass());
+  pm.addPass(createLoopInvariantCodeMotionPass());
+  pm.addPass(
+      createSparseTensorCodegenPass(/*createSparseDeallocs=*/false,
+                                    /*enableBufferInitialization=*/false));
+  pm.addPass(createSparseBufferRewritePass());
+  pm.addPass(createBindSparseStoragePass());
+  // Sizes fold through specifiers, but only LLVM's structs can be inlined.
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createStorageSpecifierToLLVMPass());
+  pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createLowerAffinePass());
+  addCleanUp(pm);
+  pm.addPass(createExpandGrowthPass());
 }
 
 /// How many elementwise ops the passes that add some may grow a program to. One
@@ -213,8 +244,34 @@ static void buildStreams(const Config &config, OpPassManager &pm) {
   pm.addPass(stream::createConvertStreamsToDevicePass());
 }
 
-/// Moves applies, and linalg ops on memrefs, into launches.
+static sparse::ConvertSparseLoopsToDevicePassOptions
+getSparseOptions(const Config &config) {
+  auto get = [&](StringRef key) { return getOption(config, key); };
+  sparse::ConvertSparseLoopsToDevicePassOptions options{
+      .columns = config.getMesh().columns,
+      .rows = config.getMesh().rows,
+      .scratchpadBytes = static_cast<unsigned>(getBufferBytes(config)),
+      .vectorWidth = get("sw.vector_width"),
+      .linkBytes = get("hw.link_bytes"),
+      .globalBytes = get("hw.global_bytes"),
+      .chunkEntries = get("sw.chunk_entries"),
+      .wholeRows = config.getChoice("sw.partition") == "rows",
+      .doubleBuffer = config.getBoolean("sw.double_buffer"),
+      .strictFp = config.getBoolean("sw.strict_fp")};
+  if (config.has("hw.crossbars")) {
+    options.crossbars = get("hw.crossbars");
+    options.crossbarRows = get("hw.crossbar_rows");
+    options.crossbarColumns = get("hw.crossbar_cols");
+    options.adcCount = get("hw.adc_count");
+  }
+  return options;
+}
+
+/// Moves sparse loops, applies, and linalg ops on memrefs into launches.
 static void buildOffload(const Config &config, OpPassManager &pm) {
+  // First, since it takes over some linalg ops, and leaves others.
+  pm.addPass(
+      sparse::createConvertSparseLoopsToDevicePass(getSparseOptions(config)));
   stencil::buildStraightLinePipeline(pm, getMaxOps(config));
   if (!config.getBoolean("sw.strict_fp"))
     pm.addPass(halo::createStencilLinearizePass());
@@ -308,6 +365,8 @@ void buildStage(Stage stage, const Config &config, OpPassManager &pm) {
   switch (stage) {
   case Stage::Specialize:
     return buildSpecialize(config, pm);
+  case Stage::Sparsify:
+    return buildSparsify(pm);
   case Stage::Stencil:
     return buildStencil(config, pm);
   case Stage::Bufferize:

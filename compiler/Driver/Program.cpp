@@ -1,10 +1,12 @@
 #include "compiler/Driver/Program.h"
 
+#include "compiler/Support/Packing.h"
 #include "compiler/Support/Status.h"
 #include "compiler/Target/RegisterMap.h"
 #include "compiler/runtime/HaltCode.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -49,6 +51,26 @@ static Error writeArgument(const Binding &binding, const Tensor &input,
   return Error::success();
 }
 
+static Error writeSparseArgument(const Binding &binding, const Tensor &input,
+                                 size_t index,
+                                 function_ref<uint8_t *(uint32_t)> at) {
+  if (!input.isSparse() || !binding.type.format)
+    return fail(Status::Invalid,
+                "argument {0} is sparse, but its input is dense", index);
+  Expected<PackedTensor> packed = pack(input, *binding.type.format);
+  if (!packed)
+    return packed.takeError();
+  if (packed->type != binding.type)
+    return fail(
+        Status::Invalid,
+        "argument {0} was compiled for other entries than its input has",
+        index);
+  for (auto [field, array] : zip_equal(binding.fields, packed->fields))
+    if (Error error = writeArgument(field, array, index, at(field.address)))
+      return error;
+  return Error::success();
+}
+
 Expected<std::vector<uint8_t>>
 Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
   if (inputs.size() != arguments.size())
@@ -66,7 +88,10 @@ Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
   for (const Segment &segment : globalSegments)
     copy(segment.bytes, at(segment.address));
   for (auto [index, binding, input] : enumerate(arguments, inputs))
-    if (Error error = writeArgument(binding, input, index, at(binding.address)))
+    if (Error error =
+            binding.type.format
+                ? writeSparseArgument(binding, input, index, at)
+                : writeArgument(binding, input, index, at(binding.address)))
       return error;
   return memory;
 }
@@ -111,27 +136,41 @@ static std::optional<Tensor> readResult(Binding binding,
 
 Expected<KernelOutputs>
 Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
-  KernelOutputs outputs;
+  std::vector<Tensor> arrays;
+  auto getParts = [](const Binding &binding) {
+    return binding.type.format ? ArrayRef(binding.fields) : ArrayRef(binding);
+  };
   for (const Binding &binding : arguments) {
-    std::optional<Tensor> tensor = readTensor(binding, globalMemory);
-    if (!tensor)
-      return fail(Status::Error, "this is not the program's global memory");
-    outputs.arguments.push_back(std::move(*tensor));
+    for (const Binding &part : getParts(binding)) {
+      std::optional<Tensor> tensor = readTensor(part, globalMemory);
+      if (!tensor)
+        return fail(Status::Error, "this is not the program's global memory");
+      arrays.push_back(std::move(*tensor));
+    }
   }
   for (auto [index, binding] : enumerate(results)) {
-    std::optional<Tensor> tensor = readResult(binding, globalMemory);
-    if (!tensor)
-      return fail(Status::Mismatch,
-                  "the program left no valid address and sizes for result {0}",
-                  index);
-    outputs.results.push_back(std::move(*tensor));
+    for (const Binding &part : getParts(binding)) {
+      std::optional<Tensor> tensor = readResult(part, globalMemory);
+      if (!tensor)
+        return fail(
+            Status::Mismatch,
+            "the program left no valid address and sizes for result {0}",
+            index);
+      arrays.push_back(std::move(*tensor));
+    }
   }
-  return outputs;
+  auto getTypes = [](ArrayRef<Binding> bindings) {
+    return map_to_vector<0>(
+        bindings, [](const Binding &binding) { return binding.type; });
+  };
+  return unpackOutputs(std::move(arrays), getTypes(arguments),
+                       getTypes(results));
 }
 
 std::string Program::explainHalt(uint32_t code) const {
   if (code == runtime::HaltOutOfHeap)
-    return formatv("the kernel ran out of heap, in {0} bytes of global memory",
+    return formatv("the kernel ran out of heap, in {0} bytes of global memory; "
+                   "sw.heap_kib sets its size",
                    globalMemoryBytes);
   if (code >= runtime::HaltFirstAssertion &&
       code - runtime::HaltFirstAssertion < assertions.size())

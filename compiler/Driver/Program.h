@@ -35,6 +35,8 @@ struct Binding {
   /// Of an argument's elements. For a result, of a record of 32-bit words that
   /// the program fills in: the address of the elements, then the sizes.
   uint32_t address = 0;
+  /// Of a sparse tensor, which has no address of its own.
+  std::vector<Binding> fields = {};
 };
 
 struct Program {

@@ -1,6 +1,7 @@
 #include "compiler/Driver/Registry.h"
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
+#include "compiler/Conversion/SparseToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Conversion/StreamToDevice/Passes.h"
 #include "compiler/Conversion/ToStream/Passes.h"
@@ -50,6 +51,7 @@ void registerPasses() {
   stencil::registerStencilPasses();
   offload::registerLinalgToDevicePasses();
   halo::registerStencilToDevicePasses();
+  sparse::registerSparseToDevicePasses();
   stream::registerStreamPasses();
   stream::registerToStreamPasses();
   stream::registerStreamToDevicePasses();

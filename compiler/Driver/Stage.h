@@ -11,6 +11,7 @@ namespace hilt {
 /// In the order in which they run. Linking follows the last.
 enum class Stage {
   Specialize,
+  Sparsify,
   Stencil,
   Bufferize,
   Offload,
@@ -30,6 +31,7 @@ struct StageInfo {
 
 inline constexpr auto Stages = std::to_array<StageInfo>({
     {Stage::Specialize, "specialize", "one function, of the inputs' shapes"},
+    {Stage::Sparsify, "sparsify", "loops on the arrays of sparse tensors"},
     {Stage::Stencil, "stencil", "stencil applies on fields"},
     {Stage::Bufferize, "bufferize", "linalg ops on buffers"},
     {Stage::Offload, "offload", "launches of what the units can take"},

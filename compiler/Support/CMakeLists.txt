@@ -1,8 +1,11 @@
 hilt_add_library(HiltSupport
   SOURCES
     Files.cpp
+    Packing.cpp
+    SparseFormat.cpp
     Status.cpp
     Suggest.cpp
+    Tensor.cpp
     TensorType.cpp)
 
 hilt_add_library(HiltToml

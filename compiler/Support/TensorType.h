@@ -1,10 +1,13 @@
 // The type of a kernel's argument or result, without MLIR.
 #pragma once
 
+#include "compiler/Support/SparseFormat.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace hilt {
@@ -25,16 +28,22 @@ ElementType toUnsigned(ElementType type);
 /// The spelling in MLIR: "f32", "ui8".
 llvm::StringRef toString(ElementType type);
 
-/// A dense, row-major tensor. A scalar has rank 0.
+/// A tensor, which is dense and row-major unless it has a format. A scalar has
+/// rank 0.
 struct TensorType {
   /// The size of a dimension that a signature leaves open.
   static constexpr int64_t Dynamic = -1;
+  /// Of each dimension of a sparse tensor.
+  static constexpr int64_t MaxSparseSize = INT32_MAX;
 
   ElementType element = ElementType::F32;
   llvm::SmallVector<int64_t, 4> shape;
+  std::optional<SparseFormat> format = {};
+  /// Of a sparse input. A signature has none.
+  std::optional<Occupancy> occupancy = {};
 
   bool isStatic() const;
-  /// These two need a static shape.
+  /// These two need a static shape, and count as if it were dense.
   int64_t getNumElements() const;
   int64_t getByteSize() const;
 

@@ -3,7 +3,7 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name Transforms)
 hilt_add_tablegen_target(HiltTransformsIncGen)
 
 hilt_add_library(HiltDiagnostics MLIR SOURCES Diagnostics.cpp LINK HiltSupport)
-hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp LINK HiltStencil HiltSupport)
+hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp SparseTypes.cpp LINK HiltStencil HiltSupport)
 
 hilt_add_library(HiltTransforms MLIR
   SOURCES
@@ -26,6 +26,11 @@ hilt_add_library(HiltTransforms MLIR
     Core/LowerDynamicReshapes.cpp
     Core/LowerFloatClasses.cpp
     Core/ReportCoreOps.cpp
+    Sparse/BindSparseStorage.cpp
+    Sparse/ExpandGrowth.cpp
+    Sparse/FoldReencodings.cpp
+    Sparse/NormalizeSparseOps.cpp
+    Sparse/SparsifyLinalg.cpp
     Specialize/DropFastMath.cpp
     Specialize/DropMemorySpaces.cpp
     Specialize/KeepLoopSizesOpen.cpp

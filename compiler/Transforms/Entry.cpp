@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Entry.h"
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
@@ -94,8 +95,9 @@ static StringRef getObjection(Type type) {
     return "the host passes no pointers; if it is a timer, remove it and its "
            "calls";
   if (auto tensor = dyn_cast<RankedTensorType>(type);
-      tensor && tensor.getEncoding())
-    return "encodings, such as sparse ones, are not supported";
+      tensor && tensor.getEncoding() &&
+      !sparse_tensor::getSparseTensorEncoding(type))
+    return "the only encodings are sparse ones";
   if (isa<ShapedType>(type) && !isa<RankedTensorType, MemRefType>(type))
     return "expected a scalar, a ranked tensor or memref, or a stencil field";
   if (!toElementType(getElementType(type)))
@@ -114,6 +116,15 @@ static FailureOr<TensorType> toTensorType(Type type, Location loc,
     for (int64_t size : shaped.getShape())
       result.shape.push_back(ShapedType::isDynamic(size) ? TensorType::Dynamic
                                                          : size);
+  if (auto encoding = sparse_tensor::getSparseTensorEncoding(type)) {
+    if (llvm::Error error = getFormat(encoding).moveInto(result.format))
+      return emitError(loc, role) << " has type " << type << ": "
+                                  << llvm::toString(std::move(error));
+    if (*llvm::max_element(result.shape) > TensorType::MaxSparseSize)
+      return emitError(loc, role) << " has type " << type << ": a size exceeds "
+                                  << TensorType::MaxSparseSize;
+    return result;
+  }
   if (getSaturatedBytes(result.shape, getByteSize(result.element)) >
       MaxGlobalBytes)
     return emitError(loc, role) << " has type " << type << ": it exceeds the "

@@ -1,4 +1,4 @@
-// The passes that bring any dense kernel to the control core. Each has a source
+// The passes that bring any kernel to the control core. Each has a source
 // of its name in one of the folders here.
 
 #ifndef HILT_TRANSFORMS_PASSES_TD
@@ -48,6 +48,72 @@ def NormalizeVectorsPass : Pass<"normalize-vectors"> {
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::tensor::TensorDialect"];
+}
+
+def FoldReencodingsPass : Pass<"fold-reencodings", "::mlir::ModuleOp"> {
+  let summary = "Let linalg ops read an argument in the format that it is stored in";
+  let description = [{
+    An argument that is stored in another format than it declares is converted
+    back by a `sparse_tensor.convert` with the attribute `hilt.reencoded`. Each
+    linalg op that the sparsifier can give any format reads the argument instead.
+    It is infeasible to change which zeros are stored, if some op can tell.
+  }];
+}
+
+def NormalizeSparseOpsPass : Pass<"normalize-sparse-ops"> {
+  let summary = "Respell ops on sparse tensors that upstream refuses or gets wrong";
+  let description = [{
+    Named ops become generic. Each op that inserts gets an empty tensor of its own,
+    and each that updates values gets a copy. Prints and deallocations go, and
+    files are refused. The host reference starts from the result too.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def SparsifyLinalgPass : Pass<"sparsify-linalg", "::mlir::ModuleOp"> {
+  let summary = "Run upstream's sparsifier, and leave dense ops on tensors";
+  let description = [{
+    Each op with a sparse input and a dense result gets a buffer of its own to
+    store into, so that the loops change no tensor. An op for which the sparsifier
+    emits no loops is an error that gives the cause.
+  }];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::sparse_tensor::SparseTensorDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def BindSparseStoragePass : Pass<"bind-sparse-storage", "::mlir::ModuleOp"> {
+  let summary = "Leave only the arrays of sparse tensors in the entry's signature";
+  let description = [{
+    Runs after `--sparse-tensor-codegen`. The arrays of an argument get the lengths
+    that the entry's `hilt.sparse_inputs` gives, and its storage specifier becomes
+    constants. Those of a result are cut to their lengths, and its specifier
+    becomes an array of the sizes of its levels.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect"];
+}
+
+def ExpandGrowthPass : Pass<"expand-growth"> {
+  let summary = "Replace each `memref.realloc` by a copy into a buffer that stays";
+  let description = [{
+    Each insertion into a sparse tensor may replace any of its arrays. To track who
+    owns them would cost a hundred times as much as the insertion, so they are never
+    freed. They double, and so take at most four times their final length.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::memref::MemRefDialect"];
 }
 
 def DropFastMathPass : Pass<"drop-fast-math"> {

@@ -32,6 +32,11 @@ inline std::string getResultSymbol(size_t index) {
 
 /// On an argument whose type cannot hold it, the shape of the input.
 inline constexpr llvm::StringLiteral ShapeAttrName = "hilt.shape";
+/// On an argument that holds the positions of a level as the host packed them,
+/// how many positions the level has.
+inline constexpr llvm::StringLiteral PositionsAttrName = "hilt.positions";
+/// On a conversion from the format of an input to that of its argument.
+inline constexpr llvm::StringLiteral ReencodedAttrName = "hilt.reencoded";
 /// On the module, the message of each assertion.
 inline constexpr llvm::StringLiteral AssertionsAttrName = "hilt.assertions";
 

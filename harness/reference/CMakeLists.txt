@@ -8,6 +8,7 @@ hilt_add_library(HiltReference MLIR
     Perturbation.cpp
     Reference.cpp
     Runtime.cpp
+    SparseLowering.cpp
     Transcendentals.cpp
   LINK
     HiltHarnessData

@@ -1,5 +1,6 @@
 #include "harness/reference/HostProgram.h"
 
+#include "compiler/Support/Packing.h"
 #include "compiler/Support/Status.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "harness/reference/HostLowering.h"
@@ -102,6 +103,8 @@ HostProgram::compile(mlir::ModuleOp module,
   HostProgram program;
   program.sites = std::move(*sites);
   program.resultTypes = resultTypes;
+  for (const TensorType &type : resultTypes)
+    llvm::append_range(program.resultFields, getFieldTypes(type));
 
   auto machine = createHostMachine();
   if (!machine)
@@ -145,11 +148,27 @@ static void describeMemRef(std::vector<int64_t> &words, const void *data,
   llvm::append_range(words, mlir::computeStrides(shape));
 }
 
+static llvm::Expected<std::vector<Tensor>>
+packInputs(llvm::ArrayRef<Tensor> inputs) {
+  std::vector<Tensor> fields;
+  for (const Tensor &input : inputs) {
+    if (!input.type.format) {
+      fields.push_back(input);
+      continue;
+    }
+    llvm::Expected<PackedTensor> packed = pack(input, *input.type.format);
+    if (!packed)
+      return packed.takeError();
+    llvm::move(packed->fields, std::back_inserter(fields));
+  }
+  return fields;
+}
+
 /// The kernel writes to `inputs`, of which the child has a copy of its own.
 void HostProgram::runAndSend(llvm::ArrayRef<Tensor> inputs,
                              std::FILE *file) const {
   std::vector<int64_t> table;
-  for (const TensorType &type : resultTypes)
+  for (const TensorType &type : resultFields)
     table.resize(table.size() + type.shape.size() + 1);
   std::vector<int64_t> words;
   for (const Tensor &input : inputs)
@@ -160,7 +179,7 @@ void HostProgram::runAndSend(llvm::ArrayRef<Tensor> inputs,
   for (const Tensor &input : inputs)
     std::fwrite(input.bytes.data(), 1, input.bytes.size(), file);
   llvm::ArrayRef<int64_t> rest = table;
-  for (TensorType type : resultTypes) {
+  for (TensorType type : resultFields) {
     for (int64_t &size : type.shape)
       size = rest.consume_front();
     std::fwrite(type.shape.data(), sizeof(int64_t), type.shape.size(), file);
@@ -171,24 +190,23 @@ void HostProgram::runAndSend(llvm::ArrayRef<Tensor> inputs,
 }
 
 bool HostProgram::receive(llvm::ArrayRef<Tensor> inputs, std::FILE *file,
-                          KernelOutputs &outputs) const {
+                          std::vector<Tensor> &tensors) const {
   auto read = [&](auto &vector) {
     return std::fread(vector.data(), sizeof(vector[0]), vector.size(), file) ==
            vector.size();
   };
-  auto readTensor = [&](const TensorType &type, std::vector<Tensor> &tensors) {
+  auto readTensor = [&](const TensorType &type) {
     tensors.push_back({type, std::vector<uint8_t>(type.getByteSize())});
     return read(tensors.back().bytes);
   };
-  return llvm::all_of(inputs,
-                      [&](const Tensor &input) {
-                        return readTensor(input.type, outputs.arguments);
-                      }) &&
-         llvm::all_of(resultTypes, [&](TensorType type) {
+  return llvm::all_of(
+             inputs,
+             [&](const Tensor &input) { return readTensor(input.type); }) &&
+         llvm::all_of(resultFields, [&](TensorType type) {
            return read(type.shape) &&
                   llvm::all_of(type.shape,
                                [](int64_t size) { return size >= 0; }) &&
-                  readTensor(type, outputs.results);
+                  readTensor(type);
          });
 }
 
@@ -224,20 +242,33 @@ llvm::Error HostProgram::explain(const Outcome &outcome) const {
 llvm::Expected<HostProgram::Run>
 HostProgram::run(llvm::ArrayRef<Tensor> inputs,
                  const RunOptions &options) const {
-  Run result;
+  std::vector<TensorType> argumentTypes;
+  std::vector<Tensor> packed;
+  for (const Tensor &input : inputs)
+    argumentTypes.push_back(input.type);
+  if (llvm::any_of(inputs, std::mem_fn(&Tensor::isSparse))) {
+    if (llvm::Error error = packInputs(inputs).moveInto(packed))
+      return error;
+    inputs = packed;
+  }
+
+  std::vector<Tensor> fields;
   bool complete = false;
   llvm::Expected<Outcome> outcome = runIsolated(
       options, [&](std::FILE *file) { runAndSend(inputs, file); },
-      [&](std::FILE *file) {
-        complete = receive(inputs, file, result.outputs);
-      });
+      [&](std::FILE *file) { complete = receive(inputs, file, fields); });
   if (!outcome)
     return outcome.takeError();
   if (outcome->end != Outcome::End::Finished || !complete)
     return explain(*outcome);
-  result.work = outcome->work;
-  result.checksum = outcome->checksum;
-  return result;
+  llvm::Expected<KernelOutputs> outputs =
+      unpackOutputs(std::move(fields), argumentTypes, resultTypes);
+  // A kernel may insert entries out of order.
+  if (!outputs)
+    return fail(
+        Status::Invalid, "{0}",
+        formatAt(sites.front().loc, llvm::toString(outputs.takeError())));
+  return Run{std::move(*outputs), outcome->work, outcome->checksum};
 }
 
 } // namespace hilt::reference

@@ -27,8 +27,8 @@ public:
   };
 
   /// `module` comes from Kernel::specialize(), and is lowered in place. Its
-  /// context must outlive the program. Of `resultTypes`, only the elements and
-  /// the ranks matter.
+  /// context must outlive the program. Of `resultTypes`, only the elements, the
+  /// ranks and the formats matter.
   static llvm::Expected<HostProgram>
   compile(mlir::ModuleOp module, llvm::ArrayRef<TensorType> resultTypes,
           Arithmetic arithmetic);
@@ -48,13 +48,15 @@ private:
 
   void runAndSend(llvm::ArrayRef<Tensor> inputs, std::FILE *file) const;
   bool receive(llvm::ArrayRef<Tensor> inputs, std::FILE *file,
-               KernelOutputs &outputs) const;
+               std::vector<Tensor> &tensors) const;
   llvm::Error explain(const Outcome &outcome) const;
 
   std::shared_ptr<mlir::ExecutionEngine> engine;
   void (*main)(void **) = nullptr;
   std::vector<Site> sites;
   std::vector<TensorType> resultTypes;
+  /// What the code gives for them.
+  std::vector<TensorType> resultFields;
   Perturbed perturbed;
 };
 

@@ -1,7 +1,9 @@
 #include "harness/reference/NaiveBufferization.h"
 
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/SparseTypes.h"
 #include "harness/reference/RunPasses.h"
+#include "harness/reference/SparseLowering.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
@@ -106,6 +108,16 @@ static bool allocatesRepeatedly(Operation *op) {
          !function.getBody().hasOneBlock();
 }
 
+/// Leaves the ops on tensors that upstream can bufferize.
+static void buildPreparation(PassManager &pm) {
+  // Affine loops cannot carry tensors through bufferization.
+  pm.addPass(createLowerAffinePass());
+  // A masked write has no room for the copy that it needs.
+  pm.addPass(vector::createLowerVectorMaskPass());
+  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(createLowerGathersPass());
+}
+
 LogicalResult bufferizeNaively(ModuleOp module) {
   module.getContext()->loadDialect<bufferization::BufferizationDialect>();
   auto usesTensors = [](Operation *op) {
@@ -119,16 +131,14 @@ LogicalResult bufferizeNaively(ModuleOp module) {
     return success();
 
   decomposeAggregates(module);
+  if (hasSparseTensors(module))
+    return failure(failed(runPasses(module, buildPreparation)) ||
+                   failed(sparsifyAndBufferize(module)));
   if (failed(bufferizeSignatures(module)) ||
       failed(runPasses(module, [](PassManager &pm) {
         // The result is not valid before eraseEmptyCopies().
         pm.enableVerifier(false);
-        // Affine loops cannot carry tensors through bufferization.
-        pm.addPass(createLowerAffinePass());
-        // A masked write has no room for the copy that it needs.
-        pm.addPass(vector::createLowerVectorMaskPass());
-        pm.addPass(createConvertElementwiseToLinalgPass());
-        pm.addPass(createLowerGathersPass());
+        buildPreparation(pm);
         pm.addPass(bufferization::createEmptyTensorToAllocTensorPass());
         bufferization::OneShotBufferizePassOptions options;
         options.copyBeforeWrite = true;

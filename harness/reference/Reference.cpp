@@ -5,6 +5,7 @@
 #include "compiler/Driver/Registry.h"
 #include "compiler/Support/Status.h"
 #include "harness/Elements.h"
+#include "harness/Entries.h"
 #include "harness/reference/HostProgram.h"
 
 #include "mlir/IR/MLIRContext.h"
@@ -55,7 +56,7 @@ static void widen(llvm::MutableArrayRef<Noise> noises,
                   Measure measure) {
   for (auto [noise, exact, other] : llvm::zip_equal(noises, exacts, others)) {
     // Even the shape of a result may depend on floats.
-    if (exact.type != other.type || exact.bytes == other.bytes)
+    if (!areAligned(exact, other) || exact.bytes == other.bytes)
       continue;
     for (int64_t i = 0; i < std::ssize(noise); ++i)
       noise[i] =
@@ -73,7 +74,7 @@ static void widen(Reference &reference, const KernelOutputs &other,
 
 static bool hasNonFinite(const Tensor &tensor) {
   return isFloat(tensor.type.element) &&
-         llvm::any_of(llvm::seq(tensor.type.getNumElements()), [&](int64_t i) {
+         llvm::any_of(llvm::seq(tensor.getNumValues()), [&](int64_t i) {
            return !std::isfinite(getFloat(tensor, i));
          });
 }
@@ -87,8 +88,8 @@ bool hasNonFinite(const KernelOutputs &outputs) {
 static std::vector<Noise> createZeroNoise(llvm::ArrayRef<Tensor> tensors) {
   std::vector<Noise> noises;
   for (const Tensor &tensor : tensors)
-    noises.emplace_back(
-        isFloat(tensor.type.element) ? tensor.type.getNumElements() : 0);
+    noises.emplace_back(isFloat(tensor.type.element) ? tensor.getNumValues()
+                                                     : 0);
   return noises;
 }
 

@@ -32,6 +32,19 @@ Index LaunchBuilder::getTile() {
   return getX() * launch.getRows() + getY();
 }
 
+Value LaunchBuilder::getTileAt(Index number) {
+  Value x = (number / launch.getRows()).getValue();
+  return device::TilesOp::create(*this, x,
+                                 (number % launch.getRows()).getValue());
+}
+
+Value LaunchBuilder::getAllTiles() {
+  const Index zero(*this, 0);
+  const SmallVector<Value> ends = getValues(
+      {zero, zero + launch.getColumns() - 1, zero + launch.getRows() - 1});
+  return device::TilesOp::create(*this, ends[0], ends[0], ends[1], ends[2]);
+}
+
 void LaunchBuilder::forEachTask(Index count, Body body) {
   forRange(getTile(), count, body, getNumTiles());
 }

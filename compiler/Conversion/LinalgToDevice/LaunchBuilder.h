@@ -26,11 +26,15 @@ public:
   void useRectangle(int64_t columns, int64_t rows);
   Index getX() { return {*this, launch.getX()}; }
   Index getY() { return {*this, launch.getY()}; }
-  /// This tile's number. The next three need the tiles to have been chosen.
+  device::LaunchOp getLaunch() const { return launch; }
+  /// This tile's number. The next five need the tiles to have been chosen.
   Index getTile();
   int64_t getNumTiles() {
     return int64_t{launch.getColumns()} * launch.getRows();
   }
+  /// As the peers of a copy: the tile that has a number, and all of them.
+  mlir::Value getTileAt(Index number);
+  mlir::Value getAllTiles();
   /// Deals the numbers below `count` out to the tiles in turn.
   void forEachTask(Index count, Body body);
 

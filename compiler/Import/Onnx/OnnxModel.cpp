@@ -75,7 +75,8 @@ DictionaryAttr Translator::getPortAttributes(ElementType element) const {
 Error Translator::addArgument(const OnnxPort &port, const Tensor &input) {
   const std::string label = "input " + quote(port.name);
   const std::string place = graph.fileName + ": " + label;
-  const auto &[element, shape] = input.type;
+  const ElementType element = input.type.element;
+  const llvm::ArrayRef<int64_t> shape = input.type.shape;
   if (element != port.type.element || !matchesShape(port, shape))
     return failAt(place, "is declared as {0}, but is given as {1}",
                   describeType(port), toString(input.type));

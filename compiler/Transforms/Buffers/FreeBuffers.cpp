@@ -1,6 +1,8 @@
+#include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -34,6 +36,30 @@ bool dealsWithHeap(func::FuncOp function) {
           function.walk(findSource).wasInterrupted());
 }
 
+/// Upstream hands flags of ownership round every loop, and asks at run time
+/// even about buffers that no one ever owns.
+void dropIdleConditions(func::FuncOp function) {
+  const BufferViewFlowAnalysis flow(function);
+  auto isNeverFreed = [](Value origin) {
+    Operation *op = origin.getDefiningOp();
+    return op &&
+           (isa<memref::GetGlobalOp>(op) ||
+            op->hasAttr(
+                bufferization::BufferizationDialect::kManualDeallocation));
+  };
+  function.walk([&](bufferization::DeallocOp op) {
+    OpBuilder builder(op);
+    for (auto [buffer, condition] :
+         llvm::zip_equal(op.getMemrefs(), op.getConditionsMutable())) {
+      auto parts = buffer.getDefiningOp<memref::ExtractStridedMetadataOp>();
+      const SmallVector<Value> origins =
+          getOrigins(flow, parts ? parts.getSource() : buffer);
+      if (!origins.empty() && llvm::all_of(origins, isNeverFreed))
+        condition.set(arith::ConstantIntOp::create(builder, op.getLoc(), 0, 1));
+    }
+  });
+}
+
 struct FreeBuffersPass final : impl::FreeBuffersPassBase<FreeBuffersPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
@@ -51,6 +77,7 @@ struct FreeBuffersPass final : impl::FreeBuffersPassBase<FreeBuffersPass> {
       if (failed(bufferization::deallocateBuffersOwnershipBased(function, {},
                                                                 symbols)))
         return signalPassFailure();
+      dropIdleConditions(function);
     }
     for (auto dealloc :
          llvm::to_vector(entry.getOps<bufferization::DeallocOp>()))

@@ -4,8 +4,10 @@
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Passes.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -22,14 +24,33 @@ InFlightDiagnostic remarkOnCore(Operation *op) {
          << op->getName().getStringRef() << " runs on the control core: ";
 }
 
+/// Gives the places of the sparsifier's loops that no launch has taken.
+DenseSet<Location> reportSparseLoops(Operation *root) {
+  DenseSet<Location> places;
+  for (Operation *loop : findCoreOps<scf::ForOp, scf::WhileOp>(root))
+    if (auto reason = dyn_cast_if_present<StringAttr>(
+            loop->removeDiscardableAttr(DeclinedAttrName))) {
+      emitRemark(loop->getLoc())
+          << "a sparse loop runs on one control core: " << reason.getValue();
+      places.insert(loop->getLoc());
+    }
+  return places;
+}
+
 /// Remarks on the loops that access single elements, and on the first op on
 /// vectors of each block.
 void reportUnstructuredWork(Operation *root) {
+  const DenseSet<Location> reported = reportSparseLoops(root);
   DenseSet<Operation *> loops;
   DenseSet<Block *> blocks;
   root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) {
-        if (isa<device::LaunchOp, linalg::LinalgOp, stencil::ApplyOp>(op))
+        if (isa<device::LaunchOp, linalg::LinalgOp, stencil::ApplyOp>(op) ||
+            (isa<LoopLikeOpInterface>(op) && reported.contains(op->getLoc())))
+          return WalkResult::skip();
+        // The sparsifier's sorting functions have the place of the entry.
+        if (auto function = dyn_cast<func::FuncOp>(op);
+            function && function.getName().starts_with("_sparse_"))
           return WalkResult::skip();
         if (isa_and_present<vector::VectorDialect>(op->getDialect()) &&
             blocks.insert(op->getBlock()).second)

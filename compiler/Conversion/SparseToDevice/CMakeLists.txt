@@ -1,0 +1,21 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name SparseToDevice)
+hilt_add_tablegen_target(HiltSparseToDeviceIncGen)
+
+hilt_add_library(HiltSparseToDevice MLIR
+  SOURCES
+    AcrossEntries.cpp
+    BlockProduct.cpp
+    Body.cpp
+    Levels.cpp
+    LinearSum.cpp
+    OuterLoops.cpp
+    Output.cpp
+    Plan.cpp
+    Raising.cpp
+    SparseLaunch.cpp
+    SparseToDevice.cpp
+    Staging.cpp
+    Traversal.cpp
+    WithinEntries.cpp
+  LINK HiltLinalgToDevice)

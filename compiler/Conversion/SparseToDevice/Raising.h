@@ -1,0 +1,19 @@
+// Reads a traversal off the sparsifier's loops.
+#pragma once
+
+#include "compiler/Conversion/LinalgToDevice/Overlaps.h"
+#include "compiler/Conversion/SparseToDevice/Traversal.h"
+
+#include "llvm/Support/Error.h"
+
+namespace hilt::sparse {
+
+/// `root` is the outermost loop of a nest, and stays as it is. The error says
+/// why the nest is no traversal.
+llvm::Expected<Traversal> raiseLoops(mlir::Operation *root,
+                                     const offload::Overlaps &overlaps);
+
+/// What the first step of `root` gets for its result.
+mlir::Value getInitialValue(mlir::OpResult result);
+
+} // namespace hilt::sparse

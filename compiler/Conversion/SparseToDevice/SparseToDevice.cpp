@@ -1,0 +1,141 @@
+// The sparsifier's loops on global memory become launches.
+
+#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/SparseToDevice/LinearSum.h"
+#include "compiler/Conversion/SparseToDevice/OuterLoops.h"
+#include "compiler/Conversion/SparseToDevice/Passes.h"
+#include "compiler/Conversion/SparseToDevice/Raising.h"
+#include "compiler/Conversion/SparseToDevice/SparseLaunch.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Transforms/Diagnostics.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace hilt::sparse {
+
+#define GEN_PASS_DEF_CONVERTSPARSELOOPSTODEVICEPASS
+#include "compiler/Conversion/SparseToDevice/Passes.h.inc"
+
+namespace {
+
+/// If the traversal visits every element of its output, it can start from what
+/// a fill or a copy would have put there. Gives that op, or null.
+Operation *takeOverInitializer(Traversal &traversal,
+                               const offload::Overlaps &overlaps) {
+  const Operand &output = traversal.output;
+  auto isStored = [&](Axis axis) {
+    return traversal.coordinates[axis.number].array.buffer != nullptr;
+  };
+  if (!traversal.ownsOutput || traversal.start || output.coordinates.empty() ||
+      llvm::any_of(output.coordinates, isStored))
+    return nullptr;
+  auto type = cast<MemRefType>(output.buffer.getType());
+  if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
+      type.getNumElements() != output.countTable())
+    return nullptr;
+  linalg::LinalgOp op = offload::findInitializer(traversal.root, output.buffer,
+                                                 overlaps, /*anyFill=*/true);
+  const std::optional<offload::Move> move =
+      op ? offload::matchMove(op) : std::nullopt;
+  if (!move || !(move->isFill() || (move->source.value.getType() == type &&
+                                    move->source.map == move->target.map)))
+    return nullptr;
+  traversal.start = move->source.value;
+  return op;
+}
+
+struct ConvertSparseLoopsToDevicePass final
+    : impl::ConvertSparseLoopsToDevicePassBase<ConvertSparseLoopsToDevicePass> {
+  using Base::Base;
+
+  Machine getMachine() const {
+    return {.columns = columns,
+            .rows = rows,
+            .scratchpadBytes = scratchpadBytes,
+            .width = vectorWidth,
+            .linkBytes = linkBytes,
+            .globalBytes = globalBytes,
+            .crossbars = crossbars,
+            .crossbarRows = crossbarRows,
+            .crossbarColumns = crossbarColumns,
+            .adcCount = adcCount,
+            .chunkEntries = chunkEntries,
+            .wholeRows = wholeRows,
+            .doubleBuffer = doubleBuffer};
+  }
+
+  llvm::Error offloadTraversal(Operation *root) {
+    const offload::Overlaps overlaps(
+        root->getParentOfType<FunctionOpInterface>());
+    llvm::Expected<Traversal> traversal = raiseLoops(root, overlaps);
+    if (!traversal)
+      return traversal.takeError();
+    Type element = traversal->body.result.getType();
+    if (strictFp && isa<FloatType>(element) && traversal->reducesEntries())
+      return llvm::createStringError(
+          "sw.strict_fp keeps the order of its reduction");
+    // A reduction that the loops return gathers in a buffer of its own.
+    if (!traversal->output.buffer) {
+      OpBuilder builder(root);
+      traversal->output.buffer = memref::AllocOp::create(
+          builder, root->getLoc(), MemRefType::get({}, element));
+    }
+    llvm::Expected<Plan> plan = makePlan(*traversal, getMachine());
+    if (!plan)
+      return plan.takeError();
+    Operation *initializer =
+        plan->strips == 1 ? takeOverInitializer(*traversal, overlaps) : nullptr;
+    const auto results = llvm::filter_to_vector(
+        root->getResults(), [](Value result) { return !result.use_empty(); });
+    ImplicitLocOpBuilder builder(root->getLoc(), root);
+    for (OpResult result : results)
+      memref::StoreOp::create(builder, getInitialValue(result),
+                              traversal->output.buffer);
+    emitLaunch(*traversal, *plan);
+    for (OpResult result : results)
+      result.replaceAllUsesWith(
+          memref::LoadOp::create(builder, traversal->output.buffer));
+    if (initializer)
+      initializer->erase();
+    root->erase();
+    return llvm::Error::success();
+  }
+
+  void convert(Operation *root) {
+    llvm::Error error = offloadTraversal(root);
+    if (!error)
+      return;
+    const std::string reason = llvm::toString(std::move(error));
+    auto loop = dyn_cast<scf::ForOp>(root);
+    if (!loop || !hasIndependentSteps(loop))
+      return declineOffload(root, reason);
+    emitRemark(root->getLoc())
+        << "a sparse loop runs on the control cores of all tiles: " << reason;
+    spreadSteps(loop, columns, rows);
+  }
+
+  void runOnOperation() override {
+    if (llvm::is_contained<unsigned>({columns, rows, vectorWidth, linkBytes,
+                                      globalBytes, crossbarRows,
+                                      crossbarColumns, adcCount},
+                                     0U)) {
+      getOperation()->emitError("the sizes of the hardware must not be 0");
+      return signalPassFailure();
+    }
+    SmallVector<Operation *> roots;
+    getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (isSparseLoop(op))
+        roots.push_back(op);
+      return isSparseLoop(op) || isa<device::LaunchOp>(op)
+                 ? WalkResult::skip()
+                 : WalkResult::advance();
+    });
+    for (Operation *root : roots)
+      convert(root);
+  }
+};
+
+} // namespace
+} // namespace hilt::sparse

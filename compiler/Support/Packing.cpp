@@ -1,0 +1,419 @@
+#include "compiler/Support/Packing.h"
+
+#include "compiler/Support/Status.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cstring>
+
+namespace hilt {
+namespace {
+
+using Kind = SparseLevel::Kind;
+
+/// Of one level. So many words fill global memory.
+constexpr int64_t MaxPositions = int64_t{1} << 28;
+
+ElementType getIndexElement(unsigned bits) {
+  using enum ElementType;
+  return bits == 8    ? U8
+         : bits == 16 ? U16
+         : bits == 32 ? U32
+         : bits == 64 ? U64
+                      : I64;
+}
+
+int64_t getWord(const Tensor &field, int64_t number) {
+  int64_t word = 0;
+  llvm::copy(field.getValue(number), reinterpret_cast<uint8_t *>(&word));
+  return word;
+}
+
+void setWord(Tensor &field, int64_t number, int64_t word) {
+  const size_t size = getByteSize(field.type.element);
+  std::memcpy(&field.bytes[number * size], &word, size);
+}
+
+//===----------------------------------------------------------------------===//
+// Packing
+//===----------------------------------------------------------------------===//
+
+class Packer {
+public:
+  Packer(const Tensor &tensor, const SparseFormat &format)
+      : tensor(tensor), format(format) {}
+
+  llvm::Expected<PackedTensor> run() {
+    if (llvm::Error error = checkBlocks())
+      return error;
+    sortEntries();
+    if (llvm::Error error = measure())
+      return error;
+    PackedTensor packed{
+        {tensor.type.element, tensor.type.shape, format, occupancy}, {}};
+    for (const TensorType &type : getFieldTypes(packed.type))
+      packed.fields.push_back({type, std::vector<uint8_t>(type.getByteSize())});
+    fill(packed.fields);
+    return packed;
+  }
+
+private:
+  llvm::Error checkBlocks() const {
+    for (const SparseLevel &level : format.levels)
+      if (const int64_t size = tensor.type.shape[level.dimension];
+          size % level.divisor != 0)
+        return fail(Status::Invalid,
+                    "blocks of {0} do not divide the size {1} of dimension {2}",
+                    level.divisor, size, level.dimension);
+    return llvm::Error::success();
+  }
+
+  int64_t getCoordinate(int64_t entry, unsigned level) const {
+    const SparseLevel &its = format.levels[level];
+    return its.getCoordinate(tensor.getIndices(entry)[its.dimension]);
+  }
+
+  /// The first level at which two entries differ.
+  unsigned findFork(int64_t a, int64_t b) const {
+    unsigned level = 0;
+    while (level < format.levels.size() &&
+           getCoordinate(a, level) == getCoordinate(b, level))
+      ++level;
+    return level;
+  }
+
+  void sortEntries() {
+    order.resize(tensor.getNumValues());
+    std::iota(order.begin(), order.end(), 0);
+    auto precedes = [&](int64_t a, int64_t b) {
+      const unsigned level = findFork(a, b);
+      return level < format.levels.size() &&
+             getCoordinate(a, level) < getCoordinate(b, level);
+    };
+    if (!llvm::is_sorted(order, precedes))
+      llvm::sort(order, precedes);
+    forks.resize(order.size());
+    for (size_t i = 1; i < order.size(); ++i)
+      forks[i] = findFork(order[i - 1], order[i]);
+  }
+
+  int64_t countIndices(unsigned dimension) const {
+    std::vector<int32_t> indices;
+    indices.reserve(order.size());
+    for (const int64_t entry : order)
+      indices.push_back(tensor.getIndices(entry)[dimension]);
+    llvm::sort(indices);
+    return llvm::unique(indices) - indices.begin();
+  }
+
+  llvm::Error checkLevel(unsigned number) const {
+    const SparseLevel &level = format.levels[number];
+    const int64_t count = occupancy.positions[number];
+    auto exceeds = [](int64_t word, unsigned bits) {
+      return bits != 0 && word > 0 && !llvm::isUIntN(bits, word);
+    };
+    if (count > MaxPositions)
+      return fail(Status::Invalid,
+                  "level {0} would have {1} positions, and the limit is {2}",
+                  number, count, MaxPositions);
+    if (level.hasPositions() && exceeds(count, format.positionBits))
+      return fail(Status::Invalid,
+                  "level {0} has {1} positions, which {2} bits cannot count",
+                  number, count, format.positionBits);
+    if (const int64_t size = level.getSize(tensor.type.shape);
+        level.kind != Kind::Dense && exceeds(size - 1, format.coordinateBits))
+      return fail(Status::Invalid,
+                  "level {0} has {1} coordinates, which {2} bits cannot count",
+                  number, size, format.coordinateBits);
+    if (level.kind != Kind::Dense && level.isUnique &&
+        occupancy.prefixes[number] != count)
+      return fail(Status::Invalid,
+                  "level {0} is unique and a singleton follows it, but two "
+                  "entries share a coordinate there",
+                  number);
+    return llvm::Error::success();
+  }
+
+  llvm::Error measure() {
+    for (const unsigned level : llvm::seq<unsigned>(format.levels.size()))
+      occupancy.prefixes.push_back(
+          llvm::count_if(forks, [&](unsigned fork) { return fork <= level; }));
+    for (const unsigned dimension :
+         llvm::seq<unsigned>(tensor.type.shape.size()))
+      occupancy.indices.push_back(countIndices(dimension));
+    int64_t count = 1;
+    for (auto [number, level] : llvm::enumerate(format.levels)) {
+      if (level.kind == Kind::Dense)
+        count *= level.getSize(tensor.type.shape);
+      else
+        count = occupancy.prefixes[format.skipSingletons(number) - 1];
+      occupancy.positions.push_back(count);
+      if (llvm::Error error = checkLevel(number))
+        return error;
+    }
+    return llvm::Error::success();
+  }
+
+  /// Moves each entry's position on from the level above to a compressed one,
+  /// and writes where the children of each parent begin.
+  void fillPositions(unsigned level, Tensor &field) {
+    const int64_t stride =
+        format.levels[level].kind == Kind::LooseCompressed ? 2 : 1;
+    const unsigned end = format.skipSingletons(level);
+    int64_t count = 0;
+    int64_t written = 0;
+    auto writeUpTo = [&](int64_t last) {
+      while (written <= last)
+        setWord(field, written++, count);
+    };
+    for (auto [position, fork] : llvm::zip_equal(positions, forks)) {
+      writeUpTo(position * stride);
+      count += fork < end;
+      position = count - 1;
+    }
+    writeUpTo(field.getNumValues() - 1);
+  }
+
+  void fill(llvm::MutableArrayRef<Tensor> fields) {
+    positions.resize(order.size());
+    Tensor *next = fields.begin();
+    Tensor *coordinates = nullptr;
+    int64_t column = 0;
+    for (auto [number, level] : llvm::enumerate(format.levels)) {
+      if (level.kind == Kind::Dense) {
+        const int64_t size = level.getSize(tensor.type.shape);
+        for (auto [position, entry] : llvm::zip_equal(positions, order))
+          position = position * size + getCoordinate(entry, number);
+        continue;
+      }
+      if (level.hasPositions())
+        fillPositions(number, *next++);
+      column = level.isInterleaved ? column + 1 : 0;
+      if (column == 0)
+        coordinates = next++;
+      const int64_t width = coordinates->getNumValues() /
+                            std::max<int64_t>(occupancy.positions[number], 1);
+      for (auto [position, entry] : llvm::zip_equal(positions, order))
+        setWord(*coordinates, position * width + column,
+                getCoordinate(entry, number));
+    }
+    const size_t size = getByteSize(tensor.type.element);
+    for (auto [position, entry] : llvm::zip_equal(positions, order))
+      llvm::copy(tensor.getValue(entry), &next->bytes[position * size]);
+  }
+
+  const Tensor &tensor;
+  const SparseFormat &format;
+  Occupancy occupancy;
+  /// The entries in the order of the levels. For each of them, the first level
+  /// at which it differs from the one before, and its position in the level
+  /// that is being filled.
+  std::vector<int64_t> order;
+  std::vector<uint8_t> forks;
+  std::vector<int64_t> positions;
+};
+
+//===----------------------------------------------------------------------===//
+// Unpacking
+//===----------------------------------------------------------------------===//
+
+class Unpacker {
+public:
+  Unpacker(llvm::ArrayRef<Tensor> fields, const SparseFormat &format,
+           ElementType element, llvm::ArrayRef<int64_t> shape)
+      : format(format), arrays(format.levels.size()),
+        entries(Tensor::getSparse(element, shape)), indices(shape.size()) {
+    for (auto [field, tensor] : llvm::zip(format.getFields(), fields)) {
+      if (field.kind == SparseField::Kind::Values)
+        values = &tensor;
+      else if (field.kind == SparseField::Kind::Positions)
+        arrays[field.level].positions = &tensor;
+      else
+        for (const unsigned column : llvm::seq(field.width)) {
+          Arrays &level = arrays[field.level + column];
+          level = {level.positions, &tensor, field.width, column};
+        }
+    }
+  }
+
+  llvm::Expected<Tensor> run() {
+    if (llvm::Error error = visit(0, 0))
+      return error;
+    Tensor sorted = Tensor::getSparse(entries.type.element, entries.type.shape);
+    llvm::ArrayRef<int32_t> last;
+    for (const int64_t entry : entries.getRowMajorOrder()) {
+      const llvm::ArrayRef<int32_t> at = entries.getIndices(entry);
+      if (std::exchange(last, at) == at)
+        return fail(Status::Mismatch, "it holds the entry [{0}] twice",
+                    llvm::iterator_range(at));
+      sorted.addEntry(at, entries.getValue(entry));
+    }
+    return sorted;
+  }
+
+private:
+  struct Arrays {
+    const Tensor *positions = nullptr;
+    const Tensor *coordinates = nullptr;
+    int64_t width = 1;
+    int64_t column = 0;
+  };
+  using Range = std::pair<int64_t, int64_t>;
+
+  llvm::Expected<Range> getChildren(unsigned number, int64_t parent) const {
+    const SparseLevel &level = format.levels[number];
+    const Arrays &its = arrays[number];
+    if (level.kind == Kind::Dense) {
+      const int64_t size = level.getSize(entries.type.shape);
+      return Range(parent * size, (parent + 1) * size);
+    }
+    Range range(parent, parent + 1);
+    if (level.hasPositions()) {
+      const int64_t first =
+          level.kind == Kind::LooseCompressed ? 2 * parent : parent;
+      if (first + 1 >= its.positions->getNumValues())
+        return fail(Status::Mismatch, "level {0} has too few positions",
+                    number);
+      range = {getWord(*its.positions, first),
+               getWord(*its.positions, first + 1)};
+    }
+    if (const int64_t count = its.coordinates->getNumValues() / its.width;
+        range.first < 0 || range.first > range.second || range.second > count)
+      return fail(Status::Mismatch,
+                  "level {0} has {1} coordinates, but a range from {2} to {3}",
+                  number, count, range.first, range.second);
+    return range;
+  }
+
+  llvm::Error visit(unsigned number, int64_t parent) {
+    if (number == format.levels.size()) {
+      if (std::max(parent, entries.getNumValues()) >= values->getNumValues())
+        return fail(Status::Mismatch, "it has too few values");
+      entries.addEntry(indices, values->getValue(parent));
+      return llvm::Error::success();
+    }
+    llvm::Expected<Range> range = getChildren(number, parent);
+    if (!range)
+      return range.takeError();
+    const SparseLevel &level = format.levels[number];
+    const Arrays &its = arrays[number];
+    int32_t &index = indices[level.dimension];
+    const int32_t base = index;
+    int64_t previous = 0;
+    for (int64_t position = range->first; position < range->second;
+         ++position) {
+      const int64_t coordinate =
+          its.coordinates
+              ? getWord(*its.coordinates, position * its.width + its.column)
+              : position - range->first;
+      if (coordinate < 0 || coordinate >= level.getSize(entries.type.shape))
+        return fail(Status::Mismatch,
+                    "the coordinate {0} of level {1} is out of range",
+                    coordinate, number);
+      if (std::exchange(previous, coordinate) > coordinate && level.isOrdered)
+        return fail(Status::Mismatch,
+                    "level {0} is out of order at position {1}", number,
+                    position);
+      index = static_cast<int32_t>(base + coordinate * level.divisor);
+      if (llvm::Error error = visit(number + 1, position))
+        return error;
+    }
+    index = base;
+    return llvm::Error::success();
+  }
+
+  const SparseFormat &format;
+  std::vector<Arrays> arrays;
+  const Tensor *values = nullptr;
+  /// In the order of the levels.
+  Tensor entries;
+  std::vector<int32_t> indices;
+};
+
+int64_t countWords(const SparseField &field, const SparseFormat &format,
+                   const Occupancy &occupancy) {
+  if (field.kind != SparseField::Kind::Positions)
+    return occupancy.positions[field.level] * field.width;
+  const int64_t parents =
+      field.level == 0 ? 1 : occupancy.positions[field.level - 1];
+  return format.levels[field.level].kind == Kind::LooseCompressed
+             ? 2 * parents + 1
+             : parents + 1;
+}
+
+} // namespace
+
+llvm::Expected<PackedTensor> pack(const Tensor &tensor,
+                                  const SparseFormat &format) {
+  return Packer(tensor, format).run();
+}
+
+llvm::Error giveFormat(Tensor &tensor, const SparseFormat &format) {
+  llvm::Expected<PackedTensor> packed = pack(tensor, format);
+  if (packed)
+    tensor.type = std::move(packed->type);
+  return packed.takeError();
+}
+
+std::vector<TensorType> getFieldTypes(const TensorType &type) {
+  if (!type.format)
+    return {type};
+  const SparseFormat &format = *type.format;
+  std::vector<TensorType> types;
+  for (const SparseField &field : format.getFields())
+    types.push_back(
+        {field.kind == SparseField::Kind::Values
+             ? type.element
+             : getIndexElement(field.kind == SparseField::Kind::Positions
+                                   ? format.positionBits
+                                   : format.coordinateBits),
+         {type.occupancy ? countWords(field, format, *type.occupancy)
+                         : TensorType::Dynamic}});
+  if (!type.occupancy)
+    types.push_back({ElementType::I64, {std::ssize(format.levels)}});
+  return types;
+}
+
+llvm::Expected<Tensor> unpack(llvm::ArrayRef<Tensor> fields,
+                              const TensorType &type) {
+  if (!type.format)
+    return fields.front();
+  llvm::SmallVector<int64_t, 4> shape = type.shape;
+  if (!type.occupancy)
+    for (auto [number, level] : llvm::enumerate(type.format->levels)) {
+      const int64_t size = getWord(fields.back(), static_cast<int64_t>(number));
+      if (size < 0 || size > TensorType::MaxSparseSize / level.divisor)
+        return fail(Status::Mismatch, "level {0} has the size {1}", number,
+                    size);
+      if (level.modulus == 0)
+        shape[level.dimension] = size * level.divisor;
+    }
+  return Unpacker(fields, *type.format, type.element, shape).run();
+}
+
+llvm::Expected<KernelOutputs>
+unpackOutputs(std::vector<Tensor> fields, llvm::ArrayRef<TensorType> arguments,
+              llvm::ArrayRef<TensorType> results) {
+  KernelOutputs outputs;
+  llvm::MutableArrayRef<Tensor> rest = fields;
+  for (auto [role, types, tensors] :
+       {std::tuple{"argument", arguments, &outputs.arguments},
+        {"result", results, &outputs.results}}) {
+    for (const TensorType &type : types) {
+      const size_t count = getFieldTypes(type).size();
+      llvm::Expected<Tensor> tensor = type.format
+                                          ? unpack(rest.take_front(count), type)
+                                          : std::move(rest.front());
+      if (!tensor)
+        return fail(Status::Mismatch, "{0} {1} is no valid sparse tensor: {2}",
+                    role, tensors->size(), llvm::toString(tensor.takeError()));
+      tensors->push_back(std::move(*tensor));
+      rest = rest.drop_front(count);
+    }
+  }
+  return outputs;
+}
+
+} // namespace hilt
