@@ -163,6 +163,7 @@ private:
   /// Generates the inputs that are not given.
   llvm::Error addSet(llvm::StringRef label, GivenInputs given) {
     const int64_t batch = getBatch(given);
+    const std::vector<TensorType> types = deduceTypes(given);
     DataSet &set = loaded.sets.emplace_back(DataSet{.label = label.str()});
     llvm::SmallVector<unsigned> generated;
     for (unsigned index = 0; index < source.getInputs().size(); ++index) {
@@ -171,7 +172,8 @@ private:
         input = std::move(given[index]);
       } else {
         generated.push_back(index);
-        if (llvm::Error error = generate(index, batch).moveInto(input))
+        if (llvm::Error error =
+                generate(index, types[index], batch).moveInto(input))
           return error;
       }
       totalBytes += input.getNumValues() * getByteSize(input.type.element);
@@ -201,9 +203,26 @@ private:
     return 1;
   }
 
-  llvm::Expected<Tensor> generate(unsigned index, int64_t batch) {
+  /// The types of the arguments, with the open sizes that others decide.
+  std::vector<TensorType> deduceTypes(const GivenInputs &given) const {
+    std::vector<TensorType> types;
+    for (auto [index, port] : llvm::enumerate(source.getInputs()))
+      types.push_back(given.contains(index) ? given.at(index).type : port.type);
+    std::map<unsigned, int64_t> sizes;
+    for (auto [type, classes] : llvm::zip(types, source.getSizeClasses()))
+      for (auto [size, its] : llvm::zip(type.shape, classes))
+        if (size != TensorType::Dynamic)
+          sizes.try_emplace(its, size);
+    for (auto [type, classes] : llvm::zip(types, source.getSizeClasses()))
+      for (auto [size, its] : llvm::zip(type.shape, classes))
+        if (size == TensorType::Dynamic && sizes.contains(its))
+          size = sizes[its];
+    return types;
+  }
+
+  llvm::Expected<Tensor> generate(unsigned index, TensorType type,
+                                  int64_t batch) {
     const Port &port = source.getInputs()[index];
-    TensorType type = port.type;
     if (source.isOnnx()) {
       if (hasOpenBatch(port))
         type.shape.front() = batch;

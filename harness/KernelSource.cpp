@@ -46,6 +46,12 @@ llvm::Expected<KernelSource> KernelSource::load(llvm::StringRef path) {
   return KernelSource(*model, finishHash(hasher));
 }
 
+llvm::ArrayRef<SizeClasses::value_type> KernelSource::getSizeClasses() const {
+  if (const auto *kernel = std::get_if<Kernel>(&contents))
+    return kernel->getSizeClasses();
+  return {};
+}
+
 std::string KernelSource::getProgramKey(llvm::ArrayRef<Tensor> values) const {
   llvm::BLAKE3 hasher;
   for (auto [port, value] : llvm::zip_equal(inputs, values)) {

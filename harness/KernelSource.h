@@ -32,6 +32,8 @@ public:
 
   llvm::ArrayRef<Port> getInputs() const { return inputs; }
   llvm::ArrayRef<Port> getOutputs() const { return outputs; }
+  /// Of the inputs. Empty for an ONNX model.
+  llvm::ArrayRef<SizeClasses::value_type> getSizeClasses() const;
 
   /// Equal for sets of inputs that one program serves: those with the same
   /// types, and the same values where these decide a shape.

@@ -3,6 +3,7 @@
 #include "harness/Elements.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
@@ -53,24 +54,48 @@ Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument,
   return tensor;
 }
 
-Tensor generateEntries(const TensorType &type, uint64_t seed,
-                       unsigned argument) {
-  constexpr uint64_t MaxEntries = 1 << 20;
-  uint64_t elements = 1;
-  for (const int64_t size : type.shape)
-    elements = llvm::SaturatingMultiply<uint64_t>(elements, size);
-  const uint64_t count = std::min(
-      {llvm::divideCeil(elements, 8),
-       4 * static_cast<uint64_t>(llvm::sum_of(type.shape)), MaxEntries});
-  std::seed_seq sequence{llvm::Lo_32(seed), llvm::Hi_32(seed), argument, 1U};
-  std::mt19937_64 engine(sequence);
+/// Distinct places in a grid, up to `most` of them.
+static std::set<std::vector<int32_t>> choosePlaces(llvm::ArrayRef<int64_t> grid,
+                                                   uint64_t most,
+                                                   std::mt19937_64 &engine) {
+  uint64_t cells = 1;
+  for (const int64_t size : grid)
+    cells = llvm::SaturatingMultiply<uint64_t>(cells, size);
+  const uint64_t count =
+      std::min({llvm::divideCeil(cells, 8),
+                4 * static_cast<uint64_t>(llvm::sum_of(grid)), most});
   std::set<std::vector<int32_t>> places;
   while (places.size() < count) {
     std::vector<int32_t> place;
-    for (const int64_t size : type.shape)
+    for (const int64_t size : grid)
       place.push_back(static_cast<int32_t>(engine() % size));
     places.insert(std::move(place));
   }
+  return places;
+}
+
+Tensor generateEntries(const TensorType &type, uint64_t seed,
+                       unsigned argument) {
+  constexpr int64_t MaxEntries = 1 << 20;
+  llvm::SmallVector<int64_t, 4> grid = type.shape;
+  llvm::SmallVector<int64_t> block(grid.size(), 1);
+  const SparseFormat format = type.format.value_or(SparseFormat());
+  for (const SparseLevel &level : format.levels) {
+    grid[level.dimension] /= level.divisor;
+    block[level.dimension] *= level.divisor;
+  }
+  const int64_t blockSize = llvm::product_of(block);
+  std::seed_seq sequence{llvm::Lo_32(seed), llvm::Hi_32(seed), argument, 1U};
+  std::mt19937_64 engine(sequence);
+  std::set<std::vector<int32_t>> places;
+  for (const auto &cell : choosePlaces(grid, MaxEntries / blockSize, engine))
+    for (const int64_t element : llvm::seq(blockSize)) {
+      std::vector<int32_t> place;
+      for (auto [index, size, within] :
+           llvm::zip_equal(cell, block, delinearize(block, element)))
+        place.push_back(static_cast<int32_t>(index * size + within));
+      places.insert(std::move(place));
+    }
   const Tensor values =
       generateInput({type.element, {std::ssize(places)}}, seed, argument);
   Tensor tensor = Tensor::getSparse(type.element, type.shape);

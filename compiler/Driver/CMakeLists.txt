@@ -3,6 +3,7 @@ hilt_add_library(HiltKernel MLIR
   SOURCES
     Kernel.cpp
     Registry.cpp
+    SizeClasses.cpp
     SourceText.cpp
   LINK
     HiltDeviceTransforms

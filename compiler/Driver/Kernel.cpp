@@ -142,6 +142,7 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
     kernel.stencilProgram = stencil::containsStencilOps(*module);
     kernel.argumentTypes = std::move(signature->arguments);
     kernel.resultTypes = std::move(signature->results);
+    kernel.sizeClasses = findSizeClasses(entry);
     return std::move(kernel);
   });
 }
@@ -185,16 +186,21 @@ static void retype(BlockArgument argument, Type type) {
   argument.replaceAllUsesExcept(cast, cast);
 }
 
-/// Gives `argument` the encoding of `format`, and its users a conversion.
+/// Gives `argument` the encoding of `format` and a shape of whole blocks, and
+/// its users the cast that --fold-reencodings resolves.
 static void reencode(BlockArgument argument, const SparseFormat &format) {
   auto declared = cast<RankedTensorType>(argument.getType());
-  argument.setType(declared.cloneWithEncoding(
+  SmallVector<int64_t> shape(declared.getRank(), 1);
+  for (const SparseLevel &level : format.levels)
+    shape[level.dimension] *= level.getSize(declared.getShape());
+  argument.setType(RankedTensorType::get(
+      shape, declared.getElementType(),
       withFormat(sparse_tensor::getSparseTensorEncoding(declared), format)));
   auto builder = OpBuilder::atBlockBegin(argument.getOwner());
-  auto convert = sparse_tensor::ConvertOp::create(builder, argument.getLoc(),
-                                                  declared, argument);
-  convert->setAttr(ReencodedAttrName, builder.getUnitAttr());
-  argument.replaceAllUsesExcept(convert, convert);
+  auto cast = UnrealizedConversionCastOp::create(builder, argument.getLoc(),
+                                                 declared, argument);
+  cast->setAttr(ReencodedAttrName, builder.getUnitAttr());
+  argument.replaceAllUsesExcept(cast.getResult(0), cast);
 }
 
 static LogicalResult specializeArgument(func::FuncOp entry,

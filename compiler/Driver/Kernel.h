@@ -2,6 +2,7 @@
 // function.
 #pragma once
 
+#include "compiler/Driver/SizeClasses.h"
 #include "compiler/Support/TensorType.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -42,6 +43,7 @@ public:
   /// those with the attribute `hilt.unsigned`, are U8 to U64.
   llvm::ArrayRef<TensorType> getArgumentTypes() const { return argumentTypes; }
   llvm::ArrayRef<TensorType> getResultTypes() const { return resultTypes; }
+  const SizeClasses &getSizeClasses() const { return sizeClasses; }
 
   /// A fresh module whose entry function takes exactly `types`, as scalars,
   /// tensors, memrefs of identity layout or stencil fields. Its body is as
@@ -60,6 +62,7 @@ private:
   bool stencilProgram = false;
   std::vector<TensorType> argumentTypes;
   std::vector<TensorType> resultTypes;
+  SizeClasses sizeClasses;
 };
 
 } // namespace hilt

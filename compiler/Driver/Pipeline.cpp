@@ -60,9 +60,7 @@ static void buildSpecialize(const Config &config, OpPassManager &pm) {
 
 /// Upstream's sparsifier, without its bufferization of the dense ops.
 static void buildSparsify(OpPassManager &pm) {
-  pm.addPass(createNormalizeSparseOpsPass());
-  pm.addPass(createPreSparsificationRewritePass());
-  pm.addPass(createSparseReinterpretMapPass());
+  buildSparsifierPreparation(pm);
   pm.addPass(createSparsifyLinalgPass());
   pm.addPass(createStageSparseOperationsPass());
   pm.addPass(createLowerSparseOpsToForeachPass(/*enableRT=*/false,
@@ -75,9 +73,13 @@ static void buildSparsify(OpPassManager &pm) {
       createSparseTensorCodegenPass(/*createSparseDeallocs=*/false,
                                     /*enableBufferInitialization=*/false));
   pm.addPass(createSparseBufferRewritePass());
+  pm.addPass(createMendSliceFiltersPass());
   pm.addPass(createBindSparseStoragePass());
   // Sizes fold through specifiers, but only LLVM's structs can be inlined.
-  pm.addPass(createCanonicalizerPass());
+  // Upstream cannot lower a select of specifiers.
+  pm.addPass(createCanonicalizerPass(
+      GreedyRewriteConfig().setUseTopDownTraversal(),
+      {"(anonymous namespace)::ConvertTrivialIfToSelect"}));
   pm.addPass(createStorageSpecifierToLLVMPass());
   pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   pm.addPass(createSymbolDCEPass());

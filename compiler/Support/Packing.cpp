@@ -46,8 +46,6 @@ public:
       : tensor(tensor), format(format) {}
 
   llvm::Expected<PackedTensor> run() {
-    if (llvm::Error error = checkBlocks())
-      return error;
     sortEntries();
     if (llvm::Error error = measure())
       return error;
@@ -60,16 +58,6 @@ public:
   }
 
 private:
-  llvm::Error checkBlocks() const {
-    for (const SparseLevel &level : format.levels)
-      if (const int64_t size = tensor.type.shape[level.dimension];
-          size % level.divisor != 0)
-        return fail(Status::Invalid,
-                    "blocks of {0} do not divide the size {1} of dimension {2}",
-                    level.divisor, size, level.dimension);
-    return llvm::Error::success();
-  }
-
   int64_t getCoordinate(int64_t entry, unsigned level) const {
     const SparseLevel &its = format.levels[level];
     return its.getCoordinate(tensor.getIndices(entry)[its.dimension]);
@@ -291,7 +279,8 @@ private:
     if (number == format.levels.size()) {
       if (std::max(parent, entries.getNumValues()) >= values->getNumValues())
         return fail(Status::Mismatch, "it has too few values");
-      entries.addEntry(indices, values->getValue(parent));
+      if (llvm::equal(indices, entries.type.shape, std::less()))
+        entries.addEntry(indices, values->getValue(parent));
       return llvm::Error::success();
     }
     llvm::Expected<Range> range = getChildren(number, parent);
@@ -351,6 +340,12 @@ llvm::Expected<PackedTensor> pack(const Tensor &tensor,
 }
 
 llvm::Error giveFormat(Tensor &tensor, const SparseFormat &format) {
+  for (const SparseLevel &level : format.levels)
+    if (const int64_t size = tensor.type.shape[level.dimension];
+        size % level.divisor != 0)
+      return fail(Status::Invalid,
+                  "blocks of {0} do not divide the size {1} of dimension {2}",
+                  level.divisor, size, level.dimension);
   llvm::Expected<PackedTensor> packed = pack(tensor, format);
   if (packed)
     tensor.type = std::move(packed->type);

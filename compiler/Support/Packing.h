@@ -20,7 +20,7 @@ llvm::Expected<PackedTensor> pack(const Tensor &tensor,
                                   const SparseFormat &format);
 
 /// Makes a sparse tensor fit to be an input, by giving it the type that pack()
-/// does.
+/// does. As in MLIR, its blocks must be whole.
 llvm::Error giveFormat(Tensor &tensor, const SparseFormat &format);
 
 /// The types of the fields of an argument. A result has no occupancy, so its

@@ -18,8 +18,9 @@ struct SparseLevel {
   int64_t getCoordinate(int64_t index) const {
     return modulus != 0 ? index % modulus : index / divisor;
   }
+  /// The last block may reach beyond the shape.
   int64_t getSize(llvm::ArrayRef<int64_t> shape) const {
-    return modulus != 0 ? modulus : shape[dimension] / divisor;
+    return modulus != 0 ? modulus : (shape[dimension] + divisor - 1) / divisor;
   }
   bool operator==(const SparseLevel &) const = default;
 

@@ -9,4 +9,7 @@ namespace hilt {
 #define GEN_PASS_REGISTRATION
 #include "compiler/Transforms/Passes.h.inc"
 
+/// All that precedes upstream's sparsifier, for the device and the reference.
+void buildSparsifierPreparation(mlir::OpPassManager &pm);
+
 } // namespace hilt

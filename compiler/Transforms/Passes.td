@@ -25,7 +25,8 @@ def NormalizeTensorsPass : Pass<"normalize-tensors"> {
     A pad whose body may fail is evaluated only on its border. A linalg op that
     writes part of its destination keeps the rest, and a select may choose between
     shapes. `tensor.bitcast`, a softmax on buffers, a `to_tensor` without `restrict`
-    and a `materialize_in_destination` of tensors get forms that bufferize.
+    and a `materialize_in_destination` of tensors get forms that bufferize. Concats
+    of sparse tensors, and elementwise ops that give one, keep their encodings.
   }];
   let dependentDialects = ["::mlir::affine::AffineDialect",
                            "::mlir::arith::ArithDialect",
@@ -53,23 +54,50 @@ def NormalizeVectorsPass : Pass<"normalize-vectors"> {
 def FoldReencodingsPass : Pass<"fold-reencodings", "::mlir::ModuleOp"> {
   let summary = "Let linalg ops read an argument in the format that it is stored in";
   let description = [{
-    An argument that is stored in another format than it declares is converted
-    back by a `sparse_tensor.convert` with the attribute `hilt.reencoded`. Each
-    linalg op that the sparsifier can give any format reads the argument instead.
-    It is infeasible to change which zeros are stored, if some op can tell.
+    An argument that is stored in another format than it declares reaches its
+    users through an unrealized cast with the attribute `hilt.reencoded`. Each
+    linalg op that the sparsifier can give any format reads the argument instead,
+    and other ops read a conversion. If the argument has grown to whole blocks,
+    the dense operands are padded to match. It is infeasible to change which
+    zeros are stored, if some op can tell.
   }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::tensor::TensorDialect"];
 }
 
-def NormalizeSparseOpsPass : Pass<"normalize-sparse-ops"> {
+def NormalizeSparseOpsPass : Pass<"normalize-sparse-ops", "::mlir::ModuleOp"> {
   let summary = "Respell ops on sparse tensors that upstream refuses or gets wrong";
   let description = [{
-    Named ops become generic. Each op that inserts gets an empty tensor of its own,
-    and each that updates values gets a copy. Prints and deallocations go, and
-    files are refused. The host reference starts from the result too.
+    Named ops become generic, and each use of an empty tensor gets one of its own.
+    The type of a slice gives its bounds. A cast that opens or closes a size becomes
+    a call, and a select a branch. A dense product that is sampled gets the form
+    that upstream fuses. Prints and deallocations go, and files are refused.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::func::FuncDialect",
                            "::mlir::linalg::LinalgDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def DensifyUnknownOpsPass : Pass<"densify-unknown-ops", "::mlir::ModuleOp"> {
+  let summary = "Let ops that the sparsifier does not know work on dense copies";
+  let description = [{
+    Their sparse operands and results are converted, with a remark that says why.
+  }];
+}
+
+def NormalizeSparseLinalgPass : Pass<"normalize-sparse-linalg", "::mlir::ModuleOp"> {
+  let summary = "Give generic ops on sparse tensors forms that upstream lowers rightly";
+  let description = [{
+    An op that inserts starts from an empty tensor, and one that updates values from
+    a copy. A size of just one block is left open. A reduction into a sparse tensor
+    moves from a loop or a branch into a function.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::func::FuncDialect",
                            "::mlir::scf::SCFDialect",
                            "::mlir::tensor::TensorDialect"];
 }
@@ -78,8 +106,9 @@ def SparsifyLinalgPass : Pass<"sparsify-linalg", "::mlir::ModuleOp"> {
   let summary = "Run upstream's sparsifier, and leave dense ops on tensors";
   let description = [{
     Each op with a sparse input and a dense result gets a buffer of its own to
-    store into, so that the loops change no tensor. An op for which the sparsifier
-    emits no loops is an error that gives the cause.
+    store into, so that the loops change no tensor. A sparse result with the entries
+    of the one sparse input starts as a copy of that, and the loops store its values.
+    An op for which the sparsifier emits no loops is an error that gives the cause.
   }];
   let dependentDialects = ["::mlir::affine::AffineDialect",
                            "::mlir::arith::ArithDialect",
@@ -90,6 +119,14 @@ def SparsifyLinalgPass : Pass<"sparsify-linalg", "::mlir::ModuleOp"> {
                            "::mlir::scf::SCFDialect",
                            "::mlir::sparse_tensor::SparseTensorDialect",
                            "::mlir::tensor::TensorDialect"];
+}
+
+def MendSliceFiltersPass : Pass<"mend-slice-filters"> {
+  let summary = "Correct how the sparsifier's loops skip the entries before a slice";
+  let description = [{
+    Upstream's loop over a slice ends at the second entry of a row that lies before
+    the slice, and so loses the row. The host reference is corrected too.
+  }];
 }
 
 def BindSparseStoragePass : Pass<"bind-sparse-storage", "::mlir::ModuleOp"> {

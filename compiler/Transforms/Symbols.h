@@ -35,7 +35,7 @@ inline constexpr llvm::StringLiteral ShapeAttrName = "hilt.shape";
 /// On an argument that holds the positions of a level as the host packed them,
 /// how many positions the level has.
 inline constexpr llvm::StringLiteral PositionsAttrName = "hilt.positions";
-/// On a conversion from the format of an input to that of its argument.
+/// On a cast from the format of an input to that of its argument.
 inline constexpr llvm::StringLiteral ReencodedAttrName = "hilt.reencoded";
 /// On the module, the message of each assertion.
 inline constexpr llvm::StringLiteral AssertionsAttrName = "hilt.assertions";

@@ -23,13 +23,14 @@ LogicalResult sparsifyAndBufferize(ModuleOp module) {
     bufferization::OneShotBufferizationOptions options =
         getBufferizationOptionsForSparsification(/*analysisOnly=*/false);
     options.allowReturnAllocsFromLoops = true;
-    pm.addPass(createNormalizeSparseOpsPass());
+    buildSparsifierPreparation(pm);
     pm.addPass(createSparsificationAndBufferizationPass(
         options, SparsificationOptions(), /*createSparseDeallocs=*/false,
         /*enableRuntimeLibrary=*/false, /*enableBufferInitialization=*/false,
         /*vectorLength=*/0, /*enableVLAVectorization=*/false,
         /*enableSIMDIndex32=*/false, /*enableGPULibgen=*/false,
         SparseEmitStrategy::kFunctional, SparseParallelizationStrategy::kNone));
+    pm.addPass(createMendSliceFiltersPass());
     pm.addPass(createBindSparseStoragePass());
     pm.addPass(createStorageSpecifierToLLVMPass());
   });

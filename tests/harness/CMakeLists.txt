@@ -1,8 +1,10 @@
 hilt_add_test(harness-test
   SOURCES
     CaseTest.cpp
+    EntryFilesTest.cpp
     NpyTest.cpp
     OracleTest.cpp
+    PackingTest.cpp
     ReportTest.cpp
     RunnerTest.cpp
     SamplesTest.cpp

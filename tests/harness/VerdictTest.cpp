@@ -201,6 +201,32 @@ TEST_F(Verdict, AReorderedSumPassesUnlessItMustBeBitExact) {
           "bit for bit: 1 of 1 elements\n  [0]: got 0.1, want 0.099975586"));
 }
 
+TEST_F(Verdict, ComparesSparseResultsByTheirElements) {
+  folder.write("kernel.mlir", R"(
+    !sparse = tensor<1xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>
+    func.func @f(%a: tensor<1xf32>, %b: tensor<1xf32>) -> !sparse {
+      %r = sparse_tensor.convert %a : tensor<1xf32> to !sparse
+      return %r : !sparse
+    })");
+  const Workload workload = unwrap(Workload::load(options));
+  auto holding = [](std::optional<float> value) {
+    KernelOutputs outputs = makeOutputs(1, 2, 0);
+    outputs.results[0] = Tensor::getSparse(ElementType::F32, {1});
+    if (value)
+      outputs.results[0].addEntry({0}, makeFloats({*value}).bytes);
+    return outputs;
+  };
+  auto compare = [&](std::optional<float> got, std::optional<float> want) {
+    return getOutcome(
+        judge(holding(got), workload, {holding(want), {{0}, {0}}, {{}}}, {}));
+  };
+  EXPECT_EQ(compare(1.000001, 1), "pass");
+  EXPECT_EQ(compare(0, std::nullopt), "pass");
+  EXPECT_EQ(compare(std::nullopt, 0), "pass");
+  EXPECT_THAT(compare(std::nullopt, 1), HasSubstr("[0]: got 0, want 1"));
+  EXPECT_THAT(compare(1, std::nullopt), HasSubstr("[0]: got 1, want 0"));
+}
+
 TEST_F(Verdict, GivesAnUnwrittenArgumentNoTolerance) {
   EXPECT_THAT(check(1.000001, 3, 4),
               HasSubstr("argument 0 must come back unchanged"));

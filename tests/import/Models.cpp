@@ -42,7 +42,8 @@ std::string toProto(StringRef tensor) {
 }
 
 std::string spell(const Tensor &tensor) {
-  const auto &[element, shape] = tensor.type;
+  const ElementType element = tensor.type.element;
+  const llvm::ArrayRef<int64_t> shape = tensor.type.shape;
   std::string text = formatv("{0}[{1:$[,]}]", toString(element),
                              llvm::make_range(shape.begin(), shape.end()));
   llvm::raw_string_ostream os(text);

@@ -151,8 +151,10 @@ std::optional<StringRef> findObstacle(const Move &move,
                                       const Overlaps &overlaps) {
   auto type = cast<MemRefType>(move.target.value.getType());
   Type element = type.getElementType();
-  if (!element.isIntOrFloat() ||
-      !llvm::is_contained({8U, 16U, 32U, 64U}, element.getIntOrFloatBitWidth()))
+  if (!element.isIndex() &&
+      (!element.isIntOrFloat() ||
+       !llvm::is_contained({8U, 16U, 32U, 64U},
+                           element.getIntOrFloatBitWidth())))
     return "its elements are not numbers of 8, 16, 32 or 64 bits";
   const int64_t fewest = move.isFill() ? MinFilledElements : MinCopiedElements;
   if (llvm::is_contained(type.getShape(), 0) ||

@@ -208,57 +208,87 @@ private:
         1, tile.plan.machine.width);
   }
 
-  void reduceRow(const Chunk &chunk, const Combiner &combiner,
-                 Index row) const {
-    const unsigned level = traversal.output.level.value_or(0);
-    const auto [first, count] =
-        tile.levels.getEntries(chunk, level, chunk.begin[level] + row);
+  /// Consecutive rows of one length. Both firsts count from the chunk's own.
+  struct Rows {
+    Index first, count;
+    Index firstEntry, length;
+  };
+
+  void reduce(const Chunk &chunk, const Rows &rows) const {
+    const Combiner &combiner = traversal.combiner;
     const Index zero(builder, 0);
     const Index one(builder, 1);
     const int64_t run = std::max<int64_t>(terms.positionStride, 1);
     const Index results(builder, sums.positionStride);
-    const SmallVector<Index> sizes{results, count * run};
+    const SmallVector<Index> sizes{rows.count, results, rows.length * run};
     SmallVector<Value> sources;
     for (const StagedOperand *factor : factors) {
-      const Blocks blocks = factor ? factor->slice(chunk, first, count)
-                                   : Blocks{&terms, first * run, count, run};
+      const Blocks blocks =
+          factor ? factor->slice(chunk, rows.firstEntry, one)
+                 : Blocks{&terms, rows.firstEntry * run, one, run};
       sources.push_back(StridedView{
           blocks.operand->buffer,
           blocks.offset,
           sizes,
-          {one * (capacity * run),
+          {sizes.back(), one * (capacity * run),
            one}}.build(builder));
     }
     Value identity = arith::ConstantOp::create(builder, combiner.identity);
+    StridedView target{
+        sums.buffer, rows.first * results, sizes, {results, one, zero}};
     if (reduction) {
       sources.push_back(identity);
-      Value target =
-          StridedView{sums.buffer, row * results, sizes, {one, zero}}.build(
-              builder);
       device::VectorOp::create(builder, reduction->kind, reduction->type,
-                               sources, target, getRowWidth(),
+                               sources, target.build(builder), getRowWidth(),
                                /*relation=*/nullptr)
           .setReduce(true);
       return;
     }
-    Value target =
-        StridedView{sums.buffer, row * results, {results}, {one}}.build(
-            builder);
-    linalg::FillOp::create(builder, identity, target);
-    combineViews(builder, combiner, sources.front(), target, {0});
+    target.sizes.pop_back();
+    target.strides.pop_back();
+    Value view = target.build(builder);
+    linalg::FillOp::create(builder, identity, view);
+    combineViews(builder, combiner, sources.front(), view, {0, 1});
   }
 
+  /// Rows of one length share a descriptor, which spares the pause between two.
   /// The last row is the one that the chunk leaves unfinished.
   void reduceRows(const Chunk &chunk) const {
-    if (!traversal.combiner)
-      return;
-    const Combiner &combiner = *traversal.combiner;
+    // The vector unit may wait while the core looks through so many.
+    constexpr int64_t MaxRowsAtOnce = 16;
     const unsigned level = traversal.output.level.value_or(0);
     const Index zero(builder, 0);
-    const Index rows = min(chunk.end[level] - chunk.begin[level] + 1,
-                           tile.plan.getCapacity(level));
-    builder.forEach(rows, [&](Index row) { reduceRow(chunk, combiner, row); });
-    combineBlocks(builder, combiner, {&sums, zero, rows, sums.positionStride},
+    const Index finished = tile.levels.count(chunk, level, Extent::Finished);
+    auto getEnd = [&](Index row) {
+      return tile.levels.getFirstEntry(chunk, level,
+                                       chunk.begin[level] + 1 + row);
+    };
+    // Both loops carry a row and its first entry.
+    auto isFinished = [&](ArrayRef<Index> at) {
+      return at[0].isLessThan(finished);
+    };
+    const Index next = buildWhile(
+        builder, {zero, zero}, isFinished, [&](ArrayRef<Index> first) {
+          const Index length = getEnd(first[0]) - first[1];
+          const Index limit = min(first[0] + MaxRowsAtOnce, finished);
+          auto joins = [&](ArrayRef<Index> at) -> Value {
+            Value isAlike = getEnd(at[0]).equals(at[1] + length);
+            return arith::AndIOp::create(builder, isAlike,
+                                         at[0].isLessThan(limit));
+          };
+          auto step = [&](ArrayRef<Index> at) {
+            return SmallVector<Index>{at[0] + 1, at[1] + length};
+          };
+          SmallVector<Index> end =
+              buildWhile(builder, step(first), joins, step);
+          reduce(chunk, {first[0], end[0] - first[0], first[1], length});
+          return end;
+        })[1];
+    reduce(chunk, {finished, zero + 1, next,
+                   chunk.end[last] - chunk.begin[last] - next});
+    const Index rows = min(finished + 1, tile.plan.getCapacity(level));
+    combineBlocks(builder, traversal.combiner,
+                  {&sums, zero, rows, sums.positionStride},
                   tile.owned->getStaged().slice(chunk, zero, rows));
   }
 
@@ -281,8 +311,7 @@ private:
         Value term =
             memref::LoadOp::create(builder, terms.buffer, source.getValue());
         Value sum = memref::LoadOp::create(builder, table, target.getValue());
-        if (traversal.combiner)
-          sum = traversal.combiner->apply(builder, sum, term);
+        sum = traversal.combiner.apply(builder, sum, term);
         memref::StoreOp::create(builder, sum, table, target.getValue());
       });
     });

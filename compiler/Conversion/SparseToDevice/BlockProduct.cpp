@@ -173,9 +173,8 @@ void BlockProduct::add(const std::array<Blocks, 2> &factors,
   }
   builder.fence(UnitSet::crossbars());
   Value source = view(products, zero, zero, zero + rows.size, width);
-  if (traversal.combiner)
-    combineViews(builder, *traversal.combiner, source,
-                 view(target, zero, column, zero + rows.size, width), {0, 1});
+  combineViews(builder, traversal.combiner, source,
+               view(target, zero, column, zero + rows.size, width), {0, 1});
 }
 
 } // namespace hilt::sparse

@@ -136,25 +136,15 @@ Index Levels::getWork(const Cursor &cursor) const {
 /// not.
 static Index bisect(LaunchBuilder &builder, Index low, Index high,
                     function_ref<Value(Index)> tooFar) {
-  const SmallVector<Value> ends = getValues({low, high});
-  auto loop = scf::WhileOp::create(builder, ValueRange(ends).getTypes(), ends,
-                                   nullptr, nullptr);
-  const OpBuilder::InsertionGuard guard(builder);
-  auto getEnds = [&](Block *block) {
-    builder.setInsertionPointToStart(block);
-    return std::pair(Index(builder, block->getArgument(0)),
-                     Index(builder, block->getArgument(1)));
+  auto isOpen = [](ArrayRef<Index> ends) {
+    return ends[0].isLessThan(ends[1]);
   };
-  std::tie(low, high) = getEnds(loop.getBeforeBody());
-  scf::ConditionOp::create(builder, low.isLessThan(high),
-                           loop.getBeforeArguments());
-  std::tie(low, high) = getEnds(loop.getAfterBody());
-  const Index middle = (low + high + 1) / 2;
-  Value isBeyond = tooFar(middle);
-  scf::YieldOp::create(builder,
-                       getValues({choose(isBeyond, low, middle),
-                                  choose(isBeyond, middle - 1, high)}));
-  return {builder, loop.getResult(0)};
+  return buildWhile(builder, {low, high}, isOpen, [&](ArrayRef<Index> ends) {
+    const Index middle = (ends[0] + ends[1] + 1) / 2;
+    Value isBeyond = tooFar(middle);
+    return SmallVector<Index>{choose(isBeyond, ends[0], middle),
+                              choose(isBeyond, middle - 1, ends[1])};
+  })[0];
 }
 
 /// Level by level, finishes as many positions as the work allows. The result is
@@ -295,6 +285,13 @@ std::pair<Index, Index> Levels::getEntries(const Chunk &chunk, unsigned level,
                 getEnd(chunk, below, Extent::Begun));
   return {ends[0] - chunk.begin[last],
           min(ends[1] - ends[0], plan.getCapacity(last))};
+}
+
+Index Levels::getFirstEntry(const Chunk &chunk, unsigned level,
+                            Index position) const {
+  for (const unsigned below : llvm::seq(level + 1, last + 1))
+    position = getLocalStart(chunk.number, chunk.begin, below, position);
+  return position - chunk.begin[last];
 }
 
 } // namespace hilt::sparse

@@ -62,6 +62,9 @@ public:
   /// chunk's own, and how many there are.
   std::pair<Index, Index> getEntries(const Chunk &chunk, unsigned level,
                                      Index position) const;
+  /// The first alone, for a position that the chunk reaches but does not begin
+  /// with.
+  Index getFirstEntry(const Chunk &chunk, unsigned level, Index position) const;
   /// A stored coordinate of each entry, repeated along the dense loops.
   mlir::Value viewCoordinate(const Chunk &chunk, unsigned coordinate) const;
 

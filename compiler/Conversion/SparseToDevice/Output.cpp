@@ -24,7 +24,7 @@ OwnedOutput::OwnedOutput(LaunchBuilder &builder, const Traversal &traversal,
       level(traversal.output.level.value_or(0)),
       staged(builder, levels, plan, traversal.output, shift, plan.output,
              1 + 2 * plan.getLag()) {
-  if (!traversal.reducesEntries() || !traversal.combiner)
+  if (!traversal.reducesEntries())
     return;
   for (Operand *buffer : {&carry, &inbox, &firstRow}) {
     *buffer = staged.getLocal();
@@ -32,7 +32,7 @@ OwnedOutput::OwnedOutput(LaunchBuilder &builder, const Traversal &traversal,
         builder, device::getScratchpadType({compact(*buffer)},
                                            buffer->getElementType()));
   }
-  identity = arith::ConstantOp::create(builder, traversal.combiner->identity);
+  identity = arith::ConstantOp::create(builder, traversal.combiner.identity);
   fillBlocks(builder, identity, getOne(carry));
 }
 
@@ -60,19 +60,29 @@ void OwnedOutput::open(const Chunk &chunk) const {
   const Index rows = levels.count(chunk, level, Extent::Finished);
   if (traversal.body.accumulator && !needsLoad())
     fillBlocks(builder, traversal.start, staged.slice(chunk, zero, rows));
-  if (!identity || !traversal.combiner)
+  if (!identity)
     return;
   fillBlocks(builder, identity, staged.slice(chunk, rows, zero + 1));
-  combineBlocks(builder, *traversal.combiner, getOne(carry),
+  combineBlocks(builder, traversal.combiner, getOne(carry),
                 staged.slice(chunk, zero, zero + 1));
 }
 
-void OwnedOutput::close(const Chunk &chunk) const {
+bool OwnedOutput::spansTiles() const {
+  return identity && plan.tiles > 1 && !plan.machine.wholeRows;
+}
+
+void OwnedOutput::close(const Chunk &chunk, const Cursor &rangeBegin) const {
+  const Index zero(builder, 0);
   if (identity)
     copyBlocks(builder,
                staged.slice(chunk, levels.count(chunk, level, Extent::Finished),
-                            {builder, 1}),
+                            zero + 1),
                getOne(carry));
+  if (spansTiles())
+    builder.when(chunk.begin[level].equals(rangeBegin[level]), [&] {
+      copyBlocks(builder, staged.slice(chunk, zero, zero + 1),
+                 getOne(firstRow));
+    });
   // The chunk before has then left its buffer, which the next loads will take.
   builder.fence(UnitSet::vector() | UnitSet::channel(offload::StoreChannel));
   staged.store(chunk);
@@ -81,25 +91,23 @@ void OwnedOutput::close(const Chunk &chunk) const {
 }
 
 void OwnedOutput::addToFirstRow(const Cursor &begin) const {
+  auto storeAgain = [&] {
+    combineBlocks(builder, traversal.combiner, getOne(inbox), getOne(firstRow));
+    Value row = staged.atGlobal(levels.locate(begin, level)).view(builder);
+    builder.fence(UnitSet::vector());
+    device::CopyOp::create(builder, getOne(firstRow).view(builder), row,
+                           offload::StoreChannel);
+  };
+  // Until a row is begun, the cursor's upper levels may not have reached it.
+  if (level == 0 || plan.output == Staging::Streamed)
+    return storeAgain();
   const Index firstEntry =
       levels.getCursorBefore(begin, level, begin[level]).back();
-  builder.when(firstEntry.isLessThan(begin.back()), [&] {
-    Value row = staged.atGlobal(levels.locate(begin, level)).view(builder);
-    Value sum = getOne(firstRow).view(builder);
-    builder.fence(UnitSet::channel(offload::StoreChannel));
-    device::CopyOp::create(builder, row, sum, FetchChannel);
-    builder.fence(UnitSet::channel(FetchChannel));
-    if (traversal.combiner)
-      combineBlocks(builder, *traversal.combiner, getOne(inbox),
-                    getOne(firstRow));
-    builder.fence(UnitSet::vector());
-    device::CopyOp::create(builder, sum, row, offload::StoreChannel);
-  });
+  builder.when(firstEntry.isLessThan(begin.back()), storeAgain);
 }
 
 void OwnedOutput::finish(const Cursor &begin, const Cursor &end) const {
-  if (!identity || !traversal.combiner || plan.tiles == 1 ||
-      plan.machine.wholeRows)
+  if (!identity || plan.tiles == 1 || plan.machine.wholeRows)
     return;
   const Index tile = builder.getTile();
   const int64_t bytes =
@@ -130,7 +138,7 @@ void OwnedOutput::finish(const Cursor &begin, const Cursor &end) const {
       },
       [&] {
         receive([&] {
-          combineBlocks(builder, *traversal.combiner, getOne(inbox),
+          combineBlocks(builder, traversal.combiner, getOne(inbox),
                         getOne(carry));
         });
         send();
@@ -167,20 +175,18 @@ SharedOutput::SharedOutput(LaunchBuilder &builder, const Traversal &traversal,
   Value source = viewTable(builder, all, {builder, 0});
   Value target =
       viewTable(builder, traversal.output, shift + traversal.output.offset);
-  if (traversal.combiner)
-    combineViews(builder, *traversal.combiner, source, target,
-                 llvm::to_vector(llvm::seq<unsigned>(1, all.coordinates.size() +
-                                                            all.loops.size())));
+  combineViews(builder, traversal.combiner, source, target,
+               llvm::to_vector(llvm::seq<unsigned>(1, all.coordinates.size() +
+                                                          all.loops.size())));
 }
 
 void SharedOutput::open(Index window) {
   first = window * plan.windowSize;
-  if (traversal.combiner)
-    linalg::FillOp::create(
-        builder,
-        arith::ConstantOp::create(builder, traversal.combiner->identity)
-            .getResult(),
-        staged.getLocal().buffer);
+  linalg::FillOp::create(
+      builder,
+      arith::ConstantOp::create(builder, traversal.combiner.identity)
+          .getResult(),
+      staged.getLocal().buffer);
 }
 
 void SharedOutput::close() const {

@@ -20,13 +20,14 @@ public:
   void fetch(const Chunk &chunk) const;
   /// Around the computing of the chunk.
   void open(const Chunk &chunk) const;
-  void close(const Chunk &chunk) const;
+  void close(const Chunk &chunk, const Cursor &rangeBegin) const;
   /// Passes the carries on from tile to tile, after each has done its range.
   void finish(const Cursor &begin, const Cursor &end) const;
 
 private:
   Blocks getOne(const Operand &buffer) const;
   bool needsLoad() const;
+  bool spansTiles() const;
   void addToFirstRow(const Cursor &begin) const;
 
   LaunchBuilder &builder;
@@ -35,7 +36,8 @@ private:
   const Levels &levels;
   unsigned level;
   StagedOperand staged;
-  /// If rows span entries.
+  /// If rows span entries. The tile keeps its first row, to store it again with
+  /// the carry that reaches its inbox.
   Operand carry, inbox, firstRow;
   mlir::Value identity;
 };

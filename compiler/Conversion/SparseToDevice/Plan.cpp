@@ -15,7 +15,7 @@ namespace {
 /// From one descriptor's last point to the next one's first.
 constexpr double DescriptorGap = 14;
 constexpr double RowReduction = 36;
-constexpr double GatheredPoint = 1.25;
+constexpr double GatheredPoint = 1;
 /// The core steps to a position, queues a DMA run, or adds a term to a table.
 constexpr double CoreStep = 12;
 /// What a chunk costs beside its positions.

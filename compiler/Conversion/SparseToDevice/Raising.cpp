@@ -93,6 +93,9 @@ public:
   }
 
   llvm::Expected<Traversal> run() {
+    if (llvm::any_of(traversal.root->getResultTypes(),
+                     llvm::IsaPred<MemRefType>))
+      return decline("it builds a sparse tensor, entry after entry");
     if (llvm::Error error = findLoops())
       return error;
     if (llvm::Error error = findStore())
@@ -399,7 +402,7 @@ private:
           return !result.use_empty();
         });
     if (effects.wasInterrupted() || results.size() != (store ? 0 : 1))
-      return decline("it builds a sparse tensor, or writes in several places");
+      return decline("it writes in several places");
     traversal.body.result = store ? store.getValue() : Value(results.front());
     return llvm::Error::success();
   }
@@ -545,11 +548,13 @@ private:
     MLIRContext *context = op->getContext();
     // Upstream's identity for a sum of floats is +0, which would change a -0.
     if (isa<arith::AddFOp>(op) || (body.subtracts && isa<FloatType>(type)))
-      traversal.combiner = {{arith::AddFOp::getOperationName(), context},
-                            FloatAttr::get(type, -0.0)};
+      traversal.combiner = {
+          StringAttr::get(context, arith::AddFOp::getOperationName()),
+          FloatAttr::get(type, -0.0)};
     else if (body.subtracts)
-      traversal.combiner = {{arith::AddIOp::getOperationName(), context},
-                            IntegerAttr::get(type, 0)};
+      traversal.combiner = {
+          StringAttr::get(context, arith::AddIOp::getOperationName()),
+          IntegerAttr::get(type, 0)};
     else if (isa<arith::MulFOp, arith::MaximumFOp, arith::MinimumFOp,
                  arith::MaxNumFOp, arith::MinNumFOp, arith::AddIOp,
                  arith::MulIOp, arith::AndIOp, arith::OrIOp, arith::XOrIOp,
@@ -558,7 +563,7 @@ private:
              !type.isIndex())
       if (const std::optional<TypedAttr> identity =
               arith::getNeutralElement(op))
-        traversal.combiner = {op->getName(), *identity};
+        traversal.combiner = {op->getName().getIdentifier(), *identity};
   }
 
   const offload::Overlaps &overlaps;

@@ -125,10 +125,10 @@ private:
     computation->begin(chunk);
   }
 
-  void finish(const Chunk &chunk) const {
+  void finish(const Chunk &chunk, const Range &range) const {
     computation->finish(chunk);
     if (owned)
-      owned->close(chunk);
+      owned->close(chunk, range.begin);
     else
       builder.fence(UnitSet::vector());
   }
@@ -176,13 +176,13 @@ private:
       next = load(step, current, range);
       awaitLoads();
       begin({step, current, next});
-      finish({step, current, next});
+      finish({step, current, next}, range);
     } else {
       Value isUnderWay = zero.isLessThan(step);
       const Chunk chunk{step - 1, previous, current};
       builder.when(isUnderWay, [&] { begin(chunk); });
       next = load(step, current, range);
-      builder.when(isUnderWay, [&] { finish(chunk); });
+      builder.when(isUnderWay, [&] { finish(chunk, range); });
       awaitLoads();
     }
     scf::YieldOp::create(

@@ -21,8 +21,7 @@ int64_t Operand::countTable() const {
 }
 
 Value Combiner::apply(ImplicitLocOpBuilder &builder, Value a, Value b) const {
-  return builder
-      .create(builder.getLoc(), name.getIdentifier(), {a, b}, a.getType())
+  return builder.create(builder.getLoc(), name, {a, b}, a.getType())
       ->getResult(0);
 }
 

@@ -66,12 +66,13 @@ struct Operand {
   llvm::SmallVector<Axis, 2> loops;
 };
 
-/// An associative and commutative op.
+/// An associative and commutative op, unless it has no identity.
 struct Combiner {
+  explicit operator bool() const { return identity != nullptr; }
   mlir::Value apply(mlir::ImplicitLocOpBuilder &builder, mlir::Value a,
                     mlir::Value b) const;
 
-  mlir::OperationName name;
+  mlir::StringAttr name;
   mlir::TypedAttr identity;
 };
 
@@ -116,7 +117,8 @@ struct Traversal {
   mlir::Value start;
 
   Body body;
-  std::optional<Combiner> combiner;
+  /// There is one if it reduces entries.
+  Combiner combiner;
 };
 
 } // namespace hilt::sparse

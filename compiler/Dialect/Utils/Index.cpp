@@ -93,6 +93,27 @@ Index enterLoop(Index end, int64_t step) {
   return {*end.builder, loop.getInductionVar()};
 }
 
+SmallVector<Index>
+buildWhile(ImplicitLocOpBuilder &builder, ArrayRef<Index> state,
+           function_ref<Value(ArrayRef<Index>)> goesOn,
+           function_ref<SmallVector<Index>(ArrayRef<Index>)> step) {
+  auto wrap = [&](ValueRange values) {
+    return getIndices(builder, getAsOpFoldResult(values));
+  };
+  const SmallVector<Value> first = getValues(state);
+  auto loop =
+      scf::WhileOp::create(builder, ValueRange(first).getTypes(), first,
+                           /*beforeBuilder=*/nullptr, /*afterBuilder=*/nullptr);
+  const OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(loop.getBeforeBody());
+  scf::ConditionOp::create(builder, goesOn(wrap(loop.getBeforeArguments())),
+                           loop.getBeforeArguments());
+  builder.setInsertionPointToStart(loop.getAfterBody());
+  scf::YieldOp::create(builder,
+                       getValues(step(wrap(loop.getAfterArguments()))));
+  return wrap(loop.getResults());
+}
+
 bool isProduct(Index product, Index a, Index b) {
   return a.getConstant() && b.getConstant() &&
          product.getConstant() == (a * b).getConstant();

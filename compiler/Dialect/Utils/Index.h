@@ -77,6 +77,13 @@ private:
 /// loop is known to run once, it builds nothing and returns 0.
 Index enterLoop(Index end, int64_t step = 1);
 
+/// Builds `while (goesOn(state)) state = step(state)`, and gives the last
+/// state.
+llvm::SmallVector<Index> buildWhile(
+    mlir::ImplicitLocOpBuilder &builder, llvm::ArrayRef<Index> state,
+    llvm::function_ref<mlir::Value(llvm::ArrayRef<Index>)> goesOn,
+    llvm::function_ref<llvm::SmallVector<Index>(llvm::ArrayRef<Index>)> step);
+
 /// Whether all three are constants, and `product == a * b`.
 bool isProduct(Index product, Index a, Index b);
 

@@ -3,6 +3,7 @@
 
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Sparse/ShapeCasts.h"
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
@@ -71,7 +72,12 @@ void bindInput(func::FuncOp entry, BlockArgument specifier,
     BlockArgument array = entry.getArgument(number++);
     auto open = cast<MemRefType>(array.getType());
     array.setType(open.clone({length}));
-    auto cast = memref::CastOp::create(builder, open, array);
+    // No view may start at the end of an array, as those of an empty one would.
+    Value storage = array;
+    if (length == 0)
+      storage = memref::AllocOp::create(
+          builder, open.clone({std::ssize(input.levelSizes)}));
+    auto cast = memref::CastOp::create(builder, open, storage);
     array.replaceAllUsesExcept(cast, cast);
   }
   specifier.replaceAllUsesWith(known);
@@ -116,6 +122,7 @@ struct BindSparseStoragePass final
     func::FuncOp entry = getEntryFunction(getOperation());
     if (!entry)
       return signalPassFailure();
+    removeShapeCasts(getOperation());
     const std::map<unsigned, SparseInput> inputs = getSparseInputs(entry);
     const auto specifiers =
         llvm::filter_to_vector(entry.getArguments(), isSpecifier);

@@ -1,19 +1,18 @@
-// normalize-sparse-ops: respells the ops on sparse tensors that the sparsifier
-// refuses, or would let change a value that lives on.
+// normalize-sparse-ops: leaves only those ops on sparse tensors that the
+// sparsifier knows, in the forms that it expects.
 
-#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Sparse/EmptyTensors.h"
+#include "compiler/Transforms/Sparse/ShapeCasts.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
-#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
-#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::sparse_tensor;
-using bufferization::AllocTensorOp;
 
 namespace hilt {
 
@@ -22,38 +21,84 @@ namespace hilt {
 
 namespace {
 
-/// Whether a sparse tensor is known to have no entries.
-bool hasNoEntries(Value tensor) {
-  auto isZero = [](Value value) {
-    const TypedAttr element = getUniformValue(value);
-    return element && (matchPattern(element, m_Zero()) ||
-                       matchPattern(element, m_AnyZeroFloat()));
-  };
-  return TypeSwitch<Operation *, bool>(
-             tensor.getDefiningOp() ? tensor.getDefiningOp()
-                                    : tensor.getParentBlock()->getParentOp())
-      .Case([](tensor::EmptyOp) { return true; })
-      .Case([](AllocTensorOp alloc) { return !alloc.getCopy(); })
-      .Case([](tensor::CastOp cast) { return hasNoEntries(cast.getSource()); })
-      .Case([&](linalg::FillOp fill) { return isZero(fill.value()); })
-      .Case([&](ConvertOp convert) { return isZero(convert.getSource()); })
-      .Default(false);
+bool isSlice(Value tensor) {
+  const SparseTensorEncodingAttr encoding =
+      getSparseTensorEncoding(tensor.getType());
+  return encoding && encoding.isSlice();
 }
 
-/// Replaces the sparse tensor of `use` by one of its own, without entries.
-void makeEmpty(RewriterBase &rewriter, OpOperand &use) {
-  rewriter.setInsertionPoint(use.getOwner());
-  Value old = use.get();
-  SmallVector<Value> sizes;
-  if (auto empty = old.getDefiningOp<tensor::EmptyOp>())
-    sizes = empty.getDynamicSizes();
-  else if (auto alloc = old.getDefiningOp<AllocTensorOp>();
-           alloc && !alloc.getCopy())
-    sizes = alloc.getDynamicSizes();
-  else
-    sizes = tensor::createDynamicDimValues(rewriter, old.getLoc(), old);
-  use.set(AllocTensorOp::create(rewriter, old.getLoc(),
-                                cast<RankedTensorType>(old.getType()), sizes));
+void splitConversion(RewriterBase &rewriter, Operation *op) {
+  Value source = op->getOperand(0);
+  const RankedTensorType type = getRankedTensorType(op->getResult(0));
+  if (isa<tensor::CastOp>(op) ||
+      type.getShape() != getRankedTensorType(source).getShape())
+    rewriter.replaceOp(op, createConversion(rewriter, source, type));
+}
+
+/// The sparsifier reads the bounds of a slice from its type, which folding may
+/// have dropped. Only loops can read a slice, so other users get a copy.
+void describeSlice(RewriterBase &rewriter, tensor::ExtractSliceOp op) {
+  if (!hasAnySparseOperand(op) || op.getDroppedDims().any())
+    return;
+  if (const SparseTensorType source = getSparseTensorType(op.getSource());
+      !source.isIdentity() ||
+      !llvm::all_of(source.getLvlTypes(), [](LevelType level) {
+        return isDenseLT(level) || level == LevelFormat::Compressed;
+      })) {
+    auto plain = SparseTensorEncodingAttr::get(
+        op.getContext(),
+        SmallVector<LevelType>(source.getDimRank(), LevelFormat::Compressed));
+    op.getSourceMutable().set(
+        createConversion(rewriter, op.getSource(), source.withEncoding(plain)));
+  }
+  SmallVector<SparseTensorDimSliceAttr> bounds;
+  auto get = [](int64_t value) {
+    return ShapedType::isStatic(value) ? value
+                                       : SparseTensorDimSliceAttr::kDynamic;
+  };
+  for (auto [offset, size, stride] : llvm::zip_equal(
+           op.getStaticOffsets(), op.getStaticSizes(), op.getStaticStrides()))
+    bounds.push_back(SparseTensorDimSliceAttr::get(op.getContext(), get(offset),
+                                                   get(size), get(stride)));
+  RankedTensorType declared = op.getType();
+  op.getResult().setType(declared.cloneWithEncoding(
+      getSparseTensorEncoding(op.getSourceType()).withDimSlices(bounds)));
+
+  rewriter.setInsertionPointAfter(op);
+  for (OpOperand *use :
+       llvm::to_vector(llvm::make_pointer_range(op->getUses())))
+    if (auto reader = dyn_cast<linalg::LinalgOp>(use->getOwner());
+        reader ? !reader.isDpsInput(use)
+               : !isa<ConvertOp, ForeachOp, tensor::DimOp>(use->getOwner()))
+      use->set(createConversion(rewriter, op, declared));
+}
+
+/// Upstream cannot convert to the type of a slice, and no user needs one.
+void dropSliceTypes(Operation *root) {
+  root->walk([](Operation *op) {
+    if (!isa<tensor::CastOp, tensor::ExtractSliceOp>(op) ||
+        !isSlice(op->getResult(0)))
+      return;
+    if (isa<tensor::CastOp>(op) &&
+        llvm::all_of(op->getUsers(),
+                     llvm::IsaPred<ConvertOp, ForeachOp, linalg::LinalgOp>)) {
+      op->replaceAllUsesWith(op->getOperands());
+      return op->erase();
+    }
+    const SparseTensorType type = getSparseTensorType(op->getResult(0));
+    op->getResult(0).setType(type.withoutDimSlices());
+  });
+}
+
+void branchForSelect(RewriterBase &rewriter, arith::SelectOp op) {
+  auto yield = [](Value choice) {
+    return [choice](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, choice);
+    };
+  };
+  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
+                                         yield(op.getTrueValue()),
+                                         yield(op.getFalseValue()));
 }
 
 /// Insertions change their tensor in place, so no two may start from one.
@@ -72,60 +117,47 @@ void separateEmptyTensors(RewriterBase &rewriter, Operation *root) {
   }
 }
 
-/// Whether the result of `op` has entries only where its destination has.
-bool keepsPattern(linalg::GenericOp op) {
-  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0);
-  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
-  return body && merger.isSingleCondition(merger.getOutTensorID(), *body);
+/// Upstream computes a dense product only where a sparse tensor samples it, if
+/// it is a generic op that starts from a constant.
+void exposeProducts(RewriterBase &rewriter, linalg::LinalgOp op) {
+  for (Value input : op.getDpsInputs()) {
+    auto product = input.getDefiningOp<linalg::LinalgOp>();
+    if (!product || !product->hasOneUse() || hasAnySparseOperand(product) ||
+        !linalg::isaContractionOpInterface(product) ||
+        product.hasDynamicShape() || op.getNumReductionLoops() != 0)
+      continue;
+    rewriter.setInsertionPoint(product);
+    if (const TypedAttr start = getUniformValue(product.getDpsInits().front()))
+      product.setDpsInitOperand(
+          0, arith::ConstantOp::create(
+                 rewriter, product.getLoc(),
+                 DenseElementsAttr::get(getRankedTensorType(input), start)));
+    (void)linalg::generalizeNamedOp(rewriter, product);
+  }
 }
 
-/// The sparsifier either inserts into an empty destination, or updates the
-/// values that are there.
-LogicalResult settleDestination(RewriterBase &rewriter, linalg::GenericOp op) {
-  if (op.getNumDpsInits() != 1 || !hasAnySparseResult(op))
-    return success();
-  const Indexed init = Indexed::get(op, op.getDpsInitOperand(0));
-  if (hasNoEntries(init.value))
-    return success();
-  const BlockArgument element = op.getRegionOutputArgs().front();
-  if (!element.use_empty() && keepsPattern(op)) {
-    rewriter.setInsertionPoint(op);
-    op.setDpsInitOperand(
-        0, AllocTensorOp::create(rewriter, op.getLoc(),
-                                 cast<RankedTensorType>(init.value.getType()),
-                                 ValueRange(), /*copy=*/init.value));
-    return success();
-  }
-  if (!element.use_empty()) {
-    if (op.getNumReductionLoops() != 0)
-      return emitError(op.getLoc())
-             << "the sparsifier cannot reduce into a sparse tensor that has "
-                "entries; reduce into a tensor.empty, and add the two";
-    rewriter.replaceAllUsesWith(element, appendInput(op, init));
-  }
-  makeEmpty(rewriter, *op.getDpsInitOperand(0));
-  return success();
+void generalize(RewriterBase &rewriter, linalg::LinalgOp op) {
+  exposeProducts(rewriter, op);
+  rewriter.setInsertionPoint(op);
+  (void)linalg::generalizeNamedOp(rewriter, op);
 }
 
 WalkResult normalize(RewriterBase &rewriter, Operation *op) {
   if (isa<NewOp, OutOp>(op))
     return emitError(op->getLoc())
            << "a tile has no files; make the tensor an argument or a result";
-  if (!hasAnySparseOperand(op))
+  if (!hasAnySparseOperandOrResult(op))
     return success();
-  if (isa<PrintOp, bufferization::DeallocTensorOp>(op)) {
-    rewriter.eraseOp(op);
-    return success();
-  }
-  if (auto named = dyn_cast<linalg::LinalgOp>(op)) {
-    rewriter.setInsertionPoint(op);
-    if (FailureOr<linalg::GenericOp> generic =
-            linalg::generalizeNamedOp(rewriter, named);
-        succeeded(generic))
-      op = *generic;
-  }
-  auto generic = dyn_cast<linalg::GenericOp>(op);
-  return generic ? settleDestination(rewriter, generic) : success();
+  rewriter.setInsertionPoint(op);
+  TypeSwitch<Operation *>(op)
+      .Case<PrintOp, bufferization::DeallocTensorOp>(
+          [&](Operation *) { rewriter.eraseOp(op); })
+      .Case<ConvertOp, tensor::CastOp>(
+          [&](Operation *) { splitConversion(rewriter, op); })
+      .Case([&](tensor::ExtractSliceOp op) { describeSlice(rewriter, op); })
+      .Case([&](arith::SelectOp op) { branchForSelect(rewriter, op); })
+      .Case([&](linalg::LinalgOp op) { generalize(rewriter, op); });
+  return success();
 }
 
 struct NormalizeSparseOpsPass final
@@ -133,6 +165,7 @@ struct NormalizeSparseOpsPass final
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     separateEmptyTensors(rewriter, getOperation());
+    dropSliceTypes(getOperation());
     if (getOperation()
             ->walk([&](Operation *op) { return normalize(rewriter, op); })
             .wasInterrupted())

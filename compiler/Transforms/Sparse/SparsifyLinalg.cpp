@@ -3,6 +3,7 @@
 
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Sparse/SampledResults.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -63,8 +64,7 @@ StringRef explainRefusal(linalg::GenericOp op) {
   if (!Merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0)
            .buildTensorExpFromLinalg(op))
     return "it cannot tell what the body gives for a missing entry; put such "
-           "ops "
-           "in a sparse_tensor.unary or sparse_tensor.binary";
+           "ops in a sparse_tensor.unary or sparse_tensor.binary";
   return "no order of its loops suits its indexing maps, its reduction and the "
          "levels of all its sparse operands";
 }
@@ -73,7 +73,10 @@ struct SparsifyLinalgPass final
     : impl::SparsifyLinalgPassBase<SparsifyLinalgPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    module.walk(giveOwnBuffer);
+    module.walk([](linalg::GenericOp op) {
+      if (!addStandIn(op))
+        giveOwnBuffer(op);
+    });
     OpPassManager sparsifier(ModuleOp::getOperationName());
     sparsifier.addPass(createSparsificationPass());
     if (failed(runPipeline(sparsifier, module)))
@@ -81,13 +84,15 @@ struct SparsifyLinalgPass final
 
     // Later loops may read such a buffer directly, so it is not writable.
     module.walk([](bufferization::ToTensorOp op) { op.setRestrict(true); });
-    module.walk([&](linalg::GenericOp op) {
+    const WalkResult left = module.walk([](linalg::GenericOp op) -> WalkResult {
       if (!hasAnySparseOperand(op))
-        return;
-      emitError(op.getLoc())
-          << "the sparsifier has no loops for this op: " << explainRefusal(op);
-      signalPassFailure();
+        return success();
+      return emitError(op.getLoc())
+             << "the sparsifier has no loops for this op: "
+             << explainRefusal(op);
     });
+    if (left.wasInterrupted() || failed(removeStandIns(module)))
+      signalPassFailure();
   }
 };
 

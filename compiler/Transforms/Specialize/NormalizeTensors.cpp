@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
@@ -48,6 +49,52 @@ LogicalResult selectWholeTensor(arith::SelectOp op, PatternRewriter &rewriter) {
                                          yield(op.getFalseValue()));
   return success();
 }
+
+/// Upstream's folding of a `tensor.concat` would make its parts dense.
+LogicalResult concatenateSparse(tensor::ConcatOp op,
+                                PatternRewriter &rewriter) {
+  auto isStatic = [](Type type) {
+    return cast<ShapedType>(type).hasStaticShape();
+  };
+  if (!sparse_tensor::hasAnySparseOperandOrResult(op) ||
+      op.getInputs().size() < 2 ||
+      !llvm::all_of(op->getOperandTypes(), isStatic))
+    return rewriter.notifyMatchFailure(
+        op, "it joins no sparse parts of known sizes");
+  rewriter.replaceOpWithNewOp<sparse_tensor::ConcatenateOp>(
+      op, op.getType(), op.getInputs(),
+      rewriter.getIndexAttr(static_cast<int64_t>(op.getDim())));
+  return success();
+}
+
+/// Upstream would give the op a dense destination, unless an operand has the
+/// type of its result.
+struct MapIntoSparse final : OpTraitRewritePattern<OpTrait::Elementwise> {
+  using OpTraitRewritePattern::OpTraitRewritePattern;
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    if (op->getNumResults() != 1 || !sparse_tensor::hasAnySparseResult(op) ||
+        llvm::is_contained(op->getOperandTypes(), op->getResult(0).getType()))
+      return rewriter.notifyMatchFailure(op, "upstream finds a destination");
+    auto type = cast<RankedTensorType>(op->getResult(0).getType());
+    Value empty = tensor::EmptyOp::create(
+        rewriter, op->getLoc(),
+        tensor::getMixedSizes(rewriter, op->getLoc(), op->getOperand(0)),
+        type.getElementType(), type.getEncoding());
+    auto map = linalg::MapOp::create(
+        rewriter, op->getLoc(), op->getOperands(), empty,
+        [&](OpBuilder &builder, Location loc, ValueRange elements) {
+          Operation *scalar = builder.insert(op->clone());
+          scalar->setOperands(elements.take_front(op->getNumOperands()));
+          scalar->getResult(0).setType(type.getElementType());
+          linalg::YieldOp::create(builder, loc, scalar->getResults());
+        });
+    rewriter.replaceOp(op, rewriter.createOrFold<tensor::CastOp>(
+                               op->getLoc(), type, map->getResult(0)));
+    return success();
+  }
+};
 
 /// Upstream would insert an empty last part at an offset that it then refuses.
 LogicalResult dropEmptyParts(tensor::ConcatOp op, PatternRewriter &rewriter) {
@@ -246,6 +293,8 @@ struct NormalizeTensorsPass final
     RewritePatternSet patterns(&getContext());
     patterns.add(castElementwise)
         .add(selectWholeTensor)
+        .add(concatenateSparse)
+        .add<MapIntoSparse>(&getContext())
         .add(dropEmptyParts)
         .add(generateOnlyBorder)
         .add(snapshotSharedBuffer)

@@ -6,10 +6,11 @@ The kernel of a seed stays in the folder, and a failure prints how to repeat it.
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -28,10 +29,19 @@ class Trial:
     accepts: Callable[[Report], bool] = lambda _: True
     # Further options for a second run, from the report of the first.
     repeats_with: Callable[[Report], list[str]] | None = None
+    # With any files, by their names, the kernel is run as a case.
+    files: dict[str, str] = field(default_factory=dict)
 
 
 def passes(trial: Trial, path: Path) -> bool:
-    path.write_text(trial.kernel)
+    if trial.files:
+        path = path.with_suffix("")
+        shutil.rmtree(path, ignore_errors=True)
+        path.mkdir()
+        for name, text in {"kernel.mlir": trial.kernel, **trial.files}.items():
+            (path / name).write_text(text)
+    else:
+        path.write_text(trial.kernel)
     command = ["hilt", "run", str(path), *trial.options, *EXTRA_OPTIONS]
     run = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
     if run.returncode == 0:

@@ -28,11 +28,14 @@ std::optional<DenseMap<uint32_t, unsigned>> countWrites(Operation *root) {
   return result.wasInterrupted() ? std::nullopt : std::optional(writes);
 }
 
-void hoistInvariants(scf::ForOp loop) {
+void hoistInvariants(LoopLikeOpInterface loop) {
+  if (!isa<scf::ForOp, scf::WhileOp>(loop))
+    return;
   std::optional<DenseMap<uint32_t, unsigned>> writes = countWrites(loop);
   if (!writes)
     return;
-  for (auto configure : llvm::make_early_inc_range(loop.getOps<ConfigureOp>()))
+  for (auto configure : llvm::make_early_inc_range(
+           loop.getLoopRegions().back()->getOps<ConfigureOp>()))
     if (writes->lookup(configure.getAddress()) == 1 &&
         loop.isDefinedOutsideOfLoop(configure.getValue()))
       configure->moveBefore(loop);

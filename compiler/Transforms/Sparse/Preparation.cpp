@@ -1,0 +1,16 @@
+#include "compiler/Transforms/Passes.h"
+
+#include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace hilt {
+
+void buildSparsifierPreparation(mlir::OpPassManager &pm) {
+  pm.addPass(createNormalizeSparseOpsPass());
+  pm.addPass(createDensifyUnknownOpsPass());
+  pm.addPass(mlir::createPreSparsificationRewritePass());
+  pm.addPass(createNormalizeSparseLinalgPass());
+  pm.addPass(mlir::createSparseReinterpretMapPass());
+}
+
+} // namespace hilt
