@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 from ast import literal_eval
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from claims import Claims, report_claims
 
 DIGITS = 100
 LEAST_DIGITS_RIGHT = 98
@@ -21,8 +22,6 @@ hilt = sys.argv[1]
 models = Path(sys.argv[2]) / "cases" / "onnx"
 digits = Path(sys.argv[2]) / "mnist-digits"
 images = f"--in=0={digits / 'images.npy'}"
-
-Claims = Iterator[tuple[str, bool]]
 
 
 def read_rows(path: Path) -> list[tuple[float, ...]]:
@@ -66,12 +65,5 @@ def check_quantised_mnist() -> Claims:
     yield f"quantised mnist-8 gets {right} of {DIGITS} digits right", right >= LEAST_DIGITS_RIGHT
 
 
-def main() -> int:
-    claims = [*check_resnet(), *check_integer_mnist(), *check_quantised_mnist()]
-    for claim, holds in claims:
-        print("ok    " if holds else "FAILED", claim)
-    return 0 if all(holds for _, holds in claims) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(report_claims([*check_resnet(), *check_integer_mnist(), *check_quantised_mnist()]))

@@ -70,6 +70,7 @@ class Bench:
     stencil: str | None
     kernel: Path | None
     models: list[Path]
+    matrices: list[Path]
 
     def write(self, name: str, kernel: str) -> Path:
         path = self.folder / f"{name}.mlir"

@@ -11,6 +11,7 @@ from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
 from layers import measure_layers, measure_networks
 from measuring import Bench
 from reporting import MissedGoalError
+from sparse import measure_sparse
 from speed import measure_speed
 from streaming import measure_streams
 
@@ -25,6 +26,7 @@ SUITES = {
     "layers": measure_layers,
     "networks": measure_networks,
     "streams": measure_streams,
+    "sparse": measure_sparse,
     "growth": measure_growth,
     "xdsl": measure_against_xdsl,
 }
@@ -48,6 +50,7 @@ def parse_options() -> argparse.Namespace:
     add("--stencil", choices=STENCILS, help="the only one for efficiency, scaling and tiling")
     add("--kernel", type=Path, help="the file that the xdsl suite compiles")
     add("--model", type=Path, action="append", default=[], help="an ONNX case for `networks`")
+    add("--matrix", type=Path, action="append", default=[], help="a .mtx file for `sparse`")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
     options = parser.parse_intermixed_args()
@@ -80,6 +83,7 @@ def main() -> int:
             stencil=options.stencil,
             kernel=options.kernel,
             models=options.model,
+            matrices=options.matrix,
         )
         for suite in options.suites:
             try:

@@ -110,9 +110,10 @@ TEST(Kernel, RefusesTypesThatTheHostCannotPass) {
            {"!llvm.ptr", "timer"},
            {"tensor<4000000000x4000000000x4000000000xf32>",
             "exceeds the 1073741824 bytes"},
-           {"tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : "
-            "compressed)}>>",
-            "sparse"}}) {
+           {"tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i floordiv 4 "
+            ": "
+            "dense, i mod 4 : structured[2, 4])}>>",
+            "the host packs only"}}) {
     const std::string outcome =
         getParseOutcome("func.func @f(%x: " + type + ") { return }");
     EXPECT_THAT(outcome,

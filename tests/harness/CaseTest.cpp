@@ -29,7 +29,7 @@ TEST(Case, RefusesAFileThatWouldBeSkipped) {
     folder.write("kernel.mlir");
     folder.write(name);
     EXPECT_THAT(getOutcome(Case::open(folder.getPath())),
-                HasSubstr(name + ": a case holds .npy files"));
+                HasSubstr(name + ": a case holds .npy or .mtx or .tns files"));
   }
 }
 

@@ -16,6 +16,7 @@ hilt_add_library(HiltSparseToDevice MLIR
     SparseLaunch.cpp
     SparseToDevice.cpp
     Staging.cpp
+    Strips.cpp
     Traversal.cpp
     WithinEntries.cpp
   LINK HiltLinalgToDevice)

@@ -297,47 +297,11 @@ private:
   Plan plan;
 };
 
-void resizeLoop(Traversal &traversal, unsigned loop, int64_t size) {
-  traversal.loops[loop] = size;
-  for (Operand &operand : llvm::concat<Operand>(
-           traversal.inputs, MutableArrayRef(traversal.output)))
-    for (Axis &axis : operand.loops)
-      if (axis.number == loop)
-        axis.size = size;
-}
-
 } // namespace
 
-llvm::Expected<Plan> makePlan(Traversal &traversal, const Machine &machine) {
-  if (std::optional<Plan> plan = Planner(traversal, machine).run())
-    return *plan;
-  // A strip's launch starts from what the strips before have left.
-  auto canCut = [&](unsigned loop) {
-    return !llvm::is_contained(llvm::make_first_range(traversal.body.loops),
-                               loop) &&
-           (traversal.output.getLoopStride(loop) != 0 ||
-            (traversal.combiner && !traversal.start));
-  };
-  auto loops = llvm::filter_to_vector(
-      llvm::seq<unsigned>(traversal.loops.size()), canCut);
-  llvm::sort(loops, [&](unsigned a, unsigned b) {
-    return std::tie(traversal.loops[b], a) < std::tie(traversal.loops[a], b);
-  });
-  for (const unsigned loop : loops) {
-    const int64_t size = traversal.loops[loop];
-    for (int64_t strips = 2; strips <= size; ++strips) {
-      if (size % strips != 0)
-        continue;
-      resizeLoop(traversal, loop, size / strips);
-      if (std::optional<Plan> plan = Planner(traversal, machine).run()) {
-        plan->stripLoop = loop;
-        plan->strips = strips;
-        return *plan;
-      }
-    }
-    resizeLoop(traversal, loop, size);
-  }
-  return llvm::createStringError("its operands do not fit a scratchpad");
+std::optional<Plan> makePlan(const Traversal &traversal,
+                             const Machine &machine) {
+  return Planner(traversal, machine).run();
 }
 
 } // namespace hilt::sparse

@@ -3,8 +3,6 @@
 
 #include "compiler/Conversion/SparseToDevice/Traversal.h"
 
-#include "llvm/Support/Error.h"
-
 namespace hilt::sparse {
 
 struct Machine {
@@ -56,13 +54,10 @@ struct Plan {
   unsigned windowAxis = 0;
   int64_t windowSize = 0;
   int64_t windows = 1;
-  /// One dense loop may be cut into `strips`, each with a launch of its own.
-  unsigned stripLoop = 0;
-  int64_t strips = 1;
 };
 
-/// Shortens the loop of `traversal` that it cuts into strips. The error says
-/// why there is no plan, and then `traversal` is as it was.
-llvm::Expected<Plan> makePlan(Traversal &traversal, const Machine &machine);
+/// Nothing if the operands do not fit a scratchpad.
+std::optional<Plan> makePlan(const Traversal &traversal,
+                             const Machine &machine);
 
 } // namespace hilt::sparse

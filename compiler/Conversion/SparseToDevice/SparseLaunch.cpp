@@ -22,12 +22,16 @@ constexpr unsigned TableEvent = 1;
 class TileProgram {
 public:
   TileProgram(LaunchBuilder &builder, const Traversal &traversal,
-              const Plan &plan, Index strip)
+              const Plan &plan, ArrayRef<Index> strip)
       : builder(builder), plan(plan), levels(builder, traversal, plan) {
     auto getShift = [&](const Operand &operand) {
-      return plan.strips == 1 ? strip
-                              : strip * (traversal.loops[plan.stripLoop] *
-                                         operand.getLoopStride(plan.stripLoop));
+      // The op that combines partial results needs it behind the launch.
+      const OpBuilder::InsertionGuard guard(builder);
+      builder.setInsertionPoint(builder.getLaunch());
+      Index shift(builder, 0);
+      for (const Axis &axis : operand.loops)
+        shift = shift + strip[axis.number] * (axis.size * axis.stride);
+      return shift;
     };
     for (auto [input, staging] : llvm::zip_equal(traversal.inputs, plan.inputs))
       inputs.emplace_back(builder, levels, plan, input, getShift(input),
@@ -202,17 +206,22 @@ private:
 
 } // namespace
 
-void emitLaunch(const Traversal &traversal, const Plan &plan) {
-  Operation *place = traversal.root;
-  OpFoldResult strip = Builder(place).getIndexAttr(0);
-  if (plan.strips > 1) {
-    ImplicitLocOpBuilder outside(place->getLoc(), place);
-    strip = enterLoop({outside, plan.strips}).getMixed();
+void emitLaunch(const Strips &strips) {
+  Operation *place = strips.traversal.root;
+  ImplicitLocOpBuilder outside(place->getLoc(), place);
+  SmallVector<OpFoldResult> strip;
+  for (const int64_t count : strips.counts) {
+    strip.push_back(outside.getIndexAttr(0));
+    if (count == 1)
+      continue;
+    strip.back() = enterLoop({outside, count}).getMixed();
     place = outside.getBlock()->getTerminator();
   }
   LaunchBuilder builder(place);
-  builder.useTiles(plan.tiles, plan.machine.rows);
-  TileProgram(builder, traversal, plan, {builder, strip}).build();
+  builder.useTiles(strips.plan.tiles, strips.plan.machine.rows);
+  TileProgram(builder, strips.traversal, strips.plan,
+              getIndices(builder, strip))
+      .build();
 }
 
 } // namespace hilt::sparse

@@ -1,11 +1,11 @@
 // Builds the launch of a traversal.
 #pragma once
 
-#include "compiler/Conversion/SparseToDevice/Plan.h"
+#include "compiler/Conversion/SparseToDevice/Strips.h"
 
 namespace hilt::sparse {
 
 /// Inserts it before the traversal's loops, and leaves those as they are.
-void emitLaunch(const Traversal &traversal, const Plan &plan);
+void emitLaunch(const Strips &strips);
 
 } // namespace hilt::sparse

@@ -82,18 +82,20 @@ struct ConvertSparseLoopsToDevicePass final
       traversal->output.buffer = memref::AllocOp::create(
           builder, root->getLoc(), MemRefType::get({}, element));
     }
-    llvm::Expected<Plan> plan = makePlan(*traversal, getMachine());
-    if (!plan)
-      return plan.takeError();
+    SmallVector<Strips, 0> parts = cutIntoStrips(*traversal, getMachine());
+    if (parts.empty())
+      return llvm::createStringError("its operands do not fit a scratchpad");
     Operation *initializer =
-        plan->strips == 1 ? takeOverInitializer(*traversal, overlaps) : nullptr;
+        parts.front().traversal.loops == traversal->loops
+            ? takeOverInitializer(parts.front().traversal, overlaps)
+            : nullptr;
     const auto results = llvm::filter_to_vector(
         root->getResults(), [](Value result) { return !result.use_empty(); });
     ImplicitLocOpBuilder builder(root->getLoc(), root);
     for (OpResult result : results)
       memref::StoreOp::create(builder, getInitialValue(result),
                               traversal->output.buffer);
-    emitLaunch(*traversal, *plan);
+    llvm::for_each(parts, emitLaunch);
     for (OpResult result : results)
       result.replaceAllUsesWith(
           memref::LoadOp::create(builder, traversal->output.buffer));

@@ -29,6 +29,11 @@ CONTRACTIONS = [
 ]  # fmt: skip
 
 
+# A small scratchpad takes such a dense loop in strips, of which the last is shorter.
+LONG_PRIME = 307
+FEW_POINTS = 5000
+
+
 @dataclass
 class Case:
     """`body` takes %a0 and so on, and gives %r. T0, ... and TR stand for their types."""
@@ -88,6 +93,8 @@ class Maker:
         indices = operands.split(",")
         sizes = {loop: rng.choice([1, 3, 4, 16]) for loop in "ijkl"}
         sizes |= zip(indices[0], self.choose_shape(len(indices[0])), strict=True)
+        if "k" not in indices[0] and prod(sizes.values()) < FEW_POINTS and rng.random() < 0.3:
+            sizes["k"] = LONG_PRIME
         shapes = [tuple(sizes[loop] for loop in its) for its in [*indices, result]]
         inputs = [self.sparse(shapes[0]), *(make_dense(rng, shape) for shape in shapes[1:-1])]
         start = rng.choice([make_dense(rng, shapes[-1]), None])
@@ -153,6 +160,23 @@ class Maker:
         return Case(
             [factors, a], Tensor(shape, values, a.encoding), self.generic("j->ij", scalars, "%a1")
         )
+
+    def sample(self) -> Case:
+        """An SDDMM, whose result has the pattern of its sparse factor."""
+        shape, depth = self.choose_shape(2), self.rng.choice([1, 5, 16])
+        a = self.sparse(shape)
+        u, v = (make_dense(self.rng, (size, depth)) for size in shape)
+        values: dict[Point, int] = {
+            (i, j): value * sum(u[i, k] * v[j, k] for k in range(depth))
+            for (i, j), value in a.entries.items()
+        }
+        scalars = [
+            f"%p = {self.arith('mul')} %x1, %x2 : {self.element}",
+            f"%q = {self.arith('mul')} %x0, %p : {self.element}",
+            f"%new = {self.arith('add')} %old, %q : {self.element}",
+        ]
+        body = "%e = tensor.empty() : TR\n" + self.generic("ij,ik,jk->ij", scalars, "%e")
+        return Case([a, u, v], Tensor(shape, values, a.encoding), body)
 
     def conversion(self) -> Case:
         shape = self.choose_shape(self.rng.choice([1, 2, 2, 3]))
@@ -252,16 +276,21 @@ def make_trial(rng: Random) -> Trial:
         maker.elementwise,
         maker.product,
         maker.update,
+        maker.sample,
         maker.conversion,
         maker.reshape,
         maker.slice,
         maker.convolution,
     ]
-    case = (maker.contraction if rng.random() < 0.6 else rng.choice(others))()
+    is_contraction = rng.random() < 0.6
+    case = (maker.contraction if is_contraction else rng.choice(others))()
+    options = choose_options(rng)
+    if is_contraction and rng.random() < 0.15:
+        options += ["--set=sw.format=bsr", f"--set=sw.block_size={rng.randint(1, 5)}"]
     files = case.result.write(rng, "result_0")
     for number, tensor in enumerate(case.inputs):
         files |= tensor.write(rng, f"in_{number}")
-    return Trial(maker.write(case), choose_options(rng), files=files)
+    return Trial(maker.write(case), options, files=files)
 
 
 if __name__ == "__main__":
