@@ -17,6 +17,7 @@ Tensor generateInput(const TensorType &type, uint64_t seed, unsigned argument,
 
 /// A sparse tensor with such values at random places. It has about an eighth of
 /// its elements, but at most 4 for each index of each dimension, and 2^20.
+/// With a block format, these count whole blocks, except for the last limit.
 Tensor generateEntries(const TensorType &type, uint64_t seed,
                        unsigned argument);
 

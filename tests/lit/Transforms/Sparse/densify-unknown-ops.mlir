@@ -1,0 +1,55 @@
+// RUN: hilt-opt %s --normalize-sparse-ops --densify-unknown-ops --verify-diagnostics | FileCheck %s
+
+#csr = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
+!csr = tensor<8x8xf32, #csr>
+!vector = tensor<8xf32>
+
+// CHECK-LABEL: func.func @only_what_may_change_a_zero(
+// CHECK-SAME:    %[[A:[^:]+]]:
+// CHECK:         linalg.generic {{.+}} ins(%[[A]] :
+// CHECK:         %[[DENSE:.+]] = sparse_tensor.convert %[[A]] {{.+}} to tensor<8x8xf32>
+// CHECK:         %[[POWERS:.+]] = linalg.generic {{.+}} ins(%[[DENSE]] :
+// CHECK:         sparse_tensor.convert %[[POWERS]] : tensor<8x8xf32> to
+func.func @only_what_may_change_a_zero(%a: !csr, %e: !csr) -> (!csr, !csr) {
+  %r = linalg.sqrt ins(%a : !csr) outs(%e : !csr) -> !csr
+  // expected-remark @below {{linalg.generic works on dense copies of its sparse tensors: the sparsifier cannot tell what its body gives for a missing entry}}
+  %s = linalg.exp ins(%a : !csr) outs(%e : !csr) -> !csr
+  return %r, %s : !csr, !csr
+}
+
+func.func @only_a_maximum_along_rows(%a: !csr, %y: !vector, %z: tensor<f32>) -> (!vector, !vector, tensor<f32>) {
+  %r = linalg.reduce { arith.addf } ins(%a : !csr) outs(%y : !vector) dimensions = [1]
+  // expected-remark @below {{the missing entries take part in its reduction}}
+  %s = linalg.reduce { arith.maximumf } ins(%a : !csr) outs(%y : !vector) dimensions = [1]
+  %t = linalg.reduce { arith.maximumf } ins(%a : !csr) outs(%z : tensor<f32>) dimensions = [0, 1]
+  return %r, %s, %t : !vector, !vector, tensor<f32>
+}
+
+#along = affine_map<(i) -> (i)>
+func.func @diagonal(%a: !csr, %y: !vector) -> !vector {
+  // expected-remark @below {{one loop indexes two of their dimensions}}
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>, #along], iterator_types = ["parallel"]}
+      ins(%a : !csr) outs(%y : !vector) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  } -> !vector
+  return %r : !vector
+}
+
+#same = affine_map<(i, j) -> (i, j)>
+func.func @two_results(%a: !csr) -> (!csr, !csr) {
+  // expected-remark @below {{it has several results}}
+  %r:2 = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel", "parallel"]} outs(%a, %a : !csr, !csr) {
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %y, %x : f32, f32
+  } -> (!csr, !csr)
+  return %r#0, %r#1 : !csr, !csr
+}
+
+func.func @single_elements_and_rows(%a: !csr, %i: index) -> (f32, !vector) {
+  // expected-remark @below {{tensor.extract works on dense copies of its sparse tensors: the sparsifier has no such op}}
+  %x = tensor.extract %a[%i, %i] : !csr
+  // expected-remark @below {{the sparsifier has no slices of a lower rank}}
+  %row = tensor.extract_slice %a[%i, 0] [1, 8] [1, 1] : !csr to !vector
+  return %x, %row : f32, !vector
+}
