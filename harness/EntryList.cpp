@@ -59,7 +59,7 @@ llvm::Expected<Tensor> EntryList::finish(llvm::ArrayRef<int64_t> shape) const {
   for (size_t i = 0; i < order.size();) {
     const llvm::ArrayRef<int32_t> indices = listed.getIndices(order[i]);
     long double sum = values[order[i]];
-    while (++i < order.size() && listed.getIndices(order[i]) == indices)
+    for (++i; i < order.size() && listed.getIndices(order[i]) == indices; ++i)
       sum += values[order[i]];
     if (element == ElementType::Bool)
       sum = sum != 0;

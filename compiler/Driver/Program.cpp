@@ -53,7 +53,7 @@ static Error writeArgument(const Binding &binding, const Tensor &input,
 
 static Error writeSparseArgument(const Binding &binding, const Tensor &input,
                                  size_t index,
-                                 function_ref<uint8_t *(uint32_t)> at) {
+                                 llvm::function_ref<uint8_t *(uint32_t)> at) {
   if (!input.isSparse() || !binding.type.format)
     return fail(Status::Invalid,
                 "argument {0} is sparse, but its input is dense", index);

@@ -57,7 +57,7 @@ private:
   }
 
   void tieLoops(linalg::LinalgOp op) {
-    DenseMap<AffineExpr, unsigned> sizes;
+    llvm::DenseMap<AffineExpr, unsigned> sizes;
     for (OpOperand &operand : op->getOpOperands())
       for (auto [dimension, index] :
            llvm::enumerate(op.getMatchingIndexingMap(&operand).getResults()))
@@ -69,7 +69,7 @@ private:
       tieShapes(init, result);
   }
 
-  DenseMap<std::pair<Value, unsigned>, unsigned> numbers;
+  llvm::DenseMap<std::pair<Value, unsigned>, unsigned> numbers;
   llvm::IntEqClasses classes;
 };
 

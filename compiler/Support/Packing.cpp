@@ -392,7 +392,7 @@ llvm::Expected<KernelOutputs>
 unpackOutputs(std::vector<Tensor> fields, llvm::ArrayRef<TensorType> arguments,
               llvm::ArrayRef<TensorType> results) {
   KernelOutputs outputs;
-  llvm::MutableArrayRef<Tensor> rest = fields;
+  llvm::MutableArrayRef<Tensor> rest(fields.data(), fields.size());
   for (auto [role, types, tensors] :
        {std::tuple{"argument", arguments, &outputs.arguments},
         {"result", results, &outputs.results}}) {

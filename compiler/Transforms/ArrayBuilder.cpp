@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
@@ -40,6 +41,17 @@ Value createTensorOf(OpBuilder &builder, Location loc, Value buffer) {
   return bufferization::ToTensorOp::create(
       builder, loc, memref::getTensorTypeFromMemRefType(buffer.getType()),
       buffer, /*restrict=*/true, /*writable=*/true);
+}
+
+void branchForSelect(RewriterBase &rewriter, arith::SelectOp op) {
+  auto yield = [](Value choice) {
+    return [choice](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, choice);
+    };
+  };
+  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
+                                         yield(op.getTrueValue()),
+                                         yield(op.getFalseValue()));
 }
 
 ArrayBuilder::ArrayBuilder(linalg::LinalgOp op, Listener *listener)

@@ -29,6 +29,9 @@ mlir::Value createDenseCopy(mlir::OpBuilder &builder, mlir::Location loc,
 mlir::Value createTensorOf(mlir::OpBuilder &builder, mlir::Location loc,
                            mlir::Value buffer);
 
+/// Replaces a choice between whole arrays by an `scf.if`.
+void branchForSelect(mlir::RewriterBase &rewriter, mlir::arith::SelectOp op);
+
 /// Inserts before a linalg op that is being replaced, and makes arrays of the
 /// same kind as its operands.
 class ArrayBuilder : public mlir::ImplicitLocOpBuilder {

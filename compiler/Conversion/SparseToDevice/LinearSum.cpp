@@ -27,9 +27,11 @@ LinearSum LinearSum::of(Value index) {
 
 LinearSum &LinearSum::add(const LinearSum &other, int64_t factor) {
   constant += other.constant * factor;
-  for (auto [value, its] : other.terms)
-    if ((terms[value] += its * factor) == 0)
+  for (auto [value, its] : other.terms) {
+    terms[value] += its * factor;
+    if (terms[value] == 0)
       terms.erase(value);
+  }
   return *this;
 }
 

@@ -1,6 +1,7 @@
 // normalize-sparse-ops: leaves only those ops on sparse tensors that the
 // sparsifier knows, in the forms that it expects.
 
+#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
 #include "compiler/Transforms/Sparse/EmptyTensors.h"
@@ -88,17 +89,6 @@ void dropSliceTypes(Operation *root) {
     const SparseTensorType type = getSparseTensorType(op->getResult(0));
     op->getResult(0).setType(type.withoutDimSlices());
   });
-}
-
-void branchForSelect(RewriterBase &rewriter, arith::SelectOp op) {
-  auto yield = [](Value choice) {
-    return [choice](OpBuilder &builder, Location loc) {
-      scf::YieldOp::create(builder, loc, choice);
-    };
-  };
-  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
-                                         yield(op.getTrueValue()),
-                                         yield(op.getFalseValue()));
 }
 
 /// Insertions change their tensor in place, so no two may start from one.

@@ -39,14 +39,7 @@ LogicalResult selectWholeTensor(arith::SelectOp op, PatternRewriter &rewriter) {
   if (!type || type.hasStaticShape() ||
       !op.getCondition().getType().isInteger())
     return rewriter.notifyMatchFailure(op, "its choices have one shape");
-  auto yield = [](Value choice) {
-    return [choice](OpBuilder &builder, Location loc) {
-      scf::YieldOp::create(builder, loc, choice);
-    };
-  };
-  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
-                                         yield(op.getTrueValue()),
-                                         yield(op.getFalseValue()));
+  branchForSelect(rewriter, op);
   return success();
 }
 

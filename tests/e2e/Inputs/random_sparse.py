@@ -75,7 +75,8 @@ class Maker:
         return "\n".join([
             f"%r = linalg.generic {{indexing_maps = [{', '.join(maps)}],",
             f"    iterator_types = [{', '.join(kinds)}]}}",
-            f"    ins({', '.join(f'%a{n}' for n in numbers)} : {', '.join(f'T{n}' for n in numbers)})",
+            f"    ins({', '.join(f'%a{n}' for n in numbers)}",
+            f"        : {', '.join(f'T{n}' for n in numbers)})",
             f"    outs({start} : TR) {{",
             f"^bb0({', '.join(elements)}, %old: {self.element}):",
             *scalars,
@@ -135,13 +136,14 @@ class Maker:
             }[name]
             for point in a.entries | b.entries
         }
-        body = f"%e = tensor.empty() : TR\n%r = linalg.{name} ins(%a0, %a1 : T0, T1) outs(%e : TR) -> TR"
+        body = "%e = tensor.empty() : TR\n"
+        body += f"%r = linalg.{name} ins(%a0, %a1 : T0, T1) outs(%e : TR) -> TR"
         return Case([a, b], Tensor(shape, values, self.maybe_encoding(shape)), body)
 
     def product(self) -> Case:
         rows, depth, columns = self.choose_shape(3)
         a, b = (self.sparse(shape, any_order=False) for shape in [(rows, depth), (depth, columns)])
-        values = {
+        values: dict[Point, int] = {
             (i, j): sum(a[i, k] * b[k, j] for k in range(depth))
             for i, j in list_points((rows, columns))
         }
@@ -192,7 +194,9 @@ class Maker:
     def reshape(self) -> Case:
         rows, columns = self.choose_shape(2)
         matrix = self.sparse((rows, columns), any_order=False)
-        entries = {(i * columns + j,): value for (i, j), value in matrix.entries.items()}
+        entries: dict[Point, int] = {
+            (i * columns + j,): value for (i, j), value in matrix.entries.items()
+        }
         vector = Tensor((rows * columns,), entries, spell(1, [("d0", "compressed")]))
         if self.rng.random() < 0.5:
             return Case([matrix], vector, "%r = tensor.collapse_shape %a0 [[0, 1]] : T0 into TR")
@@ -222,8 +226,8 @@ class Maker:
         part = Tensor(tuple(sizes), {}, a.encoding.replace("(d0, d1)", f"({dimensions})"))
         view = part.get_type(self.element)
         body = (
-            f"%s = tensor.extract_slice %a0{offsets} {sizes} {strides} : T0 to {view}\n{self.zeros()}"
-            f"%r = linalg.matvec ins(%s, %a1 : {view}, T1) outs(%start : TR) -> TR"
+            f"%s = tensor.extract_slice %a0{offsets} {sizes} {strides} : T0 to {view}\n"
+            f"{self.zeros()}%r = linalg.matvec ins(%s, %a1 : {view}, T1) outs(%start : TR) -> TR"
         )
         return Case([a, x], Tensor((sizes[0],), values), body)
 
@@ -234,7 +238,7 @@ class Maker:
         whole = (shape[0] + window[0] - 1, shape[1] + window[1] - 1)
         a = make_sparse(rng, whole, spell(2, list(zip(["d0", "d1"], kinds, strict=True))))
         weights = make_dense(rng, window)
-        values = {
+        values: dict[Point, int] = {
             (i, j): sum(a[i + p, j + q] * weights[p, q] for p, q in list_points(window))
             for i, j in list_points(shape)
         }
