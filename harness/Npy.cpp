@@ -169,7 +169,8 @@ uint64_t loadBits(llvm::StringRef bytes, bool bigEndian) {
 /// Leaves the elements in `rest`.
 llvm::Expected<Header> consumeHeader(llvm::StringRef &rest) {
   if (!rest.consume_front(Magic) || rest.size() < 2)
-    return fail(Status::Invalid, "not a .npy file");
+    return fail(Status::Invalid, "not a .npy file; the name of a Matrix Market "
+                                 "or FROSTT file ends in .mtx or .tns");
   unsigned version = rest.bytes_begin()[0];
   if (version < 1 || version > 3)
     return fail(Status::Invalid, "unknown .npy format version {0}", version);

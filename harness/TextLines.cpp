@@ -60,9 +60,13 @@ llvm::Expected<long double> TextLines::parseNumber(llvm::StringRef word) const {
   // Fortran writes the exponent of a double so.
   std::ranges::replace_if(
       text, [](char c) { return c == 'D' || c == 'd'; }, 'e');
-  if (double real = 0; parseAll(text, real) == std::errc())
+  constexpr double FirstGap = 0x1p53;
+  constexpr double PastIntegers = 0x1p64;
+  if (double real = 0;
+      parseAll(text, real) == std::errc() &&
+      !(std::abs(real) >= FirstGap && std::abs(real) <= PastIntegers))
     return real;
-  // It is too small or too large for a double, or no number at all.
+  // It is an integer that a double may miss, out of its range, or no number.
   long double extreme = 0;
   const std::errc code = parseAll(text, extreme);
   if (code == std::errc::invalid_argument)

@@ -73,6 +73,7 @@ static void buildSparsify(OpPassManager &pm) {
       createSparseTensorCodegenPass(/*createSparseDeallocs=*/false,
                                     /*enableBufferInitialization=*/false));
   pm.addPass(createSparseBufferRewritePass());
+  pm.addPass(createMendNarrowIndicesPass());
   pm.addPass(createMendSliceFiltersPass());
   pm.addPass(createBindSparseStoragePass());
   // Sizes fold through specifiers, but only LLVM's structs can be inlined.

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 
 using namespace mlir;
 
@@ -14,6 +15,8 @@ static llvm::Expected<FloatProduct>
 matchFloatProduct(linalg::LinalgOp op, const SumOfProducts &body) {
   if (!body.factors[0].getType().isF32())
     return llvm::createStringError("it is not in f32");
+  if (sparse_tensor::hasAnySparseOperand(op))
+    return llvm::createStringError("it has a sparse operand");
   FloatProduct product{.op = op};
   SmallVector<AffineMap> maps = {op.getIndexingMapsArray().back()};
   int64_t greatestTerm = 1;

@@ -27,16 +27,20 @@ hilt_add_library(HiltTransforms MLIR
     Core/LowerFloatClasses.cpp
     Core/ReportCoreOps.cpp
     Sparse/BindSparseStorage.cpp
+    Sparse/Bodies.cpp
+    Sparse/CheckSparseSizes.cpp
+    Sparse/Conversions.cpp
     Sparse/DensifyUnknownOps.cpp
     Sparse/EmptyTensors.cpp
     Sparse/ExpandGrowth.cpp
     Sparse/FoldReencodings.cpp
+    Sparse/MendNarrowIndices.cpp
     Sparse/MendSliceFilters.cpp
     Sparse/NormalizeSparseLinalg.cpp
     Sparse/NormalizeSparseOps.cpp
     Sparse/Preparation.cpp
     Sparse/SampledResults.cpp
-    Sparse/ShapeCasts.cpp
+    Sparse/ScheduleSparseLoops.cpp
     Sparse/SparsifyLinalg.cpp
     Specialize/DropFastMath.cpp
     Specialize/DropMemorySpaces.cpp

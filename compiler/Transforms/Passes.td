@@ -81,6 +81,14 @@ def NormalizeSparseOpsPass : Pass<"normalize-sparse-ops", "::mlir::ModuleOp"> {
                            "::mlir::tensor::TensorDialect"];
 }
 
+def CheckSparseSizesPass : Pass<"check-sparse-sizes"> {
+  let summary = "Refuse sparse results that no tile could store";
+  let description = [{
+    A size must fit an index, blocks must divide it, and the dense levels must fit
+    global memory.
+  }];
+}
+
 def DensifyUnknownOpsPass : Pass<"densify-unknown-ops", "::mlir::ModuleOp"> {
   let summary = "Let ops that the sparsifier does not know work on dense copies";
   let description = [{
@@ -102,6 +110,18 @@ def NormalizeSparseLinalgPass : Pass<"normalize-sparse-linalg", "::mlir::ModuleO
                            "::mlir::tensor::TensorDialect"];
 }
 
+def ScheduleSparseLoopsPass : Pass<"schedule-sparse-loops", "::mlir::ModuleOp"> {
+  let summary = "Run `--sparse-reinterpret-map`, and keep the meaning of `linalg.index`";
+  let description = [{
+    Upstream gives a generic op a loop for each level, in the order of the levels,
+    but leaves the loops' numbers in its body as they were.
+  }];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::sparse_tensor::SparseTensorDialect"];
+}
+
 def SparsifyLinalgPass : Pass<"sparsify-linalg", "::mlir::ModuleOp"> {
   let summary = "Run upstream's sparsifier, and leave dense ops on tensors";
   let description = [{
@@ -119,6 +139,17 @@ def SparsifyLinalgPass : Pass<"sparsify-linalg", "::mlir::ModuleOp"> {
                            "::mlir::scf::SCFDialect",
                            "::mlir::sparse_tensor::SparseTensorDialect",
                            "::mlir::tensor::TensorDialect"];
+}
+
+def MendNarrowIndicesPass : Pass<"mend-narrow-indices"> {
+  let summary = "Read narrow positions and coordinates as unsigned, and check stores";
+  let description = [{
+    Upstream's insertions and conversions extend the sign of an index of 8 or 16 bits,
+    and let one wrap. Each `arith.index_cast` of such a width is taken for theirs;
+    `--normalize-sparse-ops` has respelt the kernel's own.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect"];
 }
 
 def MendSliceFiltersPass : Pass<"mend-slice-filters"> {

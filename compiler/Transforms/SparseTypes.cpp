@@ -71,6 +71,9 @@ llvm::Expected<SparseFormat> getFormat(SparseTensorEncodingAttr encoding) {
         format.skipSingletons(number) != format.levels.size())
       return llvm::createStringError(
           "a singleton level above other levels must be 'singleton(soa)'");
+  if (encoding.getExplicitVal() && isDenseLT(encoding.getLvlTypes().back()))
+    return llvm::createStringError(
+        "a dense last level stores zeros, so it can have no explicitVal");
   return format;
 }
 

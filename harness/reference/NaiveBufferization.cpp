@@ -50,6 +50,21 @@ static void decomposeAggregates(ModuleOp module) {
   });
 }
 
+/// Upstream takes the buffer of a slice for a row-major one wherever the sizes
+/// of that are open, so functions and blocks get copies of such tensors.
+static void copyOpenOperands(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (!isa<BranchOpInterface, func::CallOp, func::ReturnOp>(op))
+      return;
+    OpBuilder builder(op);
+    for (OpOperand &operand : op->getOpOperands())
+      if (auto type = dyn_cast<RankedTensorType>(operand.get().getType());
+          type && !type.hasStaticShape() && !type.getEncoding())
+        operand.set(bufferization::AllocTensorOp::create(
+            builder, op->getLoc(), type, ValueRange(), /*copy=*/operand.get()));
+  });
+}
+
 /// Passes tensors to functions and blocks as their buffers, which no one
 /// writes. Upstream's treatment of calls needs the analysis that is left out.
 static LogicalResult bufferizeSignatures(ModuleOp module) {
@@ -131,6 +146,7 @@ LogicalResult bufferizeNaively(ModuleOp module) {
     return success();
 
   decomposeAggregates(module);
+  copyOpenOperands(module);
   if (hasSparseTensors(module))
     return failure(failed(runPasses(module, buildPreparation)) ||
                    failed(sparsifyAndBufferize(module)));

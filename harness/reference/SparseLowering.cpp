@@ -30,6 +30,7 @@ LogicalResult sparsifyAndBufferize(ModuleOp module) {
         /*vectorLength=*/0, /*enableVLAVectorization=*/false,
         /*enableSIMDIndex32=*/false, /*enableGPULibgen=*/false,
         SparseEmitStrategy::kFunctional, SparseParallelizationStrategy::kNone));
+    pm.addPass(createMendNarrowIndicesPass());
     pm.addPass(createMendSliceFiltersPass());
     pm.addPass(createBindSparseStoragePass());
     pm.addPass(createStorageSpecifierToLLVMPass());

@@ -84,6 +84,7 @@ TEST(MatrixMarket, HoldsValuesToTheElementType) {
                       makeSparse(element, {1}));
   };
   EXPECT_EQ(read("9007199254740993", I64), "1xi64;1 9007199254740993;");
+  EXPECT_EQ(read("9007199254740993.0", I64), "1xi64;1 9007199254740993;");
   EXPECT_EQ(read("-128", I8), "1xi8;1 -128;");
   EXPECT_EQ(read("3.3e-306", F32), "1xf32;1 0;");
   EXPECT_EQ(read("-inf", F32), "1xf32;1 -inf;");

@@ -61,6 +61,10 @@ LogicalResult bindArgument(func::FuncOp entry, BlockArgument argument) {
 
 /// A row-major buffer with the contents of `value`: itself, if it is one.
 Value getContiguous(ImplicitLocOpBuilder &builder, Value value) {
+  // Bufferization may cast any strides to the open ones of a row-major type.
+  if (auto cast = value.getDefiningOp<memref::CastOp>();
+      cast && isa<MemRefType>(cast.getSource().getType()))
+    return getContiguous(builder, cast.getSource());
   auto type = dyn_cast<MemRefType>(value.getType());
   if (!type) {
     Value cell =

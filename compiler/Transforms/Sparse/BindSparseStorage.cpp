@@ -3,7 +3,7 @@
 
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
-#include "compiler/Transforms/Sparse/ShapeCasts.h"
+#include "compiler/Transforms/Sparse/Conversions.h"
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 

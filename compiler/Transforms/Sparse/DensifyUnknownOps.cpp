@@ -2,10 +2,11 @@
 // dense copies.
 
 #include "compiler/Transforms/Passes.h"
-#include "compiler/Transforms/Sparse/ShapeCasts.h"
+#include "compiler/Transforms/Sparse/Bodies.h"
+#include "compiler/Transforms/Sparse/Conversions.h"
 
+#include "mlir/Analysis/FlatLinearValueConstraints.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
@@ -37,31 +38,84 @@ bool getsSemiring(linalg::GenericOp op) {
              arith::MulIOp>(step);
 }
 
+/// Whether each subscript is a loop, or a sum of multiples of loops as in a
+/// convolution, and no loop comes twice. A dense level may also take a
+/// constant.
+bool hasPlainSubscripts(AffineMap map, const SparseTensorType &type) {
+  llvm::SmallBitVector used(map.getNumDims());
+  for (auto [dimension, subscript] : llvm::enumerate(map.getResults())) {
+    SmallVector<int64_t> factors;
+    if (!subscript.isPureAffine() ||
+        failed(
+            getFlattenedAffineExpr(subscript, map.getNumDims(), 0, &factors)) ||
+        factors.size() != map.getNumDims() + 1)
+      return false;
+    if (isa<AffineConstantExpr>(subscript) && type.isIdentity() &&
+        type.isDenseLvl(dimension))
+      continue;
+    const int64_t offset = factors.pop_back_val();
+    for (auto [loop, factor] : llvm::enumerate(factors)) {
+      if (factor < 0 || (factor != 0 && used.test(loop)))
+        return false;
+      used[loop] = used[loop] || factor != 0;
+    }
+    const bool isWindow = offset == 0 && type.isPermutation() &&
+                          std::ssize(factors) - llvm::count(factors, 0) > 1;
+    if (!isa<AffineDimExpr>(subscript) && !isWindow)
+      return false;
+  }
+  return true;
+}
+
+/// The sparsifier takes any comparison of two missing entries to be false.
+bool holdsForMissingEntries(Operation &step) {
+  auto mayBeMissing = [&](Value value) {
+    auto op = cast<linalg::GenericOp>(step.getParentOp());
+    if (value.getParentBlock() != op.getBody() ||
+        matchPattern(value, m_Constant()))
+      return false;
+    auto element = dyn_cast<BlockArgument>(value);
+    return !element || getSparseTensorEncoding(
+                           op.getMatchingOpOperand(element)->get().getType());
+  };
+  return TypeSwitch<Operation *, bool>(&step)
+             .Case([](arith::CmpFOp op) {
+               return arith::applyCmpPredicate(op.getPredicate(), APFloat(0.0),
+                                               APFloat(0.0));
+             })
+             .Case([](arith::CmpIOp op) {
+               return arith::applyCmpPredicate(op.getPredicate(), APInt(),
+                                               APInt());
+             })
+             .Default(false) &&
+         llvm::all_of(step.getOperands(), mayBeMissing);
+}
+
 /// These give why the sparsifier would fail on `op`, or nothing.
 StringRef findObstacle(linalg::GenericOp op) {
-  // A body that asks which entries are there has no dense meaning.
-  if (llvm::any_of(llvm::make_pointer_range(*op.getBody()),
-                   llvm::IsaPred<BinaryOp, ReduceOp, SelectOp, UnaryOp>))
+  if (hasSemiring(op))
     return {};
   if (op.getNumDpsInits() != 1)
     return "it has several results";
-  if (getsSemiring(op))
+  bool hasBlocks = false;
+  for (OpOperand &operand : op->getOpOperands()) {
+    if (!getSparseTensorEncoding(operand.get().getType()))
+      continue;
+    const SparseTensorType type = getSparseTensorType(operand.get());
+    if (!hasPlainSubscripts(op.getMatchingIndexingMap(&operand), type))
+      return "the sparsifier cannot follow their subscripts";
+    hasBlocks |= !type.isPermutation();
+  }
+  if (!hasBlocks && getsSemiring(op))
     return {};
-  if (op.getNumReductionLoops() != 0 &&
-      !isa_and_present<arith::AddFOp, arith::AddIOp, arith::OrIOp,
-                       arith::SubFOp, arith::SubIOp, arith::XOrIOp,
-                       complex::AddOp, complex::SubOp>(
-          op.getBody()->getTerminator()->getOperand(0).getDefiningOp()))
+  if (op.getNumReductionLoops() != 0 && !onlyAccumulates(op))
     return "the missing entries take part in its reduction";
-  for (OpOperand &operand : op->getOpOperands())
-    if (const AffineMap map = op.getMatchingIndexingMap(&operand);
-        getSparseTensorEncoding(operand.get().getType()) &&
-        llvm::all_of(map.getResults(), llvm::IsaPred<AffineDimExpr>) &&
-        !map.isProjectedPermutation())
-      return "one loop indexes two of their dimensions";
   if (!Merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0)
-           .buildTensorExpFromLinalg(op))
+           .buildTensorExpFromLinalg(op) ||
+      llvm::any_of(*op.getBody(), holdsForMissingEntries))
     return "the sparsifier cannot tell what its body gives for a missing entry";
+  if (hasBlocks && op.getNumDpsInputs() != 0 && !visitsOnlyEntries(op))
+    return "the sparsifier cannot visit the missing blocks";
   return {};
 }
 
@@ -69,11 +123,19 @@ StringRef findObstacle(Operation *op) {
   if (isa<func::FuncDialect, scf::SCFDialect, SparseTensorDialect>(
           op->getDialect()) ||
       isa<bufferization::AllocTensorOp, tensor::CollapseShapeOp, tensor::DimOp,
-          tensor::EmptyOp, tensor::ExpandShapeOp, tensor::InsertOp,
-          tensor::ReshapeOp>(op))
+          tensor::EmptyOp, tensor::InsertOp, tensor::ReshapeOp>(op))
     return {};
   return TypeSwitch<Operation *, StringRef>(op)
       .Case([](linalg::GenericOp op) { return findObstacle(op); })
+      .Case([](tensor::ExpandShapeOp op) -> StringRef {
+        auto isOpen = [&](int64_t dimension) {
+          return op.getResultType().isDynamicDim(dimension);
+        };
+        for (const ReassociationIndices &group : op.getReassociationIndices())
+          if (llvm::count_if(group, isOpen) > 1)
+            return "the sparsifier cannot split a size into several open ones";
+        return {};
+      })
       .Case([](tensor::ExtractSliceOp op) -> StringRef {
         if (hasAnySparseOperand(op) && op.getDroppedDims().none())
           return {};

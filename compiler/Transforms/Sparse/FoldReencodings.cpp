@@ -3,6 +3,7 @@
 
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Products.h"
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
@@ -44,6 +45,18 @@ Operation *findCounterOfZeros(Value declared) {
   return found;
 }
 
+/// A `sparse_tensor.reduce` starts from its identity in some orders of the
+/// loops, and from the destination in others. Says whether these may differ.
+bool startsFromIdentity(linalg::LinalgOp op) {
+  return llvm::any_of(op.getBlock()->getOps<ReduceOp>(), [&](ReduceOp reduce) {
+    const TypedAttr start = getUniformValue(op.getDpsInits().front());
+    TypedAttr identity;
+    return !hasAnySparseResult(op) &&
+           (!matchPattern(reduce.getIdentity(), m_Constant(&identity)) ||
+            identity != start);
+  });
+}
+
 /// The sparsifier can order the loops of one sparse operand in any way, but
 /// those of several must agree.
 bool takesFormat(OpOperand &use, const SparseTensorType &stored) {
@@ -51,8 +64,15 @@ bool takesFormat(OpOperand &use, const SparseTensorType &stored) {
   if (!op || !op.isDpsInput(&use) ||
       !op.getMatchingIndexingMap(&use).isProjectedPermutation())
     return false;
-  return getSparseTensorType(use.get()).hasSameDimToLvl(stored) ||
-         llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) == 1;
+  if (startsFromIdentity(op))
+    return false;
+  if (llvm::count_if(op->getOperandTypes(), getSparseTensorEncoding) == 1)
+    return true;
+  // It may transpose the operand, and would keep the width of its coordinates.
+  const unsigned bits = stored.getCrdWidth();
+  return getSparseTensorType(use.get()).hasSameDimToLvl(stored) &&
+         (bits == 0 ||
+          llvm::isUIntN(bits, *llvm::max_element(stored.getDimShape())));
 }
 
 bool isMultipleOf(Value term, Value factor) {
@@ -117,6 +137,9 @@ void extendLoops(linalg::LinalgOp op, OpOperand &use, Value stored) {
   const RankedTensorType wanted = getRankedTensorType(result);
   result.setType(op.getDpsInits().front().getType());
   builder.setInsertionPointAfter(op);
+  if (wanted.getNumElements() == 0)
+    return result.replaceAllUsesWith(
+        tensor::EmptyOp::create(builder, wanted, ValueRange()));
   auto slice = tensor::ExtractSliceOp::create(
       builder, wanted, result,
       getAsIndexOpFoldResult(op.getContext(), wanted.getShape()));

@@ -3,8 +3,9 @@
 
 #include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Sparse/Bodies.h"
+#include "compiler/Transforms/Sparse/Conversions.h"
 #include "compiler/Transforms/Sparse/EmptyTensors.h"
-#include "compiler/Transforms/Sparse/ShapeCasts.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -33,14 +34,19 @@ bool keepsPattern(linalg::GenericOp op) {
 }
 
 /// The sparsifier either inserts into an empty destination, or updates the
-/// values that are there.
+/// values that are there. It leaves the skipped elements of a dense destination
+/// as they are if the body reads it, and else clears them.
 LogicalResult settleDestination(RewriterBase &rewriter, linalg::GenericOp op) {
-  if (!hasAnySparseResult(op))
-    return success();
   const Indexed init = Indexed::get(op, op.getDpsInitOperand(0));
+  const BlockArgument element = op.getRegionOutputArgs().front();
+  if (!hasAnySparseResult(op)) {
+    if (!element.use_empty() && op.getNumReductionLoops() == 0 &&
+        !hasSemiring(op) && !onlyAccumulates(op))
+      rewriter.replaceAllUsesWith(element, appendInput(op, init));
+    return success();
+  }
   if (hasNoEntries(init.value))
     return success();
-  const BlockArgument element = op.getRegionOutputArgs().front();
   if (!element.use_empty() && keepsPattern(op)) {
     rewriter.setInsertionPoint(op);
     op.setDpsInitOperand(

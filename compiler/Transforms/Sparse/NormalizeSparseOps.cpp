@@ -4,8 +4,8 @@
 #include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Sparse/Conversions.h"
 #include "compiler/Transforms/Sparse/EmptyTensors.h"
-#include "compiler/Transforms/Sparse/ShapeCasts.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -29,11 +29,25 @@ bool isSlice(Value tensor) {
 }
 
 void splitConversion(RewriterBase &rewriter, Operation *op) {
-  Value source = op->getOperand(0);
-  const RankedTensorType type = getRankedTensorType(op->getResult(0));
-  if (isa<tensor::CastOp>(op) ||
-      type.getShape() != getRankedTensorType(source).getShape())
-    rewriter.replaceOp(op, createConversion(rewriter, source, type));
+  rewriter.replaceOp(op,
+                     createConversion(rewriter, op->getOperand(0),
+                                      getRankedTensorType(op->getResult(0))));
+}
+
+/// Leaves `--mend-narrow-indices` only upstream's casts.
+void castThroughWord(RewriterBase &rewriter, arith::IndexCastOp op) {
+  auto isNarrow = [](Type type) {
+    return type.isInteger(8) || type.isInteger(16);
+  };
+  rewriter.setInsertionPoint(op);
+  Type word = rewriter.getI32Type();
+  if (isNarrow(op.getIn().getType()))
+    op.getInMutable().set(
+        arith::ExtSIOp::create(rewriter, op.getLoc(), word, op.getIn()));
+  else if (isNarrow(op.getType()))
+    rewriter.replaceOpWithNewOp<arith::TruncIOp>(
+        op, op.getType(),
+        arith::IndexCastOp::create(rewriter, op.getLoc(), word, op.getIn()));
 }
 
 /// The sparsifier reads the bounds of a slice from its type, which folding may
@@ -136,6 +150,10 @@ WalkResult normalize(RewriterBase &rewriter, Operation *op) {
   if (isa<NewOp, OutOp>(op))
     return emitError(op->getLoc())
            << "a tile has no files; make the tensor an argument or a result";
+  if (auto cast = dyn_cast<arith::IndexCastOp>(op)) {
+    castThroughWord(rewriter, cast);
+    return success();
+  }
   if (!hasAnySparseOperandOrResult(op))
     return success();
   rewriter.setInsertionPoint(op);
@@ -156,6 +174,7 @@ struct NormalizeSparseOpsPass final
     IRRewriter rewriter(&getContext());
     separateEmptyTensors(rewriter, getOperation());
     dropSliceTypes(getOperation());
+    getOperation().walk([](ConvertOp op) { (void)tensor::foldTensorCast(op); });
     if (getOperation()
             ->walk([&](Operation *op) { return normalize(rewriter, op); })
             .wasInterrupted())

@@ -7,10 +7,11 @@ namespace hilt {
 
 void buildSparsifierPreparation(mlir::OpPassManager &pm) {
   pm.addPass(createNormalizeSparseOpsPass());
+  pm.addPass(createCheckSparseSizesPass());
   pm.addPass(createDensifyUnknownOpsPass());
   pm.addPass(mlir::createPreSparsificationRewritePass());
   pm.addPass(createNormalizeSparseLinalgPass());
-  pm.addPass(mlir::createSparseReinterpretMapPass());
+  pm.addPass(createScheduleSparseLoopsPass());
 }
 
 } // namespace hilt

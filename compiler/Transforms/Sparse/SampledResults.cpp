@@ -1,9 +1,10 @@
 #include "compiler/Transforms/Sparse/SampledResults.h"
 
+#include "compiler/Transforms/Sparse/Bodies.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
-#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
 
 using namespace mlir;
 using namespace mlir::sparse_tensor;
@@ -23,40 +24,27 @@ static bool mayIgnoreEntry(Operation &op) {
   return isa<BinaryOp, ReduceOp, SelectOp>(op);
 }
 
-/// Whether the sparsifier's loops would do nothing where `input` has no entry.
-static bool followsEntries(linalg::GenericOp op, OpOperand &input) {
-  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/1);
-  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
-  if (!body || llvm::any_of(*op.getBody(), mayIgnoreEntry))
-    return false;
-  merger.setLevelAndType(input.getOperandNumber(), /*i=*/0, /*lvl=*/0,
-                         LevelFormat::Compressed);
-  const ArrayRef<LatPointId> cases =
-      merger.set(merger.optimizeSet(merger.buildLattices(*body, /*i=*/0)));
-  return cases.size() == 1 &&
-         merger.hasAnySparse(merger.lat(cases.front()).bits);
-}
-
 static OpOperand *findSampledInput(linalg::GenericOp op) {
   const auto inputs =
       llvm::filter_to_vector(op.getDpsInputOperands(), [](OpOperand *input) {
         return getSparseTensorEncoding(input->get().getType()) != nullptr;
       });
-  if (inputs.size() != 1 || op.getNumDpsInits() != 1 || !hasAnySparseResult(op))
+  if (inputs.size() != 1 || op.getNumDpsInits() != 1)
     return nullptr;
   OpOperand *input = inputs.front();
   OpOperand *init = op.getDpsInitOperand(0);
   auto empty = init->get().getDefiningOp<AllocTensorOp>();
   const SparseTensorType type = getSparseTensorType(input->get());
   const AffineMap map = op.getMatchingIndexingMap(input);
-  return empty && !empty.getCopy() && !type.getExplicitVal() &&
-                 map.isProjectedPermutation() &&
-                 map == op.getMatchingIndexingMap(init) &&
-                 type.getEncoding().withoutBitWidths() ==
-                     getSparseTensorType(empty)
-                         .getEncoding()
-                         .withoutBitWidths() &&
-                 followsEntries(op, *input)
+  if (!empty || empty.getCopy() || type.getExplicitVal() ||
+      !map.isProjectedPermutation() || map != op.getMatchingIndexingMap(init))
+    return nullptr;
+  // The copy must not have to narrow its indices.
+  if (!llvm::is_contained(
+          {type.getEncoding(), type.getEncoding().withoutBitWidths()},
+          getSparseTensorEncoding(empty.getType())))
+    return nullptr;
+  return llvm::none_of(*op.getBody(), mayIgnoreEntry) && visitsOnlyEntries(op)
              ? input
              : nullptr;
 }

@@ -27,7 +27,7 @@ func.func @only_a_maximum_along_rows(%a: !csr, %y: !vector, %z: tensor<f32>) -> 
 
 #along = affine_map<(i) -> (i)>
 func.func @diagonal(%a: !csr, %y: !vector) -> !vector {
-  // expected-remark @below {{one loop indexes two of their dimensions}}
+  // expected-remark @below {{the sparsifier cannot follow their subscripts}}
   %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>, #along], iterator_types = ["parallel"]}
       ins(%a : !csr) outs(%y : !vector) {
   ^bb0(%x: f32, %old: f32):
@@ -52,4 +52,26 @@ func.func @single_elements_and_rows(%a: !csr, %i: index) -> (f32, !vector) {
   // expected-remark @below {{the sparsifier has no slices of a lower rank}}
   %row = tensor.extract_slice %a[%i, 0] [1, 8] [1, 1] : !csr to !vector
   return %x, %row : f32, !vector
+}
+
+func.func @only_a_comparison_that_zeros_satisfy(%a: !csr, %b: !csr, %flags: tensor<8x8xi1>) -> tensor<8x8xi1> {
+  %r = linalg.map { arith.cmpf {predicate = 4} } ins(%a, %b : !csr, !csr) outs(%flags : tensor<8x8xi1>)
+  // expected-remark @below {{the sparsifier cannot tell what its body gives for a missing entry}}
+  %s = linalg.map { arith.cmpf {predicate = 5} } ins(%a, %b : !csr, !csr) outs(%r : tensor<8x8xi1>)
+  return %s : tensor<8x8xi1>
+}
+
+!blocks = tensor<8x8xf32, #sparse_tensor.encoding<{map = (i, j) -> (
+    i floordiv 2 : dense, j floordiv 2 : compressed, i mod 2 : dense, j mod 2 : dense)}>>
+func.func @only_a_union_with_blocks(%a: !blocks, %d: tensor<8x8xf32>) -> tensor<8x8xf32> {
+  %r = linalg.mul ins(%a, %d : !blocks, tensor<8x8xf32>) outs(%d : tensor<8x8xf32>) -> tensor<8x8xf32>
+  // expected-remark @below {{the sparsifier cannot visit the missing blocks}}
+  %s = linalg.add ins(%a, %r : !blocks, tensor<8x8xf32>) outs(%d : tensor<8x8xf32>) -> tensor<8x8xf32>
+  return %s : tensor<8x8xf32>
+}
+
+func.func @two_open_sizes(%b: tensor<8x?xf32, #csr>, %n: index) -> tensor<8x?x?xf32> {
+  // expected-remark @below {{the sparsifier cannot split a size into several open ones}}
+  %r = tensor.expand_shape %b [[0], [1, 2]] output_shape [8, %n, %n] : tensor<8x?xf32, #csr> into tensor<8x?x?xf32>
+  return %r : tensor<8x?x?xf32>
 }

@@ -1,6 +1,4 @@
-// Casts between sparse tensors that differ in which sizes are open. Upstream
-// makes a conversion of a `tensor.cast`, which may neither close a size nor
-// follow a linalg op. So a cast passes the sparsifier as a call.
+// Conversions of sparse tensors, in steps that upstream gets right.
 #pragma once
 
 #include "mlir/IR/Builders.h"
@@ -8,11 +6,13 @@
 
 namespace hilt {
 
-/// `tensor` may be dense, or have that type already.
+/// Changes which sizes are open. Upstream makes a conversion of a
+/// `tensor.cast`, which may neither close a size nor follow a linalg op, so the
+/// cast of a sparse tensor passes the sparsifier as a call.
 mlir::Value createShapeCast(mlir::OpBuilder &builder, mlir::Type type,
                             mlir::Value tensor);
 
-/// Changes the format in one step, and which sizes are open in another.
+/// Changes the elements, the format and the open sizes, each in its own step.
 mlir::Value createConversion(mlir::OpBuilder &builder, mlir::Value tensor,
                              mlir::RankedTensorType type);
 

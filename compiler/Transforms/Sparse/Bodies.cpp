@@ -1,0 +1,49 @@
+#include "compiler/Transforms/Sparse/Bodies.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
+
+using namespace mlir;
+using namespace mlir::sparse_tensor;
+
+namespace hilt {
+
+bool hasSemiring(linalg::GenericOp op) {
+  return llvm::any_of(llvm::make_pointer_range(*op.getBody()),
+                      llvm::IsaPred<BinaryOp, ReduceOp, SelectOp, UnaryOp>);
+}
+
+bool onlyAccumulates(linalg::GenericOp op) {
+  Value sum = op.getRegionOutputArgs().front();
+  for (; sum.hasOneUse(); sum = sum.user_begin()->getResult(0)) {
+    OpOperand &use = *sum.use_begin();
+    Operation *step = use.getOwner();
+    if (isa<linalg::YieldOp>(step))
+      return true;
+    if (isa<arith::SubFOp, arith::SubIOp, complex::SubOp>(step)
+            ? use.getOperandNumber() != 0
+            : !isa<arith::AddFOp, arith::AddIOp, arith::OrIOp, arith::XOrIOp,
+                   complex::AddOp>(step))
+      return false;
+  }
+  return false;
+}
+
+bool visitsOnlyEntries(linalg::GenericOp op) {
+  // One loop, along which every sparse input is compressed, stands for all.
+  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/1);
+  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
+  if (!body)
+    return false;
+  for (OpOperand *input : op.getDpsInputOperands())
+    if (getSparseTensorEncoding(input->get().getType()))
+      merger.setLevelAndType(input->getOperandNumber(), /*i=*/0, /*lvl=*/0,
+                             LevelFormat::Compressed);
+  return llvm::all_of(
+      merger.set(merger.optimizeSet(merger.buildLattices(*body, /*i=*/0))),
+      [&](LatPointId point) {
+        return merger.hasAnySparse(merger.lat(point).bits);
+      });
+}
+
+} // namespace hilt

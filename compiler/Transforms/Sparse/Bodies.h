@@ -1,0 +1,19 @@
+// How the sparsifier reads the body of a generic op with one result.
+#pragma once
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace hilt {
+
+/// Whether the body asks which entries are stored, and so has no dense meaning.
+bool hasSemiring(mlir::linalg::GenericOp op);
+
+/// Whether the body only adds terms to the destination's element, so that the
+/// element stays where they are zero.
+bool onlyAccumulates(mlir::linalg::GenericOp op);
+
+/// Whether the loops would skip the points at which no sparse input has an
+/// entry.
+bool visitsOnlyEntries(mlir::linalg::GenericOp op);
+
+} // namespace hilt
