@@ -48,6 +48,20 @@ static llvm::Expected<SparseLevel> getLevel(LevelType type, AffineExpr index) {
   return level;
 }
 
+SmallVector<unsigned> getBlockSizes(const SparseTensorType &type) {
+  SmallVector<unsigned> sizes(type.getDimRank());
+  for (const AffineExpr level : type.getExpandedDimToLvl().getResults()) {
+    auto quotient = dyn_cast<AffineBinaryOpExpr>(level);
+    if (level.getKind() != AffineExprKind::FloorDiv)
+      continue;
+    auto dimension = dyn_cast<AffineDimExpr>(quotient.getLHS());
+    auto size = dyn_cast<AffineConstantExpr>(quotient.getRHS());
+    if (dimension && size)
+      sizes[dimension.getPosition()] = size.getValue();
+  }
+  return sizes;
+}
+
 llvm::Expected<SparseFormat> getFormat(SparseTensorEncodingAttr encoding) {
   if (encoding.isSlice())
     return llvm::createStringError(

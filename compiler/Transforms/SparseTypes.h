@@ -4,7 +4,7 @@
 #include "compiler/Support/TensorType.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
 #include "llvm/Support/Error.h"
 
 #include <map>
@@ -13,6 +13,10 @@ namespace hilt {
 
 /// Whether any value in `root` is a sparse tensor.
 bool hasSparseTensors(mlir::Operation *root);
+
+/// For each dimension of a sparse tensor; 0 if it has no blocks.
+llvm::SmallVector<unsigned>
+getBlockSizes(const mlir::sparse_tensor::SparseTensorType &type);
 
 /// The error says why the host cannot pack such tensors.
 llvm::Expected<SparseFormat>

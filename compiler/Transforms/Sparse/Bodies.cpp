@@ -19,7 +19,7 @@ bool onlyAccumulates(linalg::GenericOp op) {
     OpOperand &use = *sum.use_begin();
     Operation *step = use.getOwner();
     if (isa<linalg::YieldOp>(step))
-      return true;
+      return isa<OpResult>(sum);
     if (isa<arith::SubFOp, arith::SubIOp, complex::SubOp>(step)
             ? use.getOperandNumber() != 0
             : !isa<arith::AddFOp, arith::AddIOp, arith::OrIOp, arith::XOrIOp,

@@ -2,6 +2,7 @@
 
 #include "compiler/Support/TensorType.h"
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
@@ -26,12 +27,11 @@ LogicalResult checkSizes(Operation *op, const SparseTensorType &type) {
                       << hilt::TensorType::MaxSparseSize;
   if (type.hasDynamicDimShape())
     return success();
-  if (!type.isPermutation())
-    for (auto [size, block] :
-         llvm::zip(type.getDimShape(), getBlockSize(type.getDimToLvl())))
-      if (block != 0 && size % block != 0)
-        return refuse() << "a size of " << size << ", which its blocks of "
-                        << block << " do not divide";
+  for (auto [size, block] :
+       llvm::zip_equal(type.getDimShape(), getBlockSizes(type)))
+    if (block != 0 && size % block != 0)
+      return refuse() << "a size of " << size << ", which its blocks of "
+                      << block << " do not divide";
   uint64_t bytes = sizeof(int32_t);
   for (auto [level, size] :
        llvm::zip_equal(type.getLvlTypes(), type.getLvlShape())) {

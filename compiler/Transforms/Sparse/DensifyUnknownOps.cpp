@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Sparse/Bodies.h"
 #include "compiler/Transforms/Sparse/Conversions.h"
+#include "compiler/Transforms/SparseTypes.h"
 
 #include "mlir/Analysis/FlatLinearValueConstraints.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -97,19 +98,27 @@ StringRef findObstacle(linalg::GenericOp op) {
     return {};
   if (op.getNumDpsInits() != 1)
     return "it has several results";
+  // By the loop; 0 without blocks.
+  llvm::SmallDenseMap<AffineExpr, unsigned> blocks;
   bool hasBlocks = false;
   for (OpOperand &operand : op->getOpOperands()) {
     if (!getSparseTensorEncoding(operand.get().getType()))
       continue;
     const SparseTensorType type = getSparseTensorType(operand.get());
-    if (!hasPlainSubscripts(op.getMatchingIndexingMap(&operand), type))
+    const AffineMap map = op.getMatchingIndexingMap(&operand);
+    if (!hasPlainSubscripts(map, type))
       return "the sparsifier cannot follow their subscripts";
     hasBlocks |= !type.isPermutation();
+    for (auto [loop, size] :
+         llvm::zip_equal(map.getResults(), getBlockSizes(type)))
+      if (blocks.try_emplace(loop, size).first->second != size)
+        return "their blocks differ";
   }
   if (!hasBlocks && getsSemiring(op))
     return {};
-  if (op.getNumReductionLoops() != 0 && !onlyAccumulates(op))
-    return "the missing entries take part in its reduction";
+  if (op.getNumReductionLoops() != 0 &&
+      !(onlyAccumulates(op) && visitsOnlyEntries(op)))
+    return "its reduction is no sum over their entries";
   if (!Merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0)
            .buildTensorExpFromLinalg(op) ||
       llvm::any_of(*op.getBody(), holdsForMissingEntries))

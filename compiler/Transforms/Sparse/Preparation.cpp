@@ -10,6 +10,8 @@ void buildSparsifierPreparation(mlir::OpPassManager &pm) {
   pm.addPass(createCheckSparseSizesPass());
   pm.addPass(createDensifyUnknownOpsPass());
   pm.addPass(mlir::createPreSparsificationRewritePass());
+  // Again, for the bodies that it has folded and the ops that it has fused.
+  pm.addPass(createDensifyUnknownOpsPass());
   pm.addPass(createNormalizeSparseLinalgPass());
   pm.addPass(createScheduleSparseLoopsPass());
 }

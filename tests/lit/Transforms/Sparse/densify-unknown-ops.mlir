@@ -19,7 +19,7 @@ func.func @only_what_may_change_a_zero(%a: !csr, %e: !csr) -> (!csr, !csr) {
 
 func.func @only_a_maximum_along_rows(%a: !csr, %y: !vector, %z: tensor<f32>) -> (!vector, !vector, tensor<f32>) {
   %r = linalg.reduce { arith.addf } ins(%a : !csr) outs(%y : !vector) dimensions = [1]
-  // expected-remark @below {{the missing entries take part in its reduction}}
+  // expected-remark @below {{its reduction is no sum over their entries}}
   %s = linalg.reduce { arith.maximumf } ins(%a : !csr) outs(%y : !vector) dimensions = [1]
   %t = linalg.reduce { arith.maximumf } ins(%a : !csr) outs(%z : tensor<f32>) dimensions = [0, 1]
   return %r, %s, %t : !vector, !vector, tensor<f32>
@@ -67,6 +67,13 @@ func.func @only_a_union_with_blocks(%a: !blocks, %d: tensor<8x8xf32>) -> tensor<
   %r = linalg.mul ins(%a, %d : !blocks, tensor<8x8xf32>) outs(%d : tensor<8x8xf32>) -> tensor<8x8xf32>
   // expected-remark @below {{the sparsifier cannot visit the missing blocks}}
   %s = linalg.add ins(%a, %r : !blocks, tensor<8x8xf32>) outs(%d : tensor<8x8xf32>) -> tensor<8x8xf32>
+  return %s : tensor<8x8xf32>
+}
+
+func.func @only_operands_with_other_blocks(%a: !blocks, %b: !csr, %d: tensor<8x8xf32>) -> tensor<8x8xf32> {
+  %r = linalg.matmul ins(%a, %a : !blocks, !blocks) outs(%d : tensor<8x8xf32>) -> tensor<8x8xf32>
+  // expected-remark @below {{their blocks differ}}
+  %s = linalg.matmul ins(%a, %b : !blocks, !csr) outs(%r : tensor<8x8xf32>) -> tensor<8x8xf32>
   return %s : tensor<8x8xf32>
 }
 
