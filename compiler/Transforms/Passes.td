@@ -93,6 +93,7 @@ def DensifyUnknownOpsPass : Pass<"densify-unknown-ops", "::mlir::ModuleOp"> {
   let summary = "Let ops that the sparsifier does not know work on dense copies";
   let description = [{
     Their sparse operands and results are converted, with a remark that says why.
+    An op that computes a sparse result from dense values alone needs none.
   }];
 }
 

@@ -46,4 +46,34 @@ bool visitsOnlyEntries(linalg::GenericOp op) {
       });
 }
 
+bool joinsBroadcast(linalg::GenericOp op) {
+  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0);
+  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
+  if (!body)
+    return false;
+  SmallVector<AffineMap> sparseMaps;
+  for (OpOperand &operand : op->getOpOperands())
+    if (getSparseTensorEncoding(operand.get().getType()) &&
+        op.payloadUsesValueFromOperand(&operand))
+      sparseMaps.push_back(op.getMatchingIndexingMap(&operand));
+  if (sparseMaps.empty())
+    return false;
+  const llvm::SmallBitVector denseLoops = getUnusedDimsBitVector(sparseMaps);
+
+  // Each point of a lattice is a set of operands that may meet by themselves.
+  auto lacksSparseLoop = [&](LatPointId point) {
+    const llvm::BitVector &bits = merger.lat(point).bits;
+    if (bits.count() == 1 && merger.isOutTensor(bits.find_first(), /*i=*/0))
+      return false;
+    llvm::SmallBitVector lacking = ~denseLoops;
+    for (const TensorLoopId bit : bits.set_bits())
+      if (merger.tensor(bit) != merger.getSynTensorID())
+        lacking &= getUnusedDimsBitVector(
+            op.getIndexingMapsArray()[merger.tensor(bit)]);
+    return lacking.any();
+  };
+  return llvm::any_of(merger.set(merger.buildLattices(*body, /*i=*/0)),
+                      lacksSparseLoop);
+}
+
 } // namespace hilt

@@ -16,4 +16,8 @@ bool onlyAccumulates(mlir::linalg::GenericOp op);
 /// entry.
 bool visitsOnlyEntries(mlir::linalg::GenericOp op);
 
+/// Whether the body joins a sparse operand with a term that is constant along
+/// one of its dimensions, as in `a[i, j] + bias[j]`.
+bool joinsBroadcast(mlir::linalg::GenericOp op);
+
 } // namespace hilt

@@ -123,8 +123,18 @@ StringRef findObstacle(linalg::GenericOp op) {
            .buildTensorExpFromLinalg(op) ||
       llvm::any_of(*op.getBody(), holdsForMissingEntries))
     return "the sparsifier cannot tell what its body gives for a missing entry";
-  if (hasBlocks && op.getNumDpsInputs() != 0 && !visitsOnlyEntries(op))
+  const bool rewritesDenseResult =
+      !hasAnySparseResult(op) &&
+      op.payloadUsesValueFromOperand(op.getDpsInitOperand(0)) &&
+      !onlyAccumulates(op);
+  if (hasBlocks && op.getNumDpsInputs() != 0 &&
+      (rewritesDenseResult || !visitsOnlyEntries(op)))
     return "the sparsifier cannot visit the missing blocks";
+  // With a second operand, upstream may not set up the loop over such a term.
+  if (llvm::count_if(op.getBody()->getArguments(),
+                     std::not_fn(&Value::use_empty)) > 1 &&
+      joinsBroadcast(op))
+    return "the sparsifier cannot fill their gaps with a broadcast";
   return {};
 }
 
@@ -153,6 +163,19 @@ StringRef findObstacle(Operation *op) {
       .Default(StringRef("the sparsifier has no such op"));
 }
 
+/// Whether `op` computes a sparse result from dense values. The sparsifier
+/// crashes on most steps that it does not know in such a body.
+bool computesFromDenseValues(Operation *op) {
+  auto generic = dyn_cast<linalg::GenericOp>(op);
+  auto isSparseAndRead = [&](OpOperand &operand) {
+    return getSparseTensorEncoding(operand.get().getType()) &&
+           generic.payloadUsesValueFromOperand(&operand);
+  };
+  return generic && hasAnySparseResult(op) && !hasSemiring(generic) &&
+         !llvm::hasSingleElement(*generic.getBody()) &&
+         llvm::none_of(op->getOpOperands(), isSparseAndRead);
+}
+
 void densify(RewriterBase &rewriter, Operation *op) {
   rewriter.setInsertionPoint(op);
   for (OpOperand &operand : op->getOpOperands())
@@ -176,6 +199,8 @@ struct DensifyUnknownOpsPass final
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     getOperation()->walk([&](Operation *op) {
+      if (computesFromDenseValues(op))
+        return densify(rewriter, op);
       const StringRef obstacle =
           hasAnySparseOperandOrResult(op) ? findObstacle(op) : StringRef();
       if (obstacle.empty())

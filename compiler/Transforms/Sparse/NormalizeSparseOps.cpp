@@ -140,6 +140,13 @@ void exposeProducts(RewriterBase &rewriter, linalg::LinalgOp op) {
   }
 }
 
+/// The sparsifier would still order the loops by their levels.
+void dropUnreadInputs(RewriterBase &rewriter, linalg::GenericOp op) {
+  if (llvm::any_of(op.getRegionInputArgs(), std::mem_fn(&Value::use_empty)))
+    (void)linalg::deduplicateOperandsAndRemoveDeadResults(
+        rewriter, op, /*removeOutputs=*/false);
+}
+
 void generalize(RewriterBase &rewriter, linalg::LinalgOp op) {
   exposeProducts(rewriter, op);
   rewriter.setInsertionPoint(op);
@@ -164,6 +171,10 @@ WalkResult normalize(RewriterBase &rewriter, Operation *op) {
           [&](Operation *) { splitConversion(rewriter, op); })
       .Case([&](tensor::ExtractSliceOp op) { describeSlice(rewriter, op); })
       .Case([&](arith::SelectOp op) { branchForSelect(rewriter, op); })
+      .Case([&](linalg::GenericOp op) {
+        exposeProducts(rewriter, op);
+        dropUnreadInputs(rewriter, op);
+      })
       .Case([&](linalg::LinalgOp op) { generalize(rewriter, op); });
   return success();
 }

@@ -1,6 +1,6 @@
-"""Writes kernels with random bodies for against_dense.py: FOLDER FIRST_SEED COUNT.
+"""Writes kernels with random bodies for against_dense.py: FOLDER COUNT [SEED...].
 
-All values are small integers.
+The seeds are those below COUNT, and those given. All values are small integers.
 """
 
 import sys
@@ -75,7 +75,8 @@ def make_kernel(rng: Random) -> str:
 
 
 if __name__ == "__main__":
-    folder, first, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+    folder = Path(sys.argv[1])
+    count, *seeds = map(int, sys.argv[2:])
     folder.mkdir(parents=True)
-    for seed in range(first, first + count):
+    for seed in {*range(count), *seeds}:
         (folder / f"kernel{seed}.mlir").write_text(make_kernel(Random(seed)))

@@ -17,6 +17,24 @@ func.func @only_what_may_change_a_zero(%a: !csr, %e: !csr) -> (!csr, !csr) {
   return %r, %s : !csr, !csr
 }
 
+#all = affine_map<(i, j) -> (i, j)>
+#by_column = {indexing_maps = [#all, affine_map<(i, j) -> (j)>, #all], iterator_types = ["parallel", "parallel"]}
+
+func.func @only_a_union_with_a_broadcast(%a: !csr, %x: !vector, %e: !csr) -> (!csr, !csr) {
+  %r = linalg.generic #by_column ins(%a, %x : !csr, !vector) outs(%e : !csr) {
+  ^bb0(%entry: f32, %scale: f32, %old: f32):
+    %product = arith.mulf %entry, %scale : f32
+    linalg.yield %product : f32
+  } -> !csr
+  // expected-remark @below {{cannot fill their gaps with a broadcast}}
+  %s = linalg.generic #by_column ins(%a, %x : !csr, !vector) outs(%e : !csr) {
+  ^bb0(%entry: f32, %bias: f32, %old: f32):
+    %sum = arith.addf %entry, %bias : f32
+    linalg.yield %sum : f32
+  } -> !csr
+  return %r, %s : !csr, !csr
+}
+
 func.func @only_a_maximum_along_rows(%a: !csr, %y: !vector, %z: tensor<f32>) -> (!vector, !vector, tensor<f32>) {
   %r = linalg.reduce { arith.addf } ins(%a : !csr) outs(%y : !vector) dimensions = [1]
   // expected-remark @below {{its reduction is no sum over their entries}}
