@@ -53,8 +53,9 @@ static Value createNarrowCopy(ImplicitLocOpBuilder &builder, Value tensor,
       .getResult(0);
 }
 
-Value createConversion(OpBuilder &outer, Value tensor, RankedTensorType type) {
-  ImplicitLocOpBuilder builder(tensor.getLoc(), outer);
+Value createConversion(OpBuilder &builder, Value tensor,
+                       RankedTensorType type) {
+  ImplicitLocOpBuilder located(tensor.getLoc(), builder);
   const RankedTensorType source = getRankedTensorType(tensor);
   const SparseTensorEncodingAttr from = getSparseTensorEncoding(source);
   const SparseTensorEncodingAttr to = getSparseTensorEncoding(type);
@@ -62,8 +63,8 @@ Value createConversion(OpBuilder &outer, Value tensor, RankedTensorType type) {
     // Upstream would fold new elements into the op that gives the old ones.
     if (element != getElementTypeOrSelf(tensor) &&
         getSparseTensorEncoding(tensor.getType()))
-      tensor = LoadOp::create(builder, tensor);
-    tensor = builder.createOrFold<ConvertOp>(
+      tensor = LoadOp::create(located, tensor);
+    tensor = located.createOrFold<ConvertOp>(
         RankedTensorType::get(source.getShape(), element, encoding), tensor);
   };
   if (from && !from.isSlice())
@@ -72,11 +73,11 @@ Value createConversion(OpBuilder &outer, Value tensor, RankedTensorType type) {
       from.withoutBitWidths() == to.withoutBitWidths()) {
     convert(type.getElementType(), from.withoutBitWidths());
     if (hasNarrowIndices(to))
-      tensor = createNarrowCopy(builder, tensor, type.clone(source.getShape()));
+      tensor = createNarrowCopy(located, tensor, type.clone(source.getShape()));
   }
   convert(getElementTypeOrSelf(tensor), to);
   convert(type.getElementType(), to);
-  return createShapeCast(builder, type, tensor);
+  return createShapeCast(located, type, tensor);
 }
 
 void removeShapeCasts(ModuleOp module) {
