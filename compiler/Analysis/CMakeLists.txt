@@ -4,8 +4,10 @@ hilt_add_library(HiltAnalysis MLIR
     Bound.cpp
     Demands.cpp
     Footprint.cpp
+    LinalgWork.cpp
     PointSet.cpp
     SparseSpace.cpp
+    StencilWork.cpp
     Variance.cpp
     Views.cpp
     Weights.cpp
