@@ -7,6 +7,7 @@ module dma
   import dma_pkg::*;
   import flit_pkg::*;
   import regmap_pkg::*;
+  import status_pkg::*;
   import tile_pkg::*;
 (
   input  logic                      clk_i,
@@ -30,6 +31,9 @@ module dma
 
   input  logic                      reply_valid_i,
   input  header_t                   reply_i,
+
+  input  logic [6:0]                probe_i,
+  output channel_status_t           probe_o,  // 0 but for ProbeChannels
 
   output logic [NumDmaChannels-1:0] busy_o,
   output logic                      queued_o,  // a run, in this cycle
@@ -89,7 +93,7 @@ module dma
   descriptor_t descriptors[NumDmaChannels];
   logic [31:0] sent       [NumDmaChannels];
   logic [9:0]  bytes      [NumDmaChannels];
-  channels_t   offers, takes, replied, answers, credits, needs_credit, needs_data;
+  channels_t   offers, takes, replied, answers, credits, queued, awaits, needs_credit, needs_data;
   logic [2:0]  chosen, previous_q;
   logic        can_take, take;
 
@@ -116,7 +120,8 @@ module dma
       .answer_i      (answers[c]),
       .credit_i      (credits[c]),
       .credit_bytes_i(reply_i.operands.argument),
-      .busy_o        (busy_o[c]),
+      .queued_o      (queued[c]),
+      .awaits_o      (awaits[c]),
       .needs_credit_o(needs_credit[c]),
       .needs_data_o  (needs_data[c])
     );
@@ -152,6 +157,17 @@ module dma
     end
   end
 
+  always_comb begin
+    probe_o = '0;
+    if (probe_i inside {[ProbeChannels : ProbeChannels + 7'(NumDmaChannels - 1)]}) begin
+      if (queued[probe_i[2:0]]) probe_o = status_of(descriptors[probe_i[2:0]]);
+      probe_o.awaits_answers = awaits[probe_i[2:0]];
+      probe_o.needs_data     = needs_data[probe_i[2:0]];
+      probe_o.needs_credit   = needs_credit[probe_i[2:0]];
+    end
+  end
+
+  assign busy_o         = queued | awaits;
   assign needs_credit_o = needs_credit != '0;
   assign needs_data_o   = needs_data != '0;
   assign active_o       = offers != '0 || valid_o;

@@ -28,11 +28,12 @@ module dma_channel
   input  logic           credit_i,
   input  logic [31:0]    credit_bytes_i,
 
-  output logic           busy_o,
+  output logic           queued_o,
+  output logic           awaits_o,  // an answer
   output logic           needs_credit_o,
   output logic           needs_data_o
 );
-  logic        queued, ends;
+  logic        ends;
   logic [31:0] credits_q;
   logic [15:0] outstanding_q;
   logic [12:0] burst, burst_left_q;  // still to move of this burst; the second is 0 between bursts
@@ -47,7 +48,7 @@ module dma_channel
     .data_i (descriptor_i),
     .full_o,
     .pop_i  (take_i && ends),
-    .valid_o(queued),
+    .valid_o(queued_o),
     .head_o (descriptor_o)
   );
 
@@ -65,7 +66,7 @@ module dma_channel
     needs_credit_o = 1'b0;
     needs_data_o   = 1'b0;
 
-    if (queued) begin
+    if (queued_o) begin
       kind = kind_of(descriptor_o);
       if (kind != FlitSignal) begin
         left  = descriptor_o.bytes - sent_o;
@@ -112,7 +113,7 @@ module dma_channel
     end
   end
 
-  assign busy_o = queued || outstanding_q != '0;
+  assign awaits_o = outstanding_q != '0;
 
   AnswerWasExpected: assert property (@(posedge clk_i) disable iff (!rst_ni)
     answer_i |-> outstanding_q != '0)

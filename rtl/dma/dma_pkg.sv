@@ -81,4 +81,22 @@ package dma_pkg;
     return header;
   endfunction
 
+  function automatic status_pkg::channel_status_t status_of(descriptor_t descriptor);
+    logic moves = kind_of(descriptor) != FlitSignal;
+    return '{
+      queued: 1'b1,
+      from_stream: moves && is_stream(descriptor.source),
+      source_stream: stream_of(descriptor.source),
+      to_stream: moves && is_stream(descriptor.destination),
+      destination_stream: stream_of(descriptor.destination),
+      done_event: descriptor.control.done_event,
+      arrival_event: descriptor.control.arrival_event,
+      x_first: 6'(descriptor.peers.x_first),
+      x_last: 6'(descriptor.peers.x_last),
+      y_first: 6'(descriptor.peers.y_first),
+      y_last: 6'(descriptor.peers.y_last),
+      default: '0
+    };
+  endfunction
+
 endpackage

@@ -35,8 +35,9 @@ module local_memory
   output stream_levels_t           stream_levels_o,
   output credit_t                  credit_o,
   input  logic                     credit_sent_i,
-  input  logic [2:0]               probed_stream_i,
-  output stream_status_t           stream_status_o,
+
+  input  logic [6:0]               probe_i,
+  output logic [63:0]              probe_o,  // 0 but for the streams and ProbeAccesses
 
   input  logic                     load_i,
   input  logic [31:0]              load_offset_i,
@@ -55,6 +56,7 @@ module local_memory
   stream_states_t        streams;
   stream_bytes_t         push_bytes, pop_bytes;
   logic [NumStreams-1:0] pushed, popped;
+  logic [63:0]           stream_probe;
   logic                  streams_active;
 
   stream_table #(
@@ -74,8 +76,8 @@ module local_memory
     .streams_o   (streams),
     .credit_o,
     .credit_sent_i,
-    .probed_i    (probed_stream_i),
-    .status_o    (stream_status_o),
+    .probe_i,
+    .probe_o     (stream_probe),
     .active_o    (streams_active)
   );
 
@@ -139,6 +141,14 @@ module local_memory
 
   for (genvar s = 0; s < NumStreams; s++) begin : gen_levels
     assign stream_levels_o[s] = streams[s].level;
+  end
+
+  always_comb begin
+    case (probe_i - ProbeAccesses) inside
+      [7'(CoreRead) : 7'(VectorReadC)]:  probe_o = 64'(reads_i[probe_i[2:0]]);
+      [7'(CoreWrite) : 7'(VectorWrite)]: probe_o = 64'(writes_i[probe_i[1:0]]);
+      default:                           probe_o = stream_probe;
+    endcase
   end
 
   assign pushes_o        = 3'($countones(pushed));

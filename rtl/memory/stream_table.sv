@@ -26,8 +26,8 @@ module stream_table
   output credit_t        credit_o,
   input  logic           credit_sent_i,
 
-  input  logic [2:0]     probed_i,
-  output stream_status_t status_o,  // of that stream
+  input  logic [6:0]     probe_i,
+  output logic [63:0]    probe_o,  // 0 but for ProbeStreams and ProbeLevels
 
   output logic           active_o
 );
@@ -96,15 +96,6 @@ module stream_table
     end
   end
 
-  logic [9:0] tags_q[NumStreams];
-
-  always_ff @(posedge clk) begin
-    if (!rst_ni) tags_q <= '{default: '0};
-    else if (opens != '0) tags_q[control.stream] <= control.tag;
-  end
-
-  assign status_o = '{tag: tags_q[probed_i], full: streams_o[probed_i].room == 0, default: '0};
-
   credit_t budget;
   assign budget = '{
     valid: bytes_q != 0,
@@ -112,6 +103,37 @@ module stream_table
     channel: control.producer_channel,
     bytes: bytes_q
   };
+
+  stream_status_t opened_q[NumStreams];
+
+  always_ff @(posedge clk) begin
+    if (!rst_ni) begin
+      opened_q <= '{default: '0};
+    end else if (opens != '0) begin
+      opened_q[control.stream] <= '{
+        tag: control.tag,
+        has_producer: budget.valid,
+        producer_channel: budget.channel,
+        producer_x: budget.producer.x,
+        producer_y: budget.producer.y,
+        default: '0
+      };
+    end
+  end
+
+  always_comb begin : probe
+    stream_status_t status;
+
+    status  = '0;
+    probe_o = '0;
+    if (probe_i inside {[ProbeStreams : ProbeStreams + 7'(NumStreams - 1)]}) begin
+      status      = opened_q[probe_i[2:0]];
+      status.full = streams_o[probe_i[2:0]].room == 0;
+      probe_o     = 64'(status);
+    end else if (probe_i inside {[ProbeLevels : ProbeLevels + 7'(NumStreams - 1)]}) begin
+      probe_o = {streams_o[probe_i[2:0]].room, streams_o[probe_i[2:0]].level};
+    end
+  end
 
   credit_t               credits[NumStreams];
   logic [NumStreams-1:0] crediting, credited, active;

@@ -36,6 +36,7 @@ module mesh
   output logic [FlitBits-1:0] link_flit_o[Rows],
 
   input  logic [1:0]          stall_i[NumTiles],
+  input  logic [63:0]         skipped_i,
   output tile_status_t        status_o[NumTiles],
   input  logic [6:0]          probe_i,
   output logic [63:0]         probe_o[NumTiles]
@@ -106,7 +107,7 @@ module mesh
       .neighbour_control_o(neighbour_control_out),
       .neighbour_flit_o   (neighbour_flit_out),
       .stall_i            (stall_i[t]),
-      .skipped_i          ('0),
+      .skipped_i,
       .status_o           (status_o[t]),
       .probe_i,
       .probe_o            (probe_o[t])

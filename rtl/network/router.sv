@@ -25,6 +25,7 @@ module router
 
   output logic [2:0]                flits_o,    // sent in this cycle
   output logic                      blocked_o,  // a flit is left waiting
+  output status_pkg::router_status_t status_o,
   output logic                      active_o
 );
   localparam int unsigned NumQueues = NumPorts * NumChannels;
@@ -130,5 +131,6 @@ module router
   end
 
   assign blocked_o = waiting != taken;
+  assign status_o  = '{waiting: waiting, without_credit: ~can_send, default: '0};
   assign active_o  = active != '0;
 endmodule

@@ -62,15 +62,84 @@ package status_pkg;
     ProbeStraps = 7'h20,
     ProbeTrap = 7'h40,  // trap_t
     ProbeTrapPc = 7'h41,
-    ProbeWaits = 7'h42,  // bit c is set if cycle counter c counts now
-    ProbeStreams = 7'h48  // stream_status_t
+    ProbeWaits = 7'h42,  // bit c: cycle counter c counts now; bit 32 + f: fence bit f is busy
+    ProbePc = 7'h43,  // of the instruction that executes
+    ProbeStore = 7'h44,  // store_status_t
+    ProbeRouter = 7'h45,  // router_status_t
+    ProbeStreams = 7'h48,  // stream_status_t
+    ProbeAccesses = 7'h50,  // access_status_t, by memory_port_e
+    ProbeChannels = 7'h60,  // channel_status_t
+    ProbeLevels = 7'h68,  // of a stream: the bytes that it holds, and from bit 32 its room
+    ProbeDmaPc = 7'h70,  // of the store that queued the last descriptor
+    ProbeCrossbarPc = 7'h71,  // likewise
+    ProbeVectorPc = 7'h72  // of the store that queued the descriptor that runs
   } probe_e;
 
+  // The core's store to a register.
+  typedef struct packed {
+    logic [31:0] data;
+    logic [18:0] reserved;
+    logic valid;
+    logic [11:0] offset;
+  } store_status_t;
+
+  // Each mask has a bit for each virtual channel of each flit_pkg::port_e.
+  typedef struct packed {
+    logic [11:0] reserved;
+    logic [9:0] without_credit;  // outputs
+    logic [9:0] waiting;  // inputs that hold a flit
+  } router_status_t;
+
+  // All but `full` are as the stream was last opened.
   typedef struct packed {
     logic [4:0] reserved;
+    logic [5:0] producer_y;
+    logic [5:0] producer_x;
+    logic [2:0] producer_channel;
+    logic has_producer;  // a DMA channel fills it, against credits
     logic full;
-    logic [9:0] tag;  // with which it was last opened
+    logic [9:0] tag;
   } stream_status_t;
+
+  typedef enum logic [3:0] {
+    CoreRead = 4'd0,
+    DmaRead = 4'd1,
+    CrossbarRead = 4'd2,
+    VectorReadA = 4'd3,
+    VectorReadB = 4'd4,
+    VectorReadC = 4'd5,
+    CoreWrite = 4'd8,
+    NetworkWrite = 4'd9,
+    CrossbarWrite = 4'd10,
+    VectorWrite = 4'd11
+  } memory_port_e;
+
+  // What a port asks of local memory.
+  typedef struct packed {
+    logic [20:0] reserved;
+    logic valid;
+    logic [9:0] bytes;
+    logic [31:0] address;
+  } access_status_t;
+
+  // A DMA channel. All but `awaits_answers` are about its first descriptor, and 0 without one.
+  typedef struct packed {
+    logic [17:0] reserved;
+    logic [5:0] y_last;
+    logic [5:0] x_last;
+    logic [5:0] y_first;
+    logic [5:0] x_first;
+    logic [4:0] arrival_event;
+    logic [4:0] done_event;
+    logic [2:0] destination_stream;
+    logic to_stream;
+    logic [2:0] source_stream;
+    logic from_stream;
+    logic needs_credit;
+    logic needs_data;
+    logic awaits_answers;
+    logic queued;
+  } channel_status_t;
 
   typedef enum logic [3:0] {
     TrapCore = 4'd0,  // `cause` is the RISC-V exception code

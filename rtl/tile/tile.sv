@@ -100,7 +100,7 @@ module tile
   run_t [NumReadPorts-1:0]  read_data;
   run_t [NumWritePorts-1:0] write_data;
   stream_levels_t           stream_levels;
-  stream_status_t           stream_status;
+  logic [63:0]              memory_probe;
   logic [31:0]              fault_address;
   credit_t                  credit;
   logic [2:0]               stream_pushes;
@@ -129,8 +129,8 @@ module tile
     .stream_levels_o(stream_levels),
     .credit_o       (credit),
     .credit_sent_i  (credit_sent),
-    .probed_stream_i(probe_i[2:0]),
-    .stream_status_o(stream_status),
+    .probe_i,
+    .probe_o        (memory_probe),
     .load_i         (load_i && load_address_i >= SpmBase),
     .load_offset_i  (load_address_i - SpmBase),
     .load_data_i,
@@ -163,8 +163,9 @@ module tile
     assign neighbour_flit_o    = '0;
   end
 
-  logic [2:0] router_flits;
-  logic       router_blocked, router_active;
+  logic [2:0]     router_flits;
+  router_status_t router_status;
+  logic           router_blocked, router_active;
 
   router #(
     .flit_t(flit_t)
@@ -181,6 +182,7 @@ module tile
     .flit_o         (router_flit),
     .flits_o        (router_flits),
     .blocked_o      (router_blocked),
+    .status_o       (router_status),
     .active_o       (router_active)
   );
 
@@ -236,7 +238,7 @@ module tile
   ///////////
 
   trap_t       core_trap;
-  logic [31:0] trap_pc;
+  logic [31:0] pc;
   logic core_trapped, core_storing, core_waits_for_memory, retired, core_fp_op, core_active;
 
   controller #(
@@ -267,7 +269,7 @@ module tile
     .reply_data_i      (arriving_data[0]),
     .trap_valid_o      (core_trapped),
     .trap_o            (core_trap),
-    .trap_pc_o         (trap_pc),
+    .trap_pc_o         (pc),
     .storing_o         (core_storing),
     .waits_for_memory_o(core_waits_for_memory),
     .retired_o         (retired),
@@ -278,6 +280,7 @@ module tile
   assign write_data[WriteCore] = run_t'(core_data);
 
   logic [NumDmaChannels-1:0] dma_busy;
+  channel_status_t           dma_probe;
   logic                      dma_queued, dma_needs_credit, dma_needs_data, dma_active;
 
   dma u_dma (
@@ -297,6 +300,8 @@ module tile
     .sent_i         (dma_sent),
     .reply_valid_i  (reply_valid),
     .reply_i        (reply),
+    .probe_i,
+    .probe_o        (dma_probe),
     .busy_o         (dma_busy),
     .queued_o       (dma_queued),
     .needs_credit_o (dma_needs_credit),
@@ -458,16 +463,21 @@ module tile
   monitor u_monitor (
     .clk_i,
     .rst_ni,
-    .straps_i    (straps_q),
+    .straps_i     (straps_q),
     .skipped_i,
-    .work_i      (work),
-    .waits_i     (waits),
-    .stream_i    (stream_status),
-    .trap_valid_i(core_trapped || fault),
-    .trap_i      (trap),
-    .trap_pc_i   (trap_pc),
-    .trapped_o   (trapped),
+    .work_i       (work),
+    .waits_i      (waits),
+    .busy_i       (busy),
+    .router_i     (router_status),
+    .pc_i         (pc),
+    .reg_i        (reg_write),
+    .reg_answer_i (reg_answer),
+    .vector_done_i(vector_done.amount != 0),
+    .trap_valid_i (core_trapped || fault),
+    .trap_i       (trap),
+    .trapped_o    (trapped),
     .probe_i,
+    .unit_probe_i (memory_probe | dma_probe),
     .probe_o
   );
 
