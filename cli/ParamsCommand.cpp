@@ -37,6 +37,8 @@ json::Value describe(const Parameter &parameter, const Config &config) {
     object["strap"] = *parameter.rtl.strap;
   if (!parameter.rtl.parameter.empty())
     object["verilog_parameter"] = parameter.rtl.parameter;
+  if (!parameter.rtl.define.empty())
+    object["define"] = parameter.rtl.define;
   if (parameter.rtl.maximum != 0)
     object["shared_maximum"] = parameter.rtl.maximum;
   return object;

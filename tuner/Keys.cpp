@@ -15,12 +15,14 @@ std::string hash(const json::Value &value) {
 json::Value describe(const Target &target) {
   json::Object parameters;
   for (const Parameter &parameter : target.parameters)
-    parameters[parameter.name] =
-        json::Array{parameter.describeValues(), parameter.rtl.strap,
-                    parameter.rtl.parameter, parameter.rtl.maximum};
+    parameters[parameter.name] = json::Array{
+        parameter.describeValues(), parameter.rtl.strap,
+        parameter.rtl.parameter, parameter.rtl.maximum, parameter.rtl.define};
   json::Object fixed;
   for (const auto &[name, value] : target.rtl.parameters)
     fixed[name] = value;
+  for (const auto &[name, value] : target.rtl.defines)
+    fixed["`" + name] = toUtf8(value);
   json::Array constraints;
   for (const Constraint &constraint : target.constraints)
     constraints.push_back(constraint.condition.getText());

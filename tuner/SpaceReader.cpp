@@ -101,11 +101,6 @@ llvm::Error readFilters(const toml::table &workload, Space &space) {
 
 } // namespace
 
-llvm::Error locateAt(const toml::node &node, llvm::Error error) {
-  Failure failure = Failure::from(std::move(error));
-  return fail(failure.status, "{0}: {1}", getLocation(node), failure.text);
-}
-
 llvm::Expected<Space> readSpace(const toml::table &workload,
                                 std::shared_ptr<const Target> target) {
   Space space(std::move(target));

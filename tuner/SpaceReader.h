@@ -10,7 +10,4 @@ namespace hilt {
 llvm::Expected<Space> readSpace(const toml::table &workload,
                                 std::shared_ptr<const Target> target);
 
-/// Puts the place of `node` before the message of `error`.
-llvm::Error locateAt(const toml::node &node, llvm::Error error);
-
 } // namespace hilt

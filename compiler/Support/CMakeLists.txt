@@ -6,7 +6,8 @@ hilt_add_library(HiltSupport
     Status.cpp
     Suggest.cpp
     Tensor.cpp
-    TensorType.cpp)
+    TensorType.cpp
+    Tools.cpp)
 
 hilt_add_library(HiltToml
   SOURCES Toml.cpp

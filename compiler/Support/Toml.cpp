@@ -169,6 +169,11 @@ flattenKeys(const toml::table &table,
   return entries;
 }
 
+llvm::Error locateAt(const toml::node &node, llvm::Error error) {
+  Failure failure = Failure::from(std::move(error));
+  return fail(failure.status, "{0}: {1}", getLocation(node), failure.text);
+}
+
 std::string resolvePath(const toml::node &node, llvm::StringRef path) {
   if (llvm::sys::path::is_absolute(path))
     return path.str();

@@ -24,6 +24,9 @@ llvm::Error failAt(const toml::node &node, const char *format, Args &&...args) {
               llvm::formatv(format, std::forward<Args>(args)...).str());
 }
 
+/// `error`, with the place of `node` before its message.
+llvm::Error locateAt(const toml::node &node, llvm::Error error);
+
 /// Refuses a key of `table` that is not `known`, and suggests the nearest.
 llvm::Error checkKeys(const toml::table &table,
                       llvm::ArrayRef<llvm::StringRef> known);

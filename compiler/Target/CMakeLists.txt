@@ -8,6 +8,8 @@ hilt_add_library(HiltTarget
     Expression.cpp
     Parameter.cpp
     ParameterReader.cpp
+    RtlReader.cpp
+    RtlSources.cpp
     Target.cpp
     TargetReader.cpp
   LINK HiltSupport HiltToml)

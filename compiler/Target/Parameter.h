@@ -41,6 +41,11 @@ struct RtlBinding {
   std::string parameter;
   /// With a strap, the least value that a shared model is elaborated with.
   int64_t maximum = 0;
+  /// A macro that has the same value as `parameter`, or empty. It reaches a
+  /// module at any depth.
+  std::string define;
+
+  bool isElaborated() const { return !parameter.empty() || !define.empty(); }
 };
 
 struct Parameter {

@@ -46,7 +46,7 @@ llvm::Error checkKeysOfType(const toml::table &table, bool inherited,
   if (type == ParameterType::Integer)
     known.append({"power_of_two", "shared_maximum", "family"});
   if (type == ParameterType::Integer || type == ParameterType::Boolean)
-    known.append({"strap", "verilog_parameter"});
+    known.append({"strap", "verilog_parameter", "define"});
   known.append(required);
   if (llvm::Error error = checkKeys(table, known))
     return error;
@@ -133,19 +133,22 @@ llvm::Error readBinding(const toml::table &table, Parameter &parameter) {
   if (const toml::node *strap = table.get("strap"))
     if (llvm::Error error = readStrap(*strap).moveInto(rtl.strap))
       return error;
-  if (llvm::Error error = readKey(table, "verilog_parameter", rtl.parameter))
-    return error;
+  for (auto [key, name] : {std::pair("verilog_parameter", &rtl.parameter),
+                           {"define", &rtl.define}}) {
+    if (llvm::Error error = readKey(table, key, *name))
+      return error;
+    if (!name->empty() && !isIdentifier(*name))
+      return failAt(table.at(key), "'{0}' is not a Verilog identifier", *name);
+  }
   if (llvm::Error error = readKey(table, "shared_maximum", rtl.maximum))
     return error;
 
-  if (!rtl.parameter.empty() && !isIdentifier(rtl.parameter))
-    return failAt(table.at("verilog_parameter"),
-                  "'{0}' is not a Verilog identifier", rtl.parameter);
   if (table.contains("shared_maximum")) {
     const toml::node &node = table.at("shared_maximum");
-    if (!rtl.strap || rtl.parameter.empty())
-      return failAt(node,
-                    "'shared_maximum' needs 'strap' and 'verilog_parameter'");
+    if (!rtl.strap || !rtl.isElaborated())
+      return failAt(
+          node,
+          "'shared_maximum' needs 'strap' and 'verilog_parameter' or 'define'");
     if (auto value = parameter.parseValue(std::to_string(rtl.maximum)); !value)
       return failAt(node, "{0}", llvm::toString(value.takeError()));
   }

@@ -3,6 +3,7 @@
 
 #include "compiler/Target/Expression.h"
 #include "compiler/Target/Parameter.h"
+#include "compiler/Target/RtlSources.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -19,15 +20,6 @@ namespace hilt {
 struct Constraint {
   Expression condition;
   std::string message;
-};
-
-struct RtlSources {
-  /// Absolute paths, packages first.
-  std::vector<std::string> files;
-  std::string tileTop;
-  std::string meshTop;
-  /// Verilog parameters that have one value for the whole target.
-  std::map<std::string, int64_t> parameters;
 };
 
 struct Target {

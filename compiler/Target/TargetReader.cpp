@@ -3,6 +3,7 @@
 #include "compiler/Support/Suggest.h"
 #include "compiler/Support/Toml.h"
 #include "compiler/Target/ParameterReader.h"
+#include "compiler/Target/RtlReader.h"
 #include "compiler/Target/Target.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -19,10 +20,8 @@ namespace fs = llvm::sys::fs;
 
 /// The built-in target whose parameters the compiler and the harness rely on.
 constexpr llvm::StringLiteral BaseTarget = "tile";
-constexpr llvm::StringLiteral FileListName = "files.f";
 constexpr unsigned MaxExtendsDepth = 16;
 constexpr size_t MaxParameters = 256;
-constexpr uint64_t MaxFileListBytes = 1 << 20;
 
 llvm::Expected<std::string> findBuiltIn(llvm::StringRef name) {
   std::string folder = getDataPath("configs/targets");
@@ -40,64 +39,6 @@ llvm::Expected<std::string> findBuiltIn(llvm::StringRef name) {
   llvm::sort(names);
   return fail(Status::Invalid, "unknown target '{0}'; {1}", name,
               suggest(name, llvm::to_vector_of<llvm::StringRef>(names)));
-}
-
-llvm::Error readSources(const toml::node &node, RtlSources &rtl) {
-  std::string given;
-  if (llvm::Error error = readValue(node, "dir", given))
-    return error;
-  llvm::SmallString<128> folder;
-  if (std::error_code code = fs::real_path(resolvePath(node, given), folder))
-    return failAt(node, "RTL folder '{0}': {1}", given, code.message());
-  auto list = readFile(joinPath(folder, FileListName), MaxFileListBytes);
-  if (!list)
-    return failAt(node, "{0}", llvm::toString(list.takeError()));
-  rtl.files.clear();
-  for (llvm::StringRef line : llvm::split((*list)->getBuffer(), '\n')) {
-    llvm::SmallString<128> file(line.split("//").first.trim());
-    if (file.empty())
-      continue;
-    llvm::sys::path::make_absolute(folder, file);
-    rtl.files.emplace_back(file);
-  }
-  return llvm::Error::success();
-}
-
-llvm::Error readTop(const toml::table &table, llvm::StringRef key,
-                    std::string &top) {
-  if (llvm::Error error = readKey(table, key, top))
-    return error;
-  if (!isIdentifier(top))
-    return failAt(table, "'{0}': '{1}' is not a Verilog identifier", key, top);
-  return llvm::Error::success();
-}
-
-llvm::Error readRtl(const toml::table &table, RtlSources &rtl) {
-  if (llvm::Error error =
-          checkKeys(table, {"dir", "tile_top", "mesh_top", "parameters"}))
-    return error;
-  if (const toml::node *dir = table.get("dir"))
-    if (llvm::Error error = readSources(*dir, rtl))
-      return error;
-  if (rtl.files.empty())
-    return failAt(table, "'dir' must name a folder whose {0} lists sources",
-                  FileListName);
-  if (llvm::Error error = readTop(table, "tile_top", rtl.tileTop))
-    return error;
-  if (llvm::Error error = readTop(table, "mesh_top", rtl.meshTop))
-    return error;
-
-  const toml::table *fixed = nullptr;
-  if (llvm::Error error = readKey(table, "parameters", fixed); error || !fixed)
-    return error;
-  for (const auto &[key, node] : *fixed) {
-    std::string name(key.str());
-    if (!isIdentifier(name))
-      return failAt(node, "'{0}' is not a Verilog identifier", name);
-    if (llvm::Error error = readValue(node, name, rtl.parameters[name]))
-      return error;
-  }
-  return llvm::Error::success();
 }
 
 /// Whether the default of `from` reads `wanted`, directly or not.
@@ -130,7 +71,8 @@ llvm::Error checkRelations(const Target &target, const TomlEntry &entry) {
   for (const Parameter &other : target.parameters)
     if (&other != &parameter &&
         ((rtl.strap && rtl.strap == other.rtl.strap) ||
-         (!rtl.parameter.empty() && rtl.parameter == other.rtl.parameter)))
+         (!rtl.parameter.empty() && rtl.parameter == other.rtl.parameter) ||
+         (!rtl.define.empty() && rtl.define == other.rtl.define)))
       return failAt(*entry.value, "{0} is bound to the same RTL input as {1}",
                     entry.name, other.name);
   return llvm::Error::success();

@@ -1,0 +1,70 @@
+#include "compiler/Support/Tools.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace hilt {
+
+Expected<std::string> runTool(ArrayRef<std::string> command,
+                              ToolFailure onFailure) {
+  constexpr uint64_t MaxOutputBytes = uint64_t{1} << 30;
+  constexpr size_t MaxLogLines = 40;
+  ErrorOr<std::string> program = sys::findProgramByName(command.front());
+  if (!program)
+    return fail(Status::Error, "'{0}' is needed to {1}, but is not on the PATH",
+                command.front(), onFailure.task);
+  Expected<TemporaryFolder> folder = TemporaryFolder::create("hilt-tool");
+  if (!folder)
+    return folder.takeError();
+
+  const std::string output = folder->getPath("output");
+  const std::string messages = folder->getPath("messages");
+  std::string reason;
+  const int code = sys::ExecuteAndWait(
+      *program, SmallVector<StringRef>(command), std::nullopt,
+      {StringRef(), StringRef(output), StringRef(messages)}, 0, 0, &reason);
+  if (code < 0)
+    return fail(Status::Error, "{0} did not finish: {1}", *program, reason);
+  auto text = readFile(code == 0 ? output : messages, MaxOutputBytes);
+  if (!text)
+    return text.takeError();
+  if (code == 0)
+    return (*text)->getBuffer().str();
+
+  // The first error matters more than the warnings before it.
+  SmallVector<StringRef> lines;
+  (*text)->getBuffer().rtrim().split(lines, '\n');
+  ArrayRef<StringRef> shown = ArrayRef(lines).drop_until([](StringRef line) {
+    return line.starts_with("%Error") || line.contains("error: ");
+  });
+  if (shown.empty())
+    shown = lines;
+  return fail(onFailure.status, "{0} could not {1}:\n{2}", command.front(),
+              onFailure.task, join(shown.take_front(MaxLogLines), "\n"));
+}
+
+Expected<TemporaryFolder> TemporaryFolder::create(StringRef prefix) {
+  SmallString<128> path;
+  if (std::error_code error = sys::fs::createUniqueDirectory(prefix, path))
+    return fail(Status::Error, "cannot create a temporary folder: {0}",
+                error.message());
+  return TemporaryFolder(path);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  if (!path.empty())
+    // NOLINTNEXTLINE(bugprone-unused-return-value): leftovers do no harm.
+    sys::fs::remove_directories(path);
+}
+
+Error TemporaryFolder::write(StringRef name, StringRef contents) const {
+  if (Error error =
+          writeFile(getPath(name), [&](raw_ostream &os) { os << contents; }))
+    return fail(Status::Error, "{0}", toString(std::move(error)));
+  return Error::success();
+}
+
+} // namespace hilt
