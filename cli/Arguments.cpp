@@ -1,11 +1,14 @@
 #include "cli/Arguments.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
 
 #include <cmath>
 
 namespace hilt {
 namespace {
+
+constexpr unsigned MaxWorkers = 512;
 
 using ParseValue = std::function<llvm::Error(llvm::StringRef)>;
 
@@ -25,14 +28,84 @@ CLI::Option *addOption(CLI::App &command, const std::string &name,
 }
 
 template <typename T>
-ParseValue parseCount(T &out, uint64_t least = 0) {
-  return [&out, least](llvm::StringRef text) -> llvm::Error {
+ParseValue parseCount(T &out, uint64_t least = 0, uint64_t most = UINT64_MAX) {
+  return [&out, least, most](llvm::StringRef text) -> llvm::Error {
     uint64_t value = 0;
     if (text.getAsInteger(10, value) || value < least)
       return fail(Status::Invalid,
                   "expected an integer of at least {0}, found '{1}'", least,
                   text);
-    out = value;
+    if (value > most)
+      return fail(Status::Invalid, "expected at most {0}, found {1}", most,
+                  value);
+    out = T(value);
+    return llvm::Error::success();
+  };
+}
+
+/// "1,5,8..10".
+ParseValue parseSeeds(std::vector<uint64_t> &seeds) {
+  return [&seeds](llvm::StringRef text) -> llvm::Error {
+    constexpr uint64_t MaxSeeds = 100'000;
+    for (llvm::StringRef item : llvm::split(text, ',')) {
+      auto [low, high] = item.trim().split("..");
+      uint64_t first = 0, last = 0;
+      if (low.getAsInteger(10, first) ||
+          (item.contains("..") ? high : low).getAsInteger(10, last) ||
+          last < first || last - first >= MaxSeeds)
+        return fail(
+            Status::Invalid,
+            "expected seeds such as 1,2,5 or 1..10, at most {0}, found '{1}'",
+            MaxSeeds, item);
+      for (uint64_t offset = 0; offset <= last - first; ++offset)
+        seeds.push_back(first + offset);
+    }
+    return llvm::Error::success();
+  };
+}
+
+llvm::Error parseAxis(llvm::StringRef text, Matrix &matrix) {
+  llvm::Expected<Setting> setting = Setting::parse(text);
+  if (!setting)
+    return setting.takeError();
+  if (llvm::is_contained(
+          llvm::map_range(matrix.axes, std::mem_fn(&Matrix::Axis::key)),
+          setting->key))
+    return fail(Status::Invalid, "{0} is given twice", setting->key);
+  Matrix::Axis &axis =
+      matrix.axes.emplace_back(Matrix::Axis{.key = setting->key});
+  for (llvm::StringRef value : llvm::split(setting->value, ','))
+    axis.values.push_back(value.trim().str());
+  return llvm::Error::success();
+}
+
+llvm::Error parseTile(llvm::StringRef text, Watch &watch) {
+  auto [x, y] = text.trim("()").split(',');
+  TilePosition &tile = watch.tiles.emplace_back();
+  if (x.trim().getAsInteger(10, tile.x) || y.trim().getAsInteger(10, tile.y))
+    return fail(Status::Invalid,
+                "expected a column and a row, as in 1,0, found '{0}'", text);
+  return llvm::Error::success();
+}
+
+llvm::Error parseCycles(llvm::StringRef text, Watch &watch) {
+  auto [first, last] = text.split("..");
+  if (!text.contains("..") ||
+      (!first.empty() && first.getAsInteger(10, watch.firstCycle)) ||
+      (!last.empty() && last.getAsInteger(10, watch.lastCycle)) ||
+      watch.lastCycle < watch.firstCycle)
+    return fail(Status::Invalid,
+                "expected cycles such as 100..200, 100.. or ..200, found '{0}'",
+                text);
+  return llvm::Error::success();
+}
+
+/// "-" would mix the file with the report.
+ParseValue parseFile(std::string &out) {
+  return [&out](llvm::StringRef text) -> llvm::Error {
+    if (text.empty() || text == "-")
+      return fail(Status::Invalid, "expected the name of a file");
+    out = text;
     return llvm::Error::success();
   };
 }
@@ -79,6 +152,60 @@ void addLimitOption(CLI::App &command, const std::string &name,
   addOption(command, name, "X", help, parseLimit(limit));
 }
 
+void addCountOption(CLI::App &command, const std::string &name,
+                    const std::string &help, uint64_t &count, uint64_t least) {
+  addOption(command, name, "N", help, parseCount(count, least));
+}
+
+void addPathOption(CLI::App &command, const std::string &name,
+                   const std::string &typeName, const std::string &help,
+                   std::string &path) {
+  addOption(command, name, typeName, help, parseText(path));
+}
+
+void addJobsOption(CLI::App &command, unsigned &numWorkers) {
+  numWorkers =
+      std::min(llvm::hardware_concurrency().compute_thread_count(), MaxWorkers);
+  addOption(command, "-j,--jobs", "N",
+            "Worker processes (default: one for each core)",
+            parseCount(numWorkers, 1, MaxWorkers));
+}
+
+void addBatchOptions(CLI::App &command, BatchOptions &options) {
+  addJobsOption(command, options.numWorkers);
+  addOption(command, "--time-limit", "SECONDS",
+            "End a run as a timeout after this wall-clock time",
+            parseCount(options.timeLimit, 1, INT32_MAX));
+}
+
+void addWatchOptions(CLI::App &command, Watch &watch) {
+  addOption(command, "--waves", "FILE.fst", "Record every signal",
+            parseFile(watch.wavesFile));
+  addOption(command, "--trace", "FILE.json",
+            "Record what each unit does, as a timeline for Perfetto",
+            parseFile(watch.traceFile));
+  addOption(command, "--watch-tile", "X,Y",
+            "Record only this tile; may be repeated",
+            [&watch](llvm::StringRef text) { return parseTile(text, watch); })
+      ->take_all();
+  addOption(
+      command, "--watch-cycles", "FIRST..LAST", "Record only these cycles",
+      [&watch](llvm::StringRef text) { return parseCycles(text, watch); });
+}
+
+void addMatrixOptions(CLI::App &command, Matrix &matrix) {
+  addOption(command, "--matrix", "KEY=A,B,...",
+            "Run each case with each of these values; may be repeated",
+            [&matrix](llvm::StringRef text) { return parseAxis(text, matrix); })
+      ->take_all();
+  addOption(command, "--seeds", "LIST",
+            "And with each of these seeds, as in 1,2,5..8",
+            parseSeeds(matrix.seeds));
+  addOption(command, "--stall-seeds", "LIST",
+            "And with each of these stall seeds",
+            parseSeeds(matrix.stallSeeds));
+}
+
 void TargetArguments::addTo(CLI::App &command, const std::string &fallback) {
   addOption(command, "--target", "pim|stencil|FILE",
             "A built-in target or a .toml file (default: " + fallback + ")",
@@ -120,7 +247,7 @@ void KernelArguments::addTo(CLI::App &command) {
       ->take_all();
   addOption(command, "--seed", "N",
             "Seed of the inputs that no file gives (default: 0)",
-            parseCount(workload.seed));
+            parseCount(choices.seed));
   addOption(command, "--quantize", "int8",
             "Put f32 products on the crossbars, calibrated on the inputs",
             [this](llvm::StringRef text) {
@@ -128,10 +255,22 @@ void KernelArguments::addTo(CLI::App &command) {
             });
 }
 
-WorkloadOptions KernelArguments::getWorkload(llvm::StringRef path) const {
-  WorkloadOptions options = workload;
-  options.path = path;
-  return options;
+RunChoices KernelArguments::getChoices() const {
+  return choices.overriddenBy({.target = target, .settings = settings});
+}
+
+llvm::Expected<RunChoices>
+KernelArguments::getChoices(llvm::StringRef path) const {
+  llvm::Expected<CaseOptions> own = CaseOptions::read(path);
+  if (!own)
+    return own.takeError();
+  return own->choices.overriddenBy(getChoices());
+}
+
+llvm::Expected<std::optional<db::Database>> RunArguments::openDatabase() const {
+  if (database.empty())
+    return std::nullopt;
+  return db::Database::openToWrite(database);
 }
 
 void RunArguments::addTo(CLI::App &command) {
@@ -139,11 +278,14 @@ void RunArguments::addTo(CLI::App &command) {
   addOption(command, "--out", "DIR",
             "Write out_<i>.npy and result_<i>.npy below this folder",
             parseText(options.outputFolder));
-  command.add_flag("--exact", options.exact,
+  command.add_flag("--exact", choices.exact,
                    "Simulate the flat mesh, elaborated at these very sizes");
   addOption(command, "--stall-seed", "N",
             "Inject random stalls and randomise the initial state",
-            parseCount(options.stallSeed));
+            parseCount(choices.stallSeed));
+  addOption(command, "--threads", "N",
+            "Threads that share the tiles (default: by the size of the mesh)",
+            parseCount(options.threads, 1, MaxWorkers));
   addOption(command, "--max-cycles", "N",
             "Stop with a timeout here (default: from the kernel's work)",
             parseCount(options.maxCycles, 1));

@@ -1,7 +1,8 @@
 // The options that several subcommands share.
 #pragma once
 
-#include "harness/Runner.h"
+#include "tuner/regression/Batch.h"
+#include "tuner/regression/Plan.h"
 
 #include <CLI/CLI.hpp>
 
@@ -13,6 +14,23 @@ void addKernelPath(CLI::App &command, std::string &path);
 /// An option that takes a number of at least 0.
 void addLimitOption(CLI::App &command, const std::string &name,
                     const std::string &help, std::optional<double> &limit);
+
+/// One that takes a whole number, and one that takes a path.
+void addCountOption(CLI::App &command, const std::string &name,
+                    const std::string &help, uint64_t &count,
+                    uint64_t least = 0);
+void addPathOption(CLI::App &command, const std::string &name,
+                   const std::string &typeName, const std::string &help,
+                   std::string &path);
+
+/// -j, whose default it sets.
+void addJobsOption(CLI::App &command, unsigned &numWorkers);
+/// -j and --time-limit.
+void addBatchOptions(CLI::App &command, BatchOptions &options);
+/// --waves, --trace and the options that narrow them.
+void addWatchOptions(CLI::App &command, Watch &watch);
+/// --matrix, --seeds and --stall-seeds.
+void addMatrixOptions(CLI::App &command, Matrix &matrix);
 
 /// Which machine: --target and --set.
 struct TargetArguments {
@@ -31,17 +49,28 @@ struct TargetArguments {
 struct KernelArguments : TargetArguments {
   void addTo(CLI::App &command);
 
-  WorkloadOptions getWorkload(llvm::StringRef path) const;
+  /// What the options decide of a run; and that, over what the case asks for.
+  RunChoices getChoices() const;
+  llvm::Expected<RunChoices> getChoices(llvm::StringRef path) const;
 
-  /// All but the path.
+  /// All but the path and the seed.
   WorkloadOptions workload;
+  /// All but the target and the settings.
+  RunChoices choices;
 };
 
 /// All that `run` and `test` have in common.
 struct RunArguments : KernelArguments {
   void addTo(CLI::App &command);
 
-  RunOptions options;
+  /// Without its path and its choices.
+  RunRequest getRequest() const {
+    return {.workload = workload, .options = options};
+  }
+  /// None without --db.
+  llvm::Expected<std::optional<db::Database>> openDatabase() const;
+
+  RunOptions options{.threads = 0};
   std::string database;
   bool json = false;
 };

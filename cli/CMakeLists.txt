@@ -3,10 +3,12 @@ add_executable(hilt
   CaseRunner.cpp
   CompileCommand.cpp
   DbCommand.cpp
+  FuzzCommand.cpp
   Output.cpp
   ParamsCommand.cpp
   RunCommand.cpp
   SizeFifosCommand.cpp
+  TargetCommand.cpp
   TestCommand.cpp
   TuneCommand.cpp
   main.cpp)

@@ -6,22 +6,9 @@ namespace hilt {
 
 llvm::Expected<CaseRunner> CaseRunner::create(const RunArguments &arguments) {
   CaseRunner runner(arguments);
-  if (!arguments.database.empty())
-    if (llvm::Error error = db::Database::openToWrite(arguments.database)
-                                .moveInto(runner.database))
-      return error;
+  if (llvm::Error error = arguments.openDatabase().moveInto(runner.database))
+    return error;
   return runner;
-}
-
-llvm::Error CaseRunner::load() {
-  runner.reset();
-  llvm::Expected<Suite> suite = Suite::load(request.workload);
-  if (!suite)
-    return suite.takeError();
-  if (request.target.empty())
-    request.target = suite->defaultTarget;
-  runner = std::make_unique<Runner>(std::move(*suite));
-  return Target::load(request.target).moveInto(target);
 }
 
 void CaseRunner::record(const RunRequest &asked, RunResult &result) {
@@ -30,19 +17,13 @@ void CaseRunner::record(const RunRequest &asked, RunResult &result) {
       result.setFailure(std::move(error));
 }
 
-RunResult CaseRunner::run(llvm::StringRef path, llvm::StringRef outputFolder) {
-  request = {.workload = arguments->getWorkload(path),
-             .target = arguments->target,
-             .settings = arguments->settings,
-             .options = arguments->options};
-  request.options.outputFolder = outputFolder;
+RunResult CaseRunner::run(llvm::StringRef path) {
+  llvm::Expected<RunChoices> choices = arguments->getChoices(path);
+  if (!choices)
+    return RunResult::createFailed(choices.takeError());
+  request = makeRequest(arguments->getRequest(), path, *choices);
   request.options.progress = &llvm::errs();
-
-  RunResult result{.workload = getCaseName(path), .target = request.target};
-  if (llvm::Error error = load())
-    result.setFailure(std::move(error));
-  else
-    result = runner->run(target, request.settings, request.options);
+  RunResult result = executor.run(request);
   printRemarks(result.remarks);
   record(request, result);
   return result;
@@ -52,9 +33,16 @@ RunResult CaseRunner::rerun(llvm::ArrayRef<Setting> more) {
   RunRequest again = request;
   llvm::append_range(again.settings, more);
   again.options.outputFolder.clear();
-  RunResult result = runner->run(target, again.settings, again.options);
+  RunResult result = executor.run(again);
   record(again, result);
   return result;
+}
+
+llvm::Expected<Config> CaseRunner::getConfig() {
+  auto target = executor.prepare(request);
+  if (!target)
+    return target.takeError();
+  return Config::create(*target, request.settings);
 }
 
 } // namespace hilt

@@ -1,9 +1,9 @@
-// Runs cases as the command line asks, and records them if asked to.
+// Runs one case as the command line asks, and records it if asked to.
 #pragma once
 
 #include "cli/Arguments.h"
 #include "db/Database.h"
-#include "tuner/Recording.h"
+#include "tuner/regression/Executor.h"
 
 namespace hilt {
 
@@ -13,24 +13,22 @@ public:
   static llvm::Expected<CaseRunner> create(const RunArguments &arguments);
 
   /// Progress and remarks go to standard error.
-  RunResult run(llvm::StringRef path, llvm::StringRef outputFolder);
-  /// The last case, which must have loaded, with further settings. It prints no
-  /// remarks and writes no outputs.
+  RunResult run(llvm::StringRef path);
+
+  /// These two are for after a run that passed. This repeats it with further
+  /// settings, prints no remarks and writes no outputs.
   RunResult rerun(llvm::ArrayRef<Setting> more);
+  llvm::Expected<Config> getConfig();
 
 private:
   explicit CaseRunner(const RunArguments &arguments) : arguments(&arguments) {}
 
-  /// Also settles the target of `request`, if that is left to the kernel.
-  llvm::Error load();
   void record(const RunRequest &asked, RunResult &result);
 
   const RunArguments *arguments;
   std::optional<db::Database> database;
-  /// Of the last case.
   RunRequest request;
-  std::unique_ptr<Runner> runner;
-  std::shared_ptr<const Target> target;
+  Executor executor;
 };
 
 } // namespace hilt

@@ -19,6 +19,8 @@ void setAction(CLI::App &command, Action action);
 
 void addRunCommand(CLI::App &app);
 void addTestCommand(CLI::App &app);
+void addFuzzCommand(CLI::App &app);
+void addTargetCommand(CLI::App &app);
 void addCompileCommand(CLI::App &app);
 void addParamsCommand(CLI::App &app);
 void addTuneCommand(CLI::App &app);

@@ -63,7 +63,12 @@ llvm::Error writeProgram(const Arguments &arguments, const Kernel &kernel,
 }
 
 llvm::Expected<Status> compileKernel(const Arguments &arguments) {
-  WorkloadOptions options = arguments.getWorkload(arguments.path);
+  llvm::Expected<RunChoices> choices = arguments.getChoices(arguments.path);
+  if (!choices)
+    return choices.takeError();
+  WorkloadOptions options = arguments.workload;
+  options.path = arguments.path;
+  options.seed = choices->seed.value_or(0);
   options.typesOnly = true;
   auto suite = Suite::load(options);
   if (!suite)
@@ -78,7 +83,9 @@ llvm::Expected<Status> compileKernel(const Arguments &arguments) {
                                 workload.kernel.getFileName()))
     return fail(Status::Invalid, "{0}: the output would overwrite the kernel",
                 arguments.output);
-  auto config = arguments.createConfig(suite->defaultTarget);
+  auto config =
+      TargetArguments{choices->target, choices->settings}.createConfig(
+          suite->defaultTarget);
   if (!config)
     return config.takeError();
   auto types = getStoredTypes(workload.inputs, *config);

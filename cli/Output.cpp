@@ -1,5 +1,6 @@
 #include "cli/Output.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/WithColor.h"
 
 namespace hilt {
@@ -17,6 +18,17 @@ void printError(Status status, llvm::StringRef message) {
 void printRemarks(llvm::ArrayRef<std::string> remarks) {
   for (const std::string &remark : remarks)
     llvm::WithColor::remark() << remark << "\n";
+}
+
+void printCase(llvm::ArrayRef<CaseResult> runs, llvm::raw_ostream &os) {
+  llvm::StringSet<> known;
+  for (const CaseResult &run : runs) {
+    for (const std::string &remark : run.result.remarks)
+      if (known.insert(remark).second)
+        printRemarks(remark);
+    printCaseLine(run, os);
+    os.flush();
+  }
 }
 
 } // namespace hilt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Status.h"
+#include "harness/TestReport.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/JSON.h"
@@ -14,5 +15,8 @@ void printJSON(const llvm::json::Value &value);
 /// These two go to standard error.
 void printError(Status status, llvm::StringRef message);
 void printRemarks(llvm::ArrayRef<std::string> remarks);
+
+/// The lines of one case's runs, and their remarks, each once.
+void printCase(llvm::ArrayRef<CaseResult> runs, llvm::raw_ostream &os);
 
 } // namespace hilt

@@ -15,8 +15,7 @@ llvm::Expected<Status> runOne(const Arguments &arguments) {
   llvm::Expected<CaseRunner> runner = CaseRunner::create(arguments);
   if (!runner)
     return runner.takeError();
-  RunResult result =
-      runner->run(arguments.path, arguments.options.outputFolder);
+  RunResult result = runner->run(arguments.path);
 
   bool judged = result.status == Status::Pass || isDesignFailure(result.status);
   if (arguments.json)
@@ -36,6 +35,7 @@ void addRunCommand(CLI::App &app) {
       "run", "Compile a kernel, run it on the RTL and check its outputs");
   addKernelPath(command, arguments->path);
   arguments->addTo(command);
+  addWatchOptions(command, arguments->options.watch);
   command.footer("Example:\n  hilt run configs/kernels/heat3d.mlir --set "
                  "hw.mesh=2x2 --set sw.chunks=4 --json");
   setAction(command, [arguments] { return runOne(*arguments); });

@@ -59,8 +59,7 @@ llvm::Expected<Status> sizeAll(Arguments &arguments) {
   llvm::Expected<CaseRunner> runner = CaseRunner::create(arguments);
   if (!runner)
     return runner.takeError();
-  const RunResult first =
-      runner->run(arguments.path, arguments.options.outputFolder);
+  const RunResult first = runner->run(arguments.path);
   if (first.status != Status::Pass)
     return fail(first.status, "{0}", first.message);
 

@@ -1,9 +1,9 @@
 // `hilt test`: every case below some paths.
-#include "cli/CaseRunner.h"
+#include "cli/Arguments.h"
 #include "cli/Commands.h"
 #include "cli/Output.h"
 #include "compiler/Support/Files.h"
-#include "harness/Report.h"
+#include "tuner/regression/Regression.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -13,6 +13,8 @@ namespace {
 struct Arguments : RunArguments {
   std::vector<std::string> paths;
   std::string junit;
+  Matrix matrix;
+  RegressionOptions regression;
 };
 
 llvm::Error checkNamesDiffer(llvm::ArrayRef<std::string> paths) {
@@ -38,22 +40,26 @@ llvm::Expected<Status> runAll(const Arguments &arguments) {
   if (!arguments.junit.empty())
     if (llvm::Error error = writeFile(arguments.junit, [](auto &) {}))
       return error;
-  llvm::Expected<CaseRunner> runner = CaseRunner::create(arguments);
-  if (!runner)
-    return runner.takeError();
+  auto database = arguments.openDatabase();
+  if (!database)
+    return database.takeError();
+  RunRequest base = arguments.getRequest();
+  // The workers use the cores already.
+  base.options.threads = std::max(base.options.threads, 1U);
+  auto plan = planRuns(*paths, base, arguments.getChoices(), arguments.matrix);
+  if (!plan)
+    return plan.takeError();
 
   llvm::raw_ostream &os = arguments.json ? llvm::errs() : llvm::outs();
+  RegressionOptions options = arguments.regression;
+  options.database = *database ? &**database : nullptr;
+  options.report = [&](llvm::ArrayRef<CaseResult> runs) {
+    printCase(runs, os);
+  };
   std::vector<CaseResult> cases;
-  for (const std::string &path : *paths) {
-    cases.push_back(
-        {path, runner->run(path, folder.empty()
-                                     ? ""
-                                     : joinPath(folder, getCaseName(path)))});
-    printCaseLine(cases.back(), os);
-    os.flush();
-  }
-  size_t passed = countPassed(cases);
-  os << passed << " passed, " << cases.size() - passed << " failed\n";
+  if (llvm::Error error = runRegression(*plan, options).moveInto(cases))
+    return error;
+  printTotals(cases, os);
   if (!arguments.junit.empty())
     if (llvm::Error error = writeFile(
             arguments.junit, [&](auto &report) { printJUnit(cases, report); }))
@@ -77,8 +83,13 @@ void addTestCommand(CLI::App &app) {
   command.add_option("--junit", arguments->junit, "Write a JUnit XML report")
       ->type_name("FILE");
   arguments->addTo(command);
+  addMatrixOptions(command, arguments->matrix);
+  addBatchOptions(command, arguments->regression.batch);
+  command.add_flag("--fail-fast", arguments->regression.failFast,
+                   "Stop at the first failure");
   command.footer(
-      "Example:\n  hilt test cases --set hw.mesh=3x2 --junit report.xml");
+      "Example:\n  hilt test cases --matrix hw.lanes=2,8 --stall-seeds "
+      "1..3 --junit report.xml");
   setAction(command, [arguments] { return runAll(*arguments); });
 }
 

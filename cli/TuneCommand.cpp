@@ -1,21 +1,17 @@
 // `hilt tune`: runs a sweep and records its trials.
+#include "cli/Arguments.h"
 #include "cli/Commands.h"
 #include "tuner/Scheduler.h"
-
-#include "llvm/Support/Threading.h"
 
 #include <csignal>
 
 namespace hilt {
 namespace {
 
-constexpr int MaxWorkers = 512;
-
 struct TuneArguments {
   std::string sweep;
   std::string database = db::DefaultPath.str();
-  unsigned numWorkers = std::min<unsigned>(
-      llvm::hardware_concurrency().compute_thread_count(), MaxWorkers);
+  unsigned numWorkers = 1;
 };
 
 volatile std::sig_atomic_t caughtSignal = 0;
@@ -61,11 +57,7 @@ void addTuneCommand(CLI::App &app) {
       .add_option("--db", arguments->database,
                   "Record in this database (default: hilt.db)")
       ->type_name("FILE");
-  command
-      .add_option("-j,--jobs", arguments->numWorkers,
-                  "Worker processes (default: one for each core)")
-      ->type_name("N")
-      ->check(CLI::Range(1, MaxWorkers).description(""));
+  addJobsOption(command, arguments->numWorkers);
   setAction(command, [arguments] {
     llvm::Expected<Status> status = tune(*arguments);
     // The database is closed now. Dying of the signal stops a calling script.

@@ -63,6 +63,8 @@ int runCommand(int argc, char **argv, bool json) {
   app.require_subcommand(1);
   addRunCommand(app);
   addTestCommand(app);
+  addFuzzCommand(app);
+  addTargetCommand(app);
   addCompileCommand(app);
   addParamsCommand(app);
   addTuneCommand(app);

@@ -4,7 +4,9 @@ add_subdirectory(sim)
 # Files and results: all that needs neither the compiler nor a model.
 hilt_add_library(HiltHarnessData
   SOURCES
+    Bottleneck.cpp
     Case.cpp
+    CaseOptions.cpp
     Compare.cpp
     Elements.cpp
     Entries.cpp
@@ -18,18 +20,22 @@ hilt_add_library(HiltHarnessData
     RunResult.cpp
     Samples.cpp
     Spread.cpp
+    TargetScaffold.cpp
     TensorFile.cpp
+    TestReport.cpp
     TextLines.cpp
     Version.cpp
-  LINK HiltSupport)
+  LINK HiltSupport HiltTarget)
 set_source_files_properties(Version.cpp
   PROPERTIES COMPILE_DEFINITIONS HILT_VERSION="${PROJECT_VERSION}")
 target_link_options(HiltHarnessData INTERFACE LINKER:--build-id)
 
 hilt_add_library(HiltHarness
   SOURCES
+    CheckProgram.cpp
     DataSets.cpp
     KernelSource.cpp
+    LastWriters.cpp
     Oracle.cpp
     OutputFolder.cpp
     Ports.cpp

@@ -2,6 +2,7 @@
 
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Status.h"
+#include "harness/CaseOptions.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -18,6 +19,7 @@ namespace fs = llvm::sys::fs;
 /// If a folder has several, the first is its kernel.
 constexpr std::array<llvm::StringLiteral, 3> KernelNames{
     "kernel.mlir", "model.onnx", "model.txtpb"};
+constexpr llvm::StringLiteral ChecksName = "checks.cpp";
 constexpr llvm::StringLiteral DataSetPrefix = "test_data_set_";
 
 bool isKernelOfCase(llvm::StringRef path) {
@@ -141,7 +143,7 @@ private:
     auto entries = listFolder(path);
     if (!entries)
       return entries.takeError();
-    bool found = llvm::any_of(*entries, marksCase);
+    bool found = llvm::any_of(*entries, marksCase) || findChecks(path);
     if (found)
       cases.push_back(path);
     for (const std::string &entry : *entries) {
@@ -184,6 +186,15 @@ llvm::Expected<Case> Case::open(llvm::StringRef path) {
     if (llvm::Error error = openDataSets(*entries).moveInto(files.dataSets))
       return error;
   return files;
+}
+
+std::optional<std::string> findChecks(llvm::StringRef path) {
+  if (!fs::is_directory(path))
+    return path.ends_with(".cpp") ? std::optional(path.str()) : std::nullopt;
+  std::string source = joinPath(path, ChecksName);
+  if (fs::exists(source) && fs::exists(joinPath(path, CaseOptions::FileName)))
+    return source;
+  return std::nullopt;
 }
 
 bool isOnnxFile(llvm::StringRef path) {

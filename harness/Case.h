@@ -5,6 +5,7 @@
 #include "llvm/Support/Error.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,10 @@ struct Case {
   /// In numeric order.
   std::vector<DataSetFolder> dataSets;
 };
+
+/// The source of a program of checks, if the case at `path` is one: a C++ file,
+/// or a folder with a checks.cpp and a hilt.toml.
+std::optional<std::string> findChecks(llvm::StringRef path);
 
 /// By its ending, whether a file is one of ONNX's: a model or a tensor, in
 /// protobuf's binary or text format.

@@ -52,7 +52,7 @@ bool isUnwritten(const Tensor &got, const Tensor &want, int64_t index) {
 }
 
 std::optional<std::string>
-compareElements(const Tensor &got, const Tensor &want,
+compareElements(const Tensor &got, const Tensor &want, Annotator annotate,
                 llvm::function_ref<bool(int64_t)> passes,
                 llvm::function_ref<double(int64_t)> getAllowance = nullptr) {
   if (got.type != want.type)
@@ -69,6 +69,8 @@ compareElements(const Tensor &got, const Tensor &want,
                            formatElement(want, i));
     if (getAllowance && std::isfinite(getFloat(want, i)))
       lines += llvm::formatv(" within {0:e1}", getAllowance(i));
+    if (annotate)
+      lines += annotate(i);
   }
   if (count == 0)
     return std::nullopt;
@@ -120,12 +122,13 @@ private:
 
 std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
                                          llvm::ArrayRef<double> noise,
-                                         const Tolerance &tolerance) {
+                                         const Tolerance &tolerance,
+                                         Annotator annotate) {
   if (!isFloat(want.type.element))
-    return compareBits(got, want);
+    return compareBits(got, want, annotate);
   const FloatCheck check(got, want, noise, tolerance);
   return compareElements(
-      got, want, [&](int64_t i) { return check.passes(i); },
+      got, want, annotate, [&](int64_t i) { return check.passes(i); },
       [&](int64_t i) { return check.getAllowance(i); });
 }
 
@@ -175,19 +178,20 @@ Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,
   return result;
 }
 
-std::optional<std::string> compareBitsOrNaN(const Tensor &got,
-                                            const Tensor &want) {
+std::optional<std::string>
+compareBitsOrNaN(const Tensor &got, const Tensor &want, Annotator annotate) {
   if (!isFloat(want.type.element))
-    return compareBits(got, want);
-  return compareElements(got, want, [&](int64_t i) {
+    return compareBits(got, want, annotate);
+  return compareElements(got, want, annotate, [&](int64_t i) {
     return std::isnan(getFloat(want, i))
                ? std::isnan(getFloat(got, i)) && !isUnwritten(got, want, i)
                : getBits(got, i) == getBits(want, i);
   });
 }
 
-std::optional<std::string> compareBits(const Tensor &got, const Tensor &want) {
-  return compareElements(got, want, [&](int64_t i) {
+std::optional<std::string> compareBits(const Tensor &got, const Tensor &want,
+                                       Annotator annotate) {
+  return compareElements(got, want, annotate, [&](int64_t i) {
     return getBits(got, i) == getBits(want, i);
   });
 }

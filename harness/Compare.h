@@ -11,6 +11,9 @@
 
 namespace hilt {
 
+/// Gives more to say about an element that is listed as wrong.
+using Annotator = llvm::function_ref<std::string(int64_t element)>;
+
 /// Describes how `got` fails, if it does: the count on a first line, then a
 /// line for each of the first elements.
 ///
@@ -19,7 +22,8 @@ namespace hilt {
 /// nothing. `noise` has a value for each element, or none.
 std::optional<std::string> compareValues(const Tensor &got, const Tensor &want,
                                          llvm::ArrayRef<double> noise,
-                                         const Tolerance &tolerance);
+                                         const Tolerance &tolerance,
+                                         Annotator annotate = nullptr);
 
 struct Spread;
 
@@ -37,9 +41,11 @@ Tolerance getRuntimeTolerance(const Tolerance &tolerance, ElementType element,
 /// Like compareValues(), but every bit must be equal, unless both elements are
 /// NaN.
 std::optional<std::string> compareBitsOrNaN(const Tensor &got,
-                                            const Tensor &want);
+                                            const Tensor &want,
+                                            Annotator annotate = nullptr);
 
 /// Likewise, but every bit must be equal, and poison is a value like any other.
-std::optional<std::string> compareBits(const Tensor &got, const Tensor &want);
+std::optional<std::string> compareBits(const Tensor &got, const Tensor &want,
+                                       Annotator annotate = nullptr);
 
 } // namespace hilt

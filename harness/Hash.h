@@ -18,4 +18,14 @@ inline std::string hashText(llvm::StringRef text) {
   return finishHash(hasher);
 }
 
+/// No two lists have the same, however their texts are split.
+inline std::string hashTexts(llvm::ArrayRef<std::string> texts) {
+  llvm::BLAKE3 hasher;
+  for (const std::string &text : texts) {
+    hasher.update(llvm::utostr(text.size()) + ":");
+    hasher.update(text);
+  }
+  return finishHash(hasher);
+}
+
 } // namespace hilt

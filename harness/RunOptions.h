@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/Tolerance.h"
+#include "harness/sim/Watch.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -24,6 +25,12 @@ struct RunOptions {
   llvm::raw_ostream *progress = nullptr;
   /// Keeps each tile's counters besides their sums.
   bool perTile = false;
+  /// As in SimulationOptions.
+  unsigned threads = 1;
+  /// Applies to the first data set that fails, or else to the last.
+  Watch watch;
+  /// Unless empty, the model counts its branches and writes them here.
+  std::string profileFile;
 };
 
 } // namespace hilt

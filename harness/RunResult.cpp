@@ -65,6 +65,20 @@ static bool fromJSON(const json::Value &value, TileCounters &tile,
          object.map("counters", tile.counters);
 }
 
+static json::Value toJSON(const Bottleneck &bottleneck) {
+  return json::Object{{"resource", bottleneck.resource},
+                      {"utilization", bottleneck.utilization},
+                      {"description", bottleneck.description}};
+}
+
+static bool fromJSON(const json::Value &value, Bottleneck &bottleneck,
+                     json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("resource", bottleneck.resource) &&
+         object.map("utilization", bottleneck.utilization) &&
+         object.map("description", bottleneck.description);
+}
+
 static json::Value toJSON(const StreamInfo &stream) {
   return json::Object{{"name", stream.name},
                       {"depth", stream.depth},
@@ -121,6 +135,8 @@ json::Value toJSON(const RunResult &result) {
       {"bound_cycles", result.boundCycles},
       {"counters", toJSON(result.counters)},
       {"active_tile_cycles", result.activeTileCycles},
+      {"bottleneck", result.bottleneck},
+      {"stalls", toJSON(getStalls(result.counters))},
       {"bit_exact", result.bitExact},
       {"metrics", result.metrics ? toJSON(*result.metrics) : json::Object()},
       {"seconds", result.seconds},
@@ -158,6 +174,7 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.mapOptional("tiles", result.tiles) &&
          object.mapOptional("streams", result.streams) &&
          object.map("active_tile_cycles", result.activeTileCycles) &&
+         object.mapOptional("bottleneck", result.bottleneck) &&
          object.mapOptional("bit_exact", result.bitExact) &&
          object.map("seconds", result.seconds) &&
          object.map("model_built", result.modelBuilt) &&

@@ -3,6 +3,7 @@
 
 #include "compiler/Driver/StreamInfo.h"
 #include "compiler/Support/Status.h"
+#include "harness/Bottleneck.h"
 #include "harness/Metrics.h"
 #include "harness/Version.h"
 #include "harness/sim/Counters.h"
@@ -67,6 +68,8 @@ struct RunResult {
   /// Row by row. Empty unless RunOptions::perTile is set.
   std::vector<TileCounters> tiles;
   uint64_t activeTileCycles = 0;
+  /// Known if the program was simulated.
+  std::optional<Bottleneck> bottleneck;
   /// Each name once, with the most that any data set's program has for it.
   std::vector<StreamInfo> streams;
   /// Whether the outputs were held to the reference bit for bit. Known if they

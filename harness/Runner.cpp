@@ -1,7 +1,9 @@
 #include "harness/Runner.h"
 
 #include "compiler/Driver/Compiler.h"
+#include "compiler/Driver/Executable.h"
 #include "compiler/Driver/Formats.h"
+#include "harness/LastWriters.h"
 #include "harness/OutputFolder.h"
 #include "harness/Stopwatch.h"
 #include "harness/Testbed.h"
@@ -55,6 +57,8 @@ public:
     return llvm::Error::success();
   }
 
+  bool isEmpty() const { return first.empty(); }
+
   llvm::Error takeError() const {
     constexpr size_t MaxNamesShown = 5;
     if (first.empty())
@@ -93,6 +97,8 @@ private:
   struct Compiled {
     Program program;
     Comparison comparison;
+    /// Compiled when a failure first asks for a place.
+    std::optional<Program> withPlaces = std::nullopt;
   };
 
   llvm::Error compileAll();
@@ -106,8 +112,10 @@ private:
   llvm::Error judgeWithFullAdcs(const Workload &workload,
                                 const KernelOutputs &outputs, unsigned bits,
                                 uint64_t work);
+  /// `source` is where the outputs have just come from.
   llvm::Error judgeOutputs(const Workload &workload,
-                           const KernelOutputs &outputs);
+                           const KernelOutputs &outputs, Testbed &source);
+  std::string locate(const Workload &workload, uint32_t pc);
   /// For the expected files that judge() leaves out.
   llvm::Error judgeForeignFiles(const Workload &workload,
                                 const KernelOutputs &outputs,
@@ -132,6 +140,7 @@ private:
   ErrorMeter meter;
   size_t numMeasured = 0;
   bool adcClipped = false;
+  bool hasExplained = false;
 };
 
 void Runner::Trial::addRemarks(llvm::ArrayRef<std::string> remarks) {
@@ -155,9 +164,12 @@ llvm::Error Runner::Trial::run() {
       return error;
 
   Mismatches mismatches;
-  for (const Workload &workload : suite.workloads)
+  for (const Workload &workload : suite.workloads) {
     if (llvm::Error error = mismatches.add(workload, runWorkload(workload)))
       return error;
+    if (!mismatches.isEmpty())
+      testbed.stopWatching();
+  }
   if (numMeasured == suite.workloads.size()) {
     Metrics &metrics = result.metrics.emplace(meter.getMetrics());
     metrics.quantized = suite.workloads.front().floatKernel.has_value();
@@ -230,7 +242,21 @@ llvm::Error Runner::Trial::runWorkload(const Workload &workload) {
       bits && getCrossbarMacs(result) > earlierMacs &&
       !areEqual(*outputs, reference->outputs))
     return judgeWithFullAdcs(workload, *outputs, *bits, reference->work);
-  return judgeOutputs(workload, *outputs);
+  return judgeOutputs(workload, *outputs, testbed);
+}
+
+std::string Runner::Trial::locate(const Workload &workload, uint32_t pc) {
+  auto &[program, comparison, withPlaces] = programs[workload.program];
+  if (!withPlaces) {
+    withPlaces = llvm::expectedToOptional(compileWithPlaces(
+        workload.kernel,
+        llvm::cantFail(getStoredTypes(workload.inputs, config)), config));
+    // No place is better than a wrong one.
+    if (!withPlaces || withPlaces->tileSegments.front().bytes !=
+                           program.tileSegments.front().bytes)
+      withPlaces = program;
+  }
+  return locateInstruction(*withPlaces, pc);
 }
 
 llvm::Expected<KernelOutputs> Runner::Trial::execute(const Workload &workload) {
@@ -247,8 +273,9 @@ llvm::Expected<KernelOutputs> Runner::Trial::execute(const Workload &workload) {
     else
       return reference.takeError();
   }
-  llvm::Expected<KernelOutputs> outputs = testbed.run(
-      programs[workload.program].program, workload.inputs, work, result);
+  llvm::Expected<KernelOutputs> outputs =
+      testbed.run(programs[workload.program].program, workload.inputs, work,
+                  result, [&](uint32_t pc) { return locate(workload, pc); });
   if (outputs)
     return outputs;
 
@@ -292,9 +319,9 @@ llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
     if (!exact) {
       addRemarks("the run cannot be repeated with exact ADCs: " +
                  llvm::toString(exact.takeError()));
-      return judgeOutputs(workload, outputs);
+      return judgeOutputs(workload, outputs, testbed);
     }
-    exactTestbed.emplace(std::move(*exact), options);
+    exactTestbed.emplace(std::move(*exact), options).stopWatching();
   }
 
   RunResult again;
@@ -303,8 +330,9 @@ llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
   result.seconds.modelBuild += again.seconds.modelBuild;
   result.seconds.simulate += again.seconds.simulate;
   result.modelBuilt |= again.modelBuilt;
-  if (llvm::Error error = exactOutputs ? judgeOutputs(workload, *exactOutputs)
-                                       : exactOutputs.takeError()) {
+  if (llvm::Error error =
+          exactOutputs ? judgeOutputs(workload, *exactOutputs, *exactTestbed)
+                       : exactOutputs.takeError()) {
     const Failure failure = Failure::from(std::move(error));
     return fail(
         isDesignFailure(failure.status) ? Status::Mismatch : failure.status,
@@ -322,22 +350,37 @@ llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
 }
 
 llvm::Error Runner::Trial::judgeOutputs(const Workload &workload,
-                                        const KernelOutputs &outputs) {
-  const Comparison comparison = programs[workload.program].comparison;
-  result.bitExact =
-      result.bitExact.value_or(true) && comparison == Comparison::BitExact;
+                                        const KernelOutputs &outputs,
+                                        Testbed &source) {
+  const Compiled &compiled = programs[workload.program];
+  result.bitExact = result.bitExact.value_or(true) &&
+                    compiled.comparison == Comparison::BitExact;
+  Witness witness = nullptr;
   auto judgeRtl = [&](const Reference &reference,
                       std::vector<std::string> &remarks) {
     remarks = findWeakChecks(reference, workload);
-    return judge(outputs, workload, reference, options.tolerance, comparison,
-                 &remarks);
+    return judge(outputs, workload, reference, options.tolerance,
+                 compiled.comparison, &remarks, witness);
   };
 
   std::vector<std::string> remarks;
-  llvm::Error error = timed(result.seconds.reference, [&] {
-    if (llvm::Error error = runner.oracle.check(workload, judgeRtl, remarks))
-      return error;
-    return judgeForeignFiles(workload, outputs, remarks);
+  llvm::Error error = timed(result.seconds.reference, [&]() -> llvm::Error {
+    auto check = [&] {
+      remarks.clear();
+      return runner.oracle.check(workload, judgeRtl, remarks);
+    };
+    llvm::Error verdict = check();
+    if (!verdict)
+      return judgeForeignFiles(workload, outputs, remarks);
+    // Only the first mismatch is shown.
+    if (std::exchange(hasExplained, true))
+      return verdict;
+    llvm::consumeError(std::move(verdict));
+    return judgeWithLastWriters(compiled.program, workload.inputs, source,
+                                [&](Witness given) {
+                                  witness = given;
+                                  return check();
+                                });
   });
   addRemarks(remarks);
   return error;

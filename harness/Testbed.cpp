@@ -7,21 +7,39 @@
 
 namespace hilt {
 
-static void addCounters(const Counters &counters, Counters &sums) {
-  for (const auto &[name, count] : counters)
-    sums[name] += count;
+static std::vector<TileSegment> getSegments(const Program &program) {
+  std::vector<TileSegment> segments;
+  for (const Segment &segment : program.tileSegments)
+    segments.push_back({segment.address, segment.bytes});
+  return segments;
 }
 
-static void addSimulation(const SimulationResult &simulation,
-                          RunResult &totals) {
+static std::optional<std::string> objectToStray(const Program &program,
+                                                const GlobalWrite &write) {
+  const std::optional<std::string> place =
+      program.findStrayWrite(write.address, write.bytes);
+  if (!place)
+    return std::nullopt;
+  return llvm::formatv(
+      "stray write: {0} wrote {1} bytes at {2:x8} in cycle {3}, {4}",
+      write.tile.getName(), write.bytes, write.address, write.cycle, *place);
+}
+
+void Testbed::addSimulation(const SimulationResult &simulation,
+                            RunResult &totals) {
   totals.cycles = totals.cycles.value_or(0) + simulation.cycles;
   totals.activeTileCycles += simulation.activeTileCycles;
   addCounters(simulation.counters, totals.counters);
-  if (totals.tiles.empty())
-    totals.tiles = simulation.tiles;
+  linkBytes += simulation.busiestLinkBytes;
+  if (tiles.empty())
+    tiles = simulation.tiles;
   else
-    for (auto [tile, sums] : llvm::zip(simulation.tiles, totals.tiles))
+    for (auto [tile, sums] : llvm::zip(simulation.tiles, tiles))
       addCounters(tile.counters, sums.counters);
+  totals.bottleneck =
+      Bottleneck::find(config, *totals.cycles, tiles, linkBytes);
+  if (options.perTile)
+    totals.tiles = tiles;
 }
 
 /// Returns a line for each stream that is to blame for a deadlock.
@@ -65,7 +83,14 @@ Testbed::getSimulationOptions(const Program &program,
   SimulationOptions result{.maxCycles =
                                options.maxCycles.value_or(LeastCycleLimit),
                            .stallSeed = options.stallSeed,
-                           .perTile = options.perTile};
+                           .perTile = true,
+                           .threads = options.threads,
+                           .watch = watch,
+                           .checkWrite = [&program](const GlobalWrite &write) {
+                             return objectToStray(program, write);
+                           }};
+  for (const StreamInfo &stream : program.streams)
+    result.names.streams.push_back(stream.name);
   if (options.maxCycles || !work)
     return result;
 
@@ -83,10 +108,15 @@ Testbed::getSimulationOptions(const Program &program,
 llvm::Expected<const Model &> Testbed::getModel(RunResult &totals) {
   if (model)
     return *model;
+  if (llvm::Error error = watch.getTiles(config.getMesh()).takeError())
+    return error;
   llvm::Expected<Model> loaded = timed(totals.seconds.modelBuild, [&] {
     return Model::load(config,
                        options.exact ? ModelKind::Exact : ModelKind::Strapped,
-                       options.progress);
+                       options.progress,
+                       !watch.wavesFile.empty()       ? ModelExtra::Waves
+                       : !options.profileFile.empty() ? ModelExtra::Profiling
+                                                      : ModelExtra::None);
   });
   if (!loaded)
     return loaded.takeError();
@@ -96,27 +126,52 @@ llvm::Expected<const Model &> Testbed::getModel(RunResult &totals) {
   return model.emplace(std::move(*loaded));
 }
 
-llvm::Expected<KernelOutputs> Testbed::run(const Program &program,
-                                           llvm::ArrayRef<Tensor> inputs,
-                                           std::optional<uint64_t> work,
-                                           RunResult &totals) {
-  auto memory = program.createGlobalMemory(inputs);
-  if (!memory)
-    return memory.takeError();
+llvm::Expected<SimulationResult>
+Testbed::execute(const Program &program, llvm::MutableArrayRef<uint8_t> bytes,
+                 const SimulationOptions &setup, RunResult &totals) {
   llvm::Expected<const Model &> loaded = getModel(totals);
   if (!loaded)
     return loaded.takeError();
-
-  std::vector<TileSegment> segments;
-  for (const Segment &segment : program.tileSegments)
-    segments.push_back({segment.address, segment.bytes});
   auto simulation = timed(totals.seconds.simulate, [&] {
-    return simulate(*loaded, config, segments, *memory,
-                    getSimulationOptions(program, work));
+    return simulate(*loaded, config, getSegments(program), bytes, setup);
   });
+  if (simulation)
+    addSimulation(*simulation, totals);
+  if (loaded->getTable().writeProfile)
+    loaded->getTable().writeProfile(options.profileFile.c_str());
+  return simulation;
+}
+
+llvm::Error
+Testbed::replay(const Program &program, llvm::ArrayRef<Tensor> inputs,
+                llvm::function_ref<void(const GlobalWrite &)> observe) {
+  auto bytes = program.createGlobalMemory(inputs);
+  if (!bytes)
+    return bytes.takeError();
+  return simulate(*model, config, getSegments(program), *bytes,
+                  {.maxCycles = UINT64_MAX,
+                   .stallSeed = options.stallSeed,
+                   .threads = options.threads,
+                   .checkWrite =
+                       [&](const GlobalWrite &write) {
+                         observe(write);
+                         return std::nullopt;
+                       }})
+      .takeError();
+}
+
+llvm::Expected<KernelOutputs>
+Testbed::run(const Program &program, llvm::ArrayRef<Tensor> inputs,
+             std::optional<uint64_t> work, RunResult &totals,
+             std::function<std::string(uint32_t pc)> locate) {
+  memory = std::vector<uint8_t>();
+  if (llvm::Error error = program.createGlobalMemory(inputs).moveInto(memory))
+    return error;
+  SimulationOptions setup = getSimulationOptions(program, work);
+  setup.names.locate = std::move(locate);
+  auto simulation = execute(program, memory, setup, totals);
   if (!simulation)
     return simulation.takeError();
-  addSimulation(*simulation, totals);
   const std::string blame = addStreams(program, *simulation, totals);
 
   if (simulation->haltCode)
@@ -125,7 +180,7 @@ llvm::Expected<KernelOutputs> Testbed::run(const Program &program,
                 simulation->message);
   if (simulation->status != Status::Pass)
     return fail(simulation->status, "{0}{1}", blame, simulation->message);
-  return program.readOutputs(*memory);
+  return program.readOutputs(memory);
 }
 
 } // namespace hilt

@@ -17,6 +17,7 @@ namespace {
 
 /// One argument or result, and all that is known about its right value.
 struct Output {
+  OutputId id;
   std::string name;
   const Tensor &got;
   const Tensor &reference;
@@ -50,13 +51,8 @@ struct AlignedOutput {
   }
 
   Output get(const Output &output) const {
-    return {output.name,
-            got,
-            reference,
-            noise,
-            {},
-            {},
-            output.expected ? &expected : nullptr};
+    return {output.id, output.name, got, reference,
+            noise,     {},          {},  output.expected ? &expected : nullptr};
   }
 
   Tensor got, reference, input;
@@ -85,7 +81,8 @@ struct Judge {
                   "the program and the reference differ in their signatures");
     std::vector<std::string> failures;
     for (unsigned i = 0; i < outputs.arguments.size(); ++i) {
-      Output output{"argument " + std::to_string(i),
+      Output output{{false, i},
+                    "argument " + std::to_string(i),
                     outputs.arguments[i],
                     reference.outputs.arguments[i],
                     reference.argumentNoise[i],
@@ -101,7 +98,8 @@ struct Judge {
         failures.push_back(output.name + " " + *failure);
     }
     for (unsigned i = 0; i < outputs.results.size(); ++i) {
-      Output output{"result " + std::to_string(i),
+      Output output{{true, i},
+                    "result " + std::to_string(i),
                     outputs.results[i],
                     reference.outputs.results[i],
                     reference.resultNoise[i],
@@ -119,6 +117,12 @@ struct Judge {
     return fail(Status::Mismatch, "{0}", llvm::join(failures, "\n"));
   }
 
+  auto annotate(const Output &output) const {
+    return [&](int64_t element) {
+      return witness ? witness(output.id, output.got, element) : "";
+    };
+  }
+
   const ExpectedFile *findFile(const std::map<unsigned, ExpectedFile> &files,
                                unsigned index) const {
     auto found = files.find(index);
@@ -129,14 +133,15 @@ struct Judge {
                                            const Tensor &input,
                                            unsigned index) const {
     if (checksFiles && workload.hasExpectedFiles() && !output.expected) {
-      if (auto difference = compareBits(output.got, input))
+      if (auto difference = compareBits(output.got, input, annotate(output)))
         return llvm::formatv(
             "has no out_{0}.npy, so it must come back unchanged: {1}", index,
             *difference);
     } else if (output.reference == input &&
                llvm::all_of(output.noise, [](double x) { return x == 0; })) {
       // By value, since a kernel may also write zeros over zeros.
-      if (auto difference = compareValues(output.got, input, {}, {0, 0, 0}))
+      if (auto difference =
+              compareValues(output.got, input, {}, {0, 0, 0}, annotate(output)))
         return "must come back unchanged: " + *difference;
     }
     return checkValues(output);
@@ -151,7 +156,8 @@ struct Judge {
 
   std::optional<std::string> checkReference(const Output &output) const {
     if (comparison == Comparison::BitExact) {
-      if (auto difference = compareBitsOrNaN(output.got, output.reference))
+      if (auto difference =
+              compareBitsOrNaN(output.got, output.reference, annotate(output)))
         return "differs from the reference, which sw.strict_fp holds it to bit "
                "for bit: " +
                *difference;
@@ -182,8 +188,8 @@ struct Judge {
                                      const Tolerance &ofElements,
                                      const Spread &spread,
                                      llvm::StringRef source) const {
-    auto difference =
-        compareValues(output.got, wanted, output.noise, ofElements);
+    auto difference = compareValues(output.got, wanted, output.noise,
+                                    ofElements, annotate(output));
     if (!difference || spread.largest == 0 ||
         !isWithinSpread(output.got, wanted, output.noise, ofElements,
                         scaleSpread(spread, tolerance)))
@@ -203,6 +209,7 @@ struct Judge {
   std::optional<Comparison> comparison;
   bool checksFiles;
   std::vector<std::string> *remarks;
+  Witness witness = nullptr;
 };
 
 void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
@@ -225,13 +232,15 @@ void noteWeakChecks(const llvm::Twine &name, const Tensor &wanted,
 
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance,
-                  Comparison comparison, std::vector<std::string> *remarks) {
+                  Comparison comparison, std::vector<std::string> *remarks,
+                  Witness witness) {
   return Judge{.workload = workload,
                .reference = reference,
                .tolerance = tolerance,
                .comparison = comparison,
                .checksFiles = !workload.floatKernel && !workload.qdqModel,
-               .remarks = remarks}
+               .remarks = remarks,
+               .witness = witness}
       .run(outputs);
 }
 

@@ -1,6 +1,7 @@
 // Decides whether a run's outputs are right.
 #pragma once
 
+#include "compiler/Driver/Program.h"
 #include "harness/Tolerance.h"
 #include "harness/Workload.h"
 #include "harness/reference/Reference.h"
@@ -10,6 +11,10 @@ namespace hilt {
 /// How floats are held against the reference. An expected file comes from
 /// other arithmetic, so it always has the tolerance.
 enum class Comparison { WithinTolerance, BitExact };
+
+/// Gives more to say about a wrong element of an output, which is `tensor`.
+using Witness = llvm::function_ref<std::string(
+    OutputId output, const Tensor &tensor, int64_t element)>;
 
 /// Holds every output against the reference and against its expected file. An
 /// argument must come back unchanged if the reference leaves it so, or if the
@@ -21,7 +26,8 @@ enum class Comparison { WithinTolerance, BitExact };
 llvm::Error judge(const KernelOutputs &outputs, const Workload &workload,
                   const Reference &reference, const Tolerance &tolerance,
                   Comparison comparison = Comparison::WithinTolerance,
-                  std::vector<std::string> *remarks = nullptr);
+                  std::vector<std::string> *remarks = nullptr,
+                  Witness witness = nullptr);
 
 /// Holds `outputs` against the expected files alone, within the noise and the
 /// spreads of `reference`.

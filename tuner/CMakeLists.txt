@@ -11,4 +11,14 @@ hilt_add_library(HiltTuner
     Strategy.cpp
     Sweep.cpp
     WorkerPool.cpp
+    fuzz/Fuzzer.cpp
+    fuzz/KernelText.cpp
+    fuzz/RandomChoices.cpp
+    fuzz/RandomKernels.cpp
+    fuzz/Shrinker.cpp
+    regression/Batch.cpp
+    regression/Effects.cpp
+    regression/Executor.cpp
+    regression/Plan.cpp
+    regression/Regression.cpp
   LINK HiltDb HiltHarness HiltToml)

@@ -22,7 +22,8 @@ std::string getHostName() {
   return toUtf8(name.data());
 }
 
-void addRequest(const RunRequest &request, json::Object &provenance) {
+void addRequest(const RunRequest &request, const RunResult &result,
+                json::Object &provenance) {
   json::Object inputs;
   for (const auto &[index, path] : request.workload.inputs)
     inputs[std::to_string(index)] = toAbsolute(path);
@@ -31,9 +32,10 @@ void addRequest(const RunRequest &request, json::Object &provenance) {
   provenance["inputs"] = std::move(inputs);
   provenance["quantize"] = toString(request.workload.quantization);
   provenance["kernel"] = toAbsolute(request.workload.path);
-  provenance["target"] = Target::isPath(request.target)
-                             ? toAbsolute(request.target)
-                             : toUtf8(request.target);
+  provenance["target"] =
+      Target::isPath(request.target)
+          ? toAbsolute(request.target)
+          : toUtf8(request.target.empty() ? result.target : request.target);
   provenance["max_cycles"] = request.options.maxCycles;
   provenance["rtol"] = request.options.tolerance.rtol;
   provenance["atol"] = request.options.tolerance.atol;
@@ -76,7 +78,7 @@ db::TrialRecord toRecord(const RunRequest &request, const RunResult &result) {
                          .kernelHash = result.provenance.kernelHash,
                          .inputsHash = result.provenance.inputsHash,
                          .provenance = take("provenance")};
-  addRequest(request, record.provenance);
+  addRequest(request, result, record.provenance);
   return record;
 }
 

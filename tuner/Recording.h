@@ -12,7 +12,8 @@ namespace hilt {
 /// the run can be repeated.
 struct RunRequest {
   WorkloadOptions workload;
-  /// A built-in target's name, or the path of a target file.
+  /// A built-in target's name, the path of a target file, or empty for the
+  /// default.
   std::string target;
   std::vector<Setting> settings;
   RunOptions options;

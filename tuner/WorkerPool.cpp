@@ -114,6 +114,16 @@ public:
     inbox = rest.str();
   }
 
+  void enforce(std::chrono::seconds limit, News &news) {
+    if (!current ||
+        std::chrono::system_clock::now() - current->startedAt < limit)
+      return;
+    stop();
+    current->isOverdue = true;
+    finish(news, std::nullopt,
+           llvm::formatv("the run was stopped after {0} s", limit.count()));
+  }
+
 private:
   llvm::Error deliver(llvm::StringRef line, News &news) {
     if (line.starts_with('"'))
@@ -155,8 +165,9 @@ private:
   std::optional<Finished> current;
 };
 
-WorkerPool::WorkerPool(unsigned size, Work work)
-    : size(size), work(std::move(work)) {}
+WorkerPool::WorkerPool(unsigned size, Work work,
+                       std::optional<std::chrono::seconds> timeLimit)
+    : size(size), work(std::move(work)), timeLimit(timeLimit) {}
 
 WorkerPool::~WorkerPool() = default;
 
@@ -205,6 +216,9 @@ WorkerPool::wait(std::chrono::milliseconds timeout) {
   for (auto [worker, socket] : llvm::zip_equal(workers, sockets))
     if (socket.revents != 0)
       worker.receive(news);
+  if (timeLimit)
+    for (Worker &worker : workers)
+      worker.enforce(*timeLimit, news);
   workers.remove_if([](const Worker &worker) { return !worker.isAlive(); });
   return news;
 }

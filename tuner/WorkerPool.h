@@ -29,6 +29,8 @@ public:
     /// Nothing if the worker died; `crash` then says how.
     std::optional<RunResult> result;
     std::string crash;
+    /// Whether the pool killed it, for taking too long.
+    bool isOverdue = false;
   };
 
   struct News {
@@ -36,7 +38,8 @@ public:
     std::vector<Finished> finished;
   };
 
-  WorkerPool(unsigned size, Work work);
+  WorkerPool(unsigned size, Work work,
+             std::optional<std::chrono::seconds> timeLimit = std::nullopt);
   ~WorkerPool();
 
   bool isFull() const { return countBusy() == size; }
@@ -56,6 +59,7 @@ private:
 
   unsigned size;
   Work work;
+  std::optional<std::chrono::seconds> timeLimit;
   std::list<Worker> workers;
 };
 

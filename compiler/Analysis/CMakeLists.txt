@@ -12,6 +12,7 @@ hilt_add_library(HiltAnalysis MLIR
     Views.cpp
     Weights.cpp
     Work.cpp
+    Writes.cpp
   LINK
     HiltEntry
     HiltStencilTransforms

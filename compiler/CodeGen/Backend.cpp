@@ -201,12 +201,27 @@ static std::optional<uint64_t> getHeapBytes(const Module &module) {
   return bytes;
 }
 
+/// A private global has no symbol, so it is no region of the program.
+static void addGuards(Module &module) {
+  auto *type = ArrayType::get(Type::getInt8Ty(module.getContext()), GuardBytes);
+  for (GlobalVariable &global : make_early_inc_range(module.globals())) {
+    if (global.getSection() != GlobalBufferSection)
+      continue;
+    auto *guard = new GlobalVariable(type, /*isConstant=*/false,
+                                     GlobalValue::PrivateLinkage,
+                                     UndefValue::get(type), "guard");
+    guard->setSection(GlobalBufferSection);
+    module.insertGlobalVariable(std::next(global.getIterator()), guard);
+  }
+}
+
 Expected<std::string> emitAssembly(Module &module) {
   Report report;
   return emit(module, CodeGenFileType::AssemblyFile, report);
 }
 
 Expected<ObjectCode> emitObject(Module &module) {
+  addGuards(module);
   Report report;
   Expected<std::string> bytes =
       emit(module, CodeGenFileType::ObjectFile, report);

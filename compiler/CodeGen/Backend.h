@@ -16,6 +16,10 @@ inline constexpr llvm::StringLiteral GlobalDataSection = ".data.hilt.global";
 inline constexpr llvm::StringLiteral GlobalBufferSection = ".bss.hilt.global";
 inline constexpr llvm::StringLiteral ScratchpadBufferSection = ".bss.hilt.spm";
 
+/// Follow each argument and buffer in global memory, so that an overrun lands
+/// in nothing else.
+inline constexpr unsigned GuardBytes = 64;
+
 struct ObjectCode {
   /// A relocatable ELF file.
   std::string bytes;

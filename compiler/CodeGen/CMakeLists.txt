@@ -1,6 +1,6 @@
 hilt_add_library(HiltCodeGen
   SOURCES Backend.cpp Linker.cpp SharedCode.cpp StackSize.cpp
-  LINK HiltSupport lldELF lldCommon)
+  LINK HiltSupport HiltTarget lldELF lldCommon)
 
 set(runtime_archive ${PROJECT_BINARY_DIR}/compiler/runtime/runtime.a)
 add_dependencies(HiltCodeGen hilt_runtime)

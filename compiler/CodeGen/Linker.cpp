@@ -1,16 +1,13 @@
 #include "compiler/CodeGen/Linker.h"
 
-#include "compiler/Support/Files.h"
-#include "compiler/Support/Status.h"
+#include "compiler/Support/Tools.h"
 #include "compiler/Target/RegisterMap.h"
 #include "compiler/Transforms/Symbols.h"
 
 #include "lld/Common/Driver.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Object/ELFObjectFile.h"
 
 #include <mutex>
 
@@ -41,13 +38,16 @@ PHDRS {{ text PT_LOAD; data PT_LOAD; global PT_LOAD; }
 SECTIONS {{
   .text {0} : {{ KEEP(*(.boot)) *(.text .text.*) } :text
 
-  .global {1} : {{ *({2} {3}) BYTE(0) } :global
+  .global {1} : {{ *({2}) hilt_data_begin = .; *({3}) BYTE(0) } :global
   .buffers (NOLOAD) : {{ *({4}) } :global
   .heap (NOLOAD) : ALIGN(64) {{ hilt_heap_begin = .; . += {5}; hilt_heap_end = .; } :global
 
   .stack {6} (NOLOAD) : {{ . += {7}; hilt_stack_top = .; } :NONE
   .spm (NOLOAD) : {{ *({8}) } :NONE
-  .data : {{ *(.rodata* .srodata* .data* .sdata* .bss* .sbss*) BYTE(0) } :data
+  .data : {{
+    hilt_checks_begin = .; KEEP(*(.hilt.checks)) hilt_checks_end = .;
+    *(.rodata* .srodata* .data* .sdata* .bss* .sbss*) BYTE(0)
+  } :data
 
   /DISCARD/ : {{ *(.eh_frame .comment) }
 }
@@ -67,7 +67,7 @@ struct Layout {
   uint32_t allocate(StringRef symbol, uint64_t bytes) {
     const uint64_t address = globalStart;
     symbols += formatv("{0} = {1};\n", symbol, address);
-    globalStart = alignTo(address + bytes, BufferAlignment);
+    globalStart = alignTo(address + bytes + GuardBytes, BufferAlignment);
     return address;
   }
 
@@ -92,6 +92,8 @@ struct Section {
 struct Executable {
   std::vector<uint8_t> elf;
   StringMap<Section> sections;
+  /// The constants, variables and buffers in global memory.
+  std::vector<Region> objects;
 
   uint64_t getScratchpadBytes() {
     return sections[".data"].getEnd() - regmap::SpmBase;
@@ -104,15 +106,8 @@ struct Executable {
 
 } // namespace
 
-/// What the entry takes or gives, once sparse tensors have become their fields.
-static SmallVector<Binding *> getArrays(MutableArrayRef<Binding> bindings) {
-  SmallVector<Binding *> arrays;
-  for (Binding &binding : bindings)
-    append_range(arrays,
-                 make_pointer_range(binding.type.format
-                                        ? MutableArrayRef(binding.fields)
-                                        : MutableArrayRef(binding)));
-  return arrays;
+static uint32_t getRecordBytes(const Binding &result) {
+  return (1 + result.type.shape.size()) * sizeof(uint32_t);
 }
 
 static Layout planLayout(const ObjectCode &object, const MemorySizes &sizes,
@@ -123,8 +118,7 @@ static Layout planLayout(const ObjectCode &object, const MemorySizes &sizes,
         layout.allocate(getArgumentSymbol(index), argument->getDeviceBytes());
   for (auto [index, result] : enumerate(getArrays(program.results)))
     result->address =
-        layout.allocate(getResultSymbol(index),
-                        (1 + result->type.shape.size()) * sizeof(uint32_t));
+        layout.allocate(getResultSymbol(index), getRecordBytes(*result));
 
   // Sizes that are known only at run time tend to follow those of the
   // arguments, and a loop holds a few generations of its buffers at once.
@@ -153,12 +147,51 @@ static Error explainLinkerFailure(StringRef log) {
       symbol);
 }
 
+static std::vector<Region> findObjects(const object::ObjectFile &file) {
+  std::vector<Region> objects;
+  uint64_t firstWritten = 0;
+  for (const object::ELFSymbolRef symbol : file.symbols()) {
+    const uint64_t address = cantFail(symbol.getAddress());
+    if (cantFail(symbol.getName()) == "hilt_data_begin")
+      firstWritten = address;
+    else if (address >= regmap::GlobalBase && symbol.getSize() != 0)
+      objects.push_back({.address = static_cast<uint32_t>(address),
+                         .bytes = static_cast<uint32_t>(symbol.getSize())});
+  }
+  for (Region &object : objects) {
+    object.isWritten = object.address >= firstWritten;
+    object.name =
+        formatv("{0} of {1} bytes",
+                object.isWritten ? "a buffer" : "a constant", object.bytes);
+  }
+  return objects;
+}
+
+static std::vector<Region> listRegions(Program &program,
+                                       Executable &executable) {
+  std::vector<Region> regions = std::move(executable.objects);
+  for (auto [index, argument] : enumerate(program.arguments))
+    for (const Binding *array : getArrays(argument))
+      regions.push_back({array->address,
+                         static_cast<uint32_t>(array->getDeviceBytes()),
+                         array->isWritten, "argument " + utostr(index)});
+  for (auto [index, result] : enumerate(program.results))
+    for (const Binding *array : getArrays(result))
+      regions.push_back({array->address, getRecordBytes(*array), true,
+                         "the record of result " + utostr(index)});
+  if (const Section &heap = executable.sections[".heap"]; heap.size != 0)
+    regions.push_back({static_cast<uint32_t>(heap.address),
+                       static_cast<uint32_t>(heap.size), true, "the heap"});
+  std::ranges::sort(regions, {}, &Region::address);
+  return regions;
+}
+
 static Expected<Executable> readExecutable(StringRef path) {
   Expected<object::OwningBinary<object::ObjectFile>> file =
       object::ObjectFile::createObjectFile(path);
   if (!file)
     return file.takeError();
-  Executable executable;
+  Executable executable{.objects = findObjects(*file->getBinary())};
   append_range(executable.elf,
                arrayRefFromStringRef(file->getBinary()->getData()));
   for (const object::SectionRef &section : file->getBinary()->sections()) {
@@ -180,19 +213,12 @@ static Expected<Executable> readExecutable(StringRef path) {
 static Expected<Executable> runLinker(const ObjectCode &object,
                                       const Layout &layout) {
   // lld reads and writes only files.
-  SmallString<128> folder;
-  if (std::error_code error =
-          sys::fs::createUniqueDirectory("hilt-link", folder))
-    return fail(Status::Error, "cannot create a temporary folder: {0}",
-                error.message());
-  auto remove = [&] {
-    // NOLINTNEXTLINE(bugprone-unused-return-value): leftovers do no harm.
-    sys::fs::remove_directories(folder);
-  };
-  const scope_exit removeFolder(remove);
+  Expected<TemporaryFolder> folder = TemporaryFolder::create("hilt-link");
+  if (!folder)
+    return folder.takeError();
 
   const std::string script = layout.getScript();
-  const std::string output = joinPath(folder, "program.elf");
+  const std::string output = folder->getPath("program.elf");
   std::vector<std::string> arguments = {
       "ld.lld",      "--gc-sections",         "--nmagic",
       "--threads=1", "--no-mmap-output-file", "-o",
@@ -204,10 +230,9 @@ static Expected<Executable> runLinker(const ObjectCode &object,
          StringRef(HiltRuntimeBegin, HiltRuntimeEnd - HiltRuntimeBegin)}}) {
     if (name.ends_with(".ld"))
       arguments.emplace_back("--script");
-    arguments.push_back(joinPath(folder, name));
-    if (Error error = writeFile(arguments.back(),
-                                [&](raw_ostream &os) { os << contents; }))
-      return fail(Status::Error, "{0}", toString(std::move(error)));
+    arguments.push_back(folder->getPath(name));
+    if (Error error = folder->write(name, contents))
+      return error;
   }
 
   // lld keeps its state in globals.
@@ -241,6 +266,15 @@ static Error checkFit(Executable &executable, const MemorySizes &sizes) {
   return Error::success();
 }
 
+MemorySizes MemorySizes::get(const Config &config) {
+  auto getBytes = [&](StringRef key) {
+    return static_cast<uint64_t>(config.getInteger(key)) << 10;
+  };
+  return {.instructionBytes = getBytes("hw.imem_kib"),
+          .scratchpadBytes = getBytes("hw.spm_kib"),
+          .heapBytes = getBytes("sw.heap_kib")};
+}
+
 Error link(const ObjectCode &object, const MemorySizes &sizes,
            Program &program) {
   Layout layout = planLayout(object, sizes, program);
@@ -262,6 +296,7 @@ Error link(const ObjectCode &object, const MemorySizes &sizes,
 
   program.globalMemoryBytes =
       executable.sections[".heap"].getEnd() - regmap::GlobalBase;
+  program.regions = listRegions(program, executable);
   program.tileSegments = {executable.takeSegment(".text"),
                           executable.takeSegment(".data")};
   program.globalSegments = {executable.takeSegment(".global")};

@@ -3,10 +3,13 @@
 
 #include "compiler/CodeGen/Backend.h"
 #include "compiler/Driver/Program.h"
+#include "compiler/Target/Config.h"
 
 namespace hilt {
 
 struct MemorySizes {
+  static MemorySizes get(const Config &config);
+
   /// Of one tile.
   uint64_t instructionBytes = 0;
   uint64_t scratchpadBytes = 0;
@@ -15,8 +18,8 @@ struct MemorySizes {
 };
 
 /// Gives addresses to the arguments and results that `program` lists, and
-/// fills in its ELF file, its segments and the size of its global memory.
-/// An undefined symbol is Status::Invalid; what does not fit,
+/// fills in its ELF file, its segments, and the regions and the size of its
+/// global memory. An undefined symbol is Status::Invalid; what does not fit,
 /// Status::Infeasible.
 llvm::Error link(const ObjectCode &object, const MemorySizes &sizes,
                  Program &program);

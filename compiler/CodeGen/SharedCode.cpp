@@ -1,6 +1,7 @@
 #include "compiler/CodeGen/SharedCode.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/StructuralHash.h"
@@ -138,6 +139,8 @@ private:
         first.getParent());
     shared->setDoesNotThrow();
     shared->splice(shared->end(), &first);
+    // No one place is right for all members.
+    stripDebugInfo(*shared);
     for (auto [old, argument] : zip_first(first.args(), shared->args()))
       old.replaceAllUsesWith(&argument);
     for (const auto &[use, column] : columns)

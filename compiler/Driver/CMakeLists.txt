@@ -20,6 +20,8 @@ hilt_add_library(HiltKernel MLIR
 hilt_add_library(HiltDriver MLIR
   SOURCES
     Compiler.cpp
+    DeviceSource.cpp
+    Executable.cpp
     Formats.cpp
     Pipeline.cpp
     Program.cpp
@@ -28,3 +30,5 @@ hilt_add_library(HiltDriver MLIR
     HiltCodeGen
     HiltKernel
     HiltTarget)
+set_source_files_properties(DeviceSource.cpp
+  PROPERTIES COMPILE_DEFINITIONS "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")

@@ -1,6 +1,7 @@
 #include "compiler/Driver/Compiler.h"
 
 #include "compiler/Analysis/Bound.h"
+#include "compiler/Analysis/Writes.h"
 #include "compiler/CodeGen/Linker.h"
 #include "compiler/CodeGen/SharedCode.h"
 #include "compiler/Dialect/Stream/IR/Stream.h"
@@ -14,6 +15,7 @@
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/Passes.h"
@@ -33,13 +35,15 @@ public:
         config(std::move(config)) {}
 
   llvm::Expected<Listing> getListing(Stage last);
-  llvm::Expected<Program> getProgram();
+  llvm::Expected<Program> getProgram(bool withPlaces);
 
 private:
   llvm::Error runUntil(Stage last);
   llvm::Error runPasses(Stage stage);
   llvm::Error translate();
   llvm::Error describeKernel();
+  void findWrittenArguments();
+  llvm::Error addLineTables();
   std::vector<std::string> takeRemarks();
   /// Errors from below MLIR know no place in the source.
   llvm::Error addFileName(llvm::Error error) const;
@@ -48,6 +52,7 @@ private:
   ArrayRef<TensorType> argumentTypes;
   Config config;
   std::vector<std::string> remarks;
+  bool keepsPlaces = false;
 
   std::unique_ptr<MLIRContext> context = createContext();
   DiagnosticCollector diagnostics{*context};
@@ -112,6 +117,33 @@ llvm::Error Compilation::describeKernel() {
   return llvm::Error::success();
 }
 
+void Compilation::findWrittenArguments() {
+  for (auto [array, argument] :
+       llvm::zip_equal(getArrays(program.arguments),
+                       getEntryFunction(*module).getArguments()))
+    array->isWritten = mayBeWritten(argument);
+}
+
+/// A place need not be a line, as the node of an ONNX model is none. So the
+/// line tables hold the places' numbers.
+llvm::Error Compilation::addLineTables() {
+  llvm::StringMap<unsigned> numbers;
+  module->walk([&](Operation *op) {
+    const std::string text = formatAt(op->getLoc(), "");
+    const StringRef place = StringRef(text).rtrim(": ");
+    unsigned &number = numbers[place];
+    if (number == 0 && !place.empty()) {
+      program.places.push_back(place.str());
+      number = program.places.size();
+    }
+    op->setLoc(FileLineColLoc::get(context.get(), "places", number, 0));
+  });
+  PassManager pm(context.get());
+  pm.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
+  return failed(pm.run(*module)) ? diagnostics.takeError()
+                                 : llvm::Error::success();
+}
+
 llvm::Error Compilation::runPasses(Stage stage) {
   PassManager pm(context.get(), ModuleOp::getOperationName(),
                  PassManager::Nesting::Implicit);
@@ -133,6 +165,9 @@ llvm::Error Compilation::translate() {
     for (mlir::Attribute message : messages)
       if (auto text = dyn_cast<StringAttr>(message))
         program.assertions.push_back(text.str());
+  if (keepsPlaces)
+    if (llvm::Error error = addLineTables())
+      return error;
   llvmModule = translateModuleToLLVMIR(*module, llvmContext, "kernel");
   if (!llvmModule)
     return diagnostics.takeError();
@@ -158,6 +193,8 @@ llvm::Error Compilation::runUntil(Stage last) {
     if (info.stage == Stage::Specialize)
       if (llvm::Error error = describeKernel())
         return error;
+    if (info.stage == Stage::Bufferize)
+      findWrittenArguments();
   }
   return last >= Stage::LLVMIR ? translate() : llvm::Error::success();
 }
@@ -186,20 +223,14 @@ llvm::Expected<Listing> Compilation::getListing(Stage last) {
   return listing;
 }
 
-llvm::Expected<Program> Compilation::getProgram() {
+llvm::Expected<Program> Compilation::getProgram(bool withPlaces) {
+  keepsPlaces = withPlaces;
   if (llvm::Error error = runUntil(Stage::LLVMIR))
     return error;
   llvm::Expected<ObjectCode> object = emitObject(*llvmModule);
   if (!object)
     return addFileName(object.takeError());
-  const MemorySizes sizes{
-      .instructionBytes =
-          static_cast<uint64_t>(config.getInteger("hw.imem_kib")) << 10,
-      .scratchpadBytes = static_cast<uint64_t>(config.getInteger("hw.spm_kib"))
-                         << 10,
-      .heapBytes = static_cast<uint64_t>(config.getInteger("sw.heap_kib"))
-                   << 10};
-  if (llvm::Error error = link(*object, sizes, program))
+  if (llvm::Error error = link(*object, MemorySizes::get(config), program))
     return addFileName(std::move(error));
   program.remarks = takeRemarks();
   return std::move(program);
@@ -209,7 +240,15 @@ llvm::Expected<Program> compile(const Kernel &kernel,
                                 ArrayRef<TensorType> argumentTypes,
                                 const Config &config) {
   return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config).getProgram();
+    return Compilation(kernel, argumentTypes, config).getProgram(false);
+  });
+}
+
+llvm::Expected<Program> compileWithPlaces(const Kernel &kernel,
+                                          ArrayRef<TensorType> argumentTypes,
+                                          const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config).getProgram(true);
   });
 }
 

@@ -14,6 +14,13 @@ llvm::Expected<Program> compile(const Kernel &kernel,
                                 llvm::ArrayRef<TensorType> argumentTypes,
                                 const Config &config);
 
+/// The same code, with line tables for locateInstruction(). They take time, so
+/// they are for a run that has failed.
+llvm::Expected<Program>
+compileWithPlaces(const Kernel &kernel,
+                  llvm::ArrayRef<TensorType> argumentTypes,
+                  const Config &config);
+
 struct Listing {
   /// MLIR, LLVM IR or assembly.
   std::string text;

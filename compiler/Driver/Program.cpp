@@ -117,8 +117,9 @@ static std::optional<Tensor> readTensor(const Binding &binding,
   return tensor;
 }
 
-static std::optional<Tensor> readResult(Binding binding,
-                                        ArrayRef<uint8_t> memory) {
+/// Follows a result's record to its elements.
+static std::optional<Binding> resolveResult(Binding binding,
+                                            ArrayRef<uint8_t> memory) {
   const std::optional<ArrayRef<uint8_t>> record =
       slice(memory, binding.address,
             (1 + binding.type.shape.size()) * sizeof(uint32_t));
@@ -131,7 +132,33 @@ static std::optional<Tensor> readResult(Binding binding,
       return std::nullopt;
     extent = actual;
   }
-  return readTensor(binding, memory);
+  return binding;
+}
+
+std::optional<Binding>
+Program::findValues(OutputId output, ArrayRef<uint8_t> globalMemory) const {
+  const Binding &whole = (output.isResult ? results : arguments)[output.index];
+  const Binding &values =
+      whole.type.format
+          ? whole.fields[whole.type.format->getFields().size() - 1]
+          : whole;
+  return output.isResult ? resolveResult(values, globalMemory) : values;
+}
+
+std::optional<std::string> Program::findStrayWrite(uint32_t address,
+                                                   uint32_t bytes) const {
+  auto after = std::ranges::upper_bound(regions, address, {}, &Region::address);
+  if (after == regions.begin())
+    return "before all of the program's memory";
+  const Region &region = *std::prev(after);
+  const uint32_t offset = address - region.address;
+  if (offset + bytes > region.bytes)
+    return formatv("up to {0} bytes past the end of {1}",
+                   offset + bytes - region.bytes, region.name);
+  if (!region.isWritten)
+    return formatv("at byte {0} of {1}, which the kernel only reads", offset,
+                   region.name);
+  return std::nullopt;
 }
 
 Expected<KernelOutputs>
@@ -150,7 +177,9 @@ Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
   }
   for (auto [index, binding] : enumerate(results)) {
     for (const Binding &part : getParts(binding)) {
-      std::optional<Tensor> tensor = readResult(part, globalMemory);
+      const std::optional<Binding> found = resolveResult(part, globalMemory);
+      std::optional<Tensor> tensor =
+          found ? readTensor(*found, globalMemory) : std::nullopt;
       if (!tensor)
         return fail(
             Status::Mismatch,

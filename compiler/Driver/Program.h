@@ -37,6 +37,34 @@ struct Binding {
   uint32_t address = 0;
   /// Of a sparse tensor, which has no address of its own.
   std::vector<Binding> fields = {};
+  /// Whether the program may write an argument's elements.
+  bool isWritten = true;
+};
+
+/// What the entry takes or gives, once sparse tensors have become their fields.
+inline std::vector<Binding *>
+getArrays(llvm::MutableArrayRef<Binding> bindings) {
+  std::vector<Binding *> arrays;
+  for (Binding &binding : bindings)
+    llvm::append_range(arrays, llvm::make_pointer_range(
+                                   binding.type.format
+                                       ? llvm::MutableArrayRef(binding.fields)
+                                       : llvm::MutableArrayRef(binding)));
+  return arrays;
+}
+
+/// An argument, a result, a buffer or the heap. What lies between two regions
+/// belongs to nothing.
+struct Region {
+  uint32_t address = 0;
+  uint32_t bytes = 0;
+  bool isWritten = false;
+  std::string name;
+};
+
+struct OutputId {
+  bool isResult = false;
+  unsigned index = 0;
 };
 
 struct Program {
@@ -54,6 +82,15 @@ struct Program {
   llvm::Expected<KernelOutputs>
   readOutputs(llvm::ArrayRef<uint8_t> globalMemory) const;
 
+  /// The address and the static type of an output's elements, or of a sparse
+  /// one's values, after a run that readOutputs() accepts.
+  std::optional<Binding> findValues(OutputId output,
+                                    llvm::ArrayRef<uint8_t> globalMemory) const;
+
+  /// Where a write to global memory goes, unless the program may make it.
+  std::optional<std::string> findStrayWrite(uint32_t address,
+                                            uint32_t bytes) const;
+
   /// Why the program stored `code`, which is not 0, to RegHalt.
   std::string explainHalt(uint32_t code) const;
 
@@ -64,11 +101,16 @@ struct Program {
   /// Its constants in global memory.
   std::vector<Segment> globalSegments;
   uint32_t globalMemoryBytes = 0;
+  /// In order of address.
+  std::vector<Region> regions;
 
   std::vector<Binding> arguments;
   std::vector<Binding> results;
   /// "file:line:column: text" of each assertion, in the order of their codes.
   std::vector<std::string> assertions;
+  /// After compileWithPlaces(), what line 1, 2 and so on of the ELF file's line
+  /// tables stand for.
+  std::vector<std::string> places;
   /// The RTL knows the first by the tag 1, and so on.
   std::vector<StreamInfo> streams;
 

@@ -16,14 +16,26 @@ set(device_sources
 find_program(DEVICE_CXX clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_program(DEVICE_AR llvm-ar HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
-# A section for each function lets the linker drop what a program does not use. The limit on
-# frames backs the stack that compiler/CodeGen/StackSize.cpp sets aside for the runtime.
-set(device_flags
+# A section for each function lets the linker drop what a program does not use.
+set(core_flags
   --target=riscv32-unknown-elf -march=rv32imfd -mabi=ilp32d -mstrict-align
   -std=c++20 -O2 -ffreestanding -fno-exceptions -fno-rtti -fno-unroll-loops -fno-math-errno
-  -ffp-contract=off -ffunction-sections -fdata-sections
+  -ffp-contract=off -ffunction-sections -fdata-sections -fno-threadsafe-statics)
+# The limit on frames backs the stack that compiler/CodeGen/StackSize.cpp sets aside for the runtime.
+set(device_flags ${core_flags}
   -Wall -Wextra -Werror -Wframe-larger-than=192
   -I${PROJECT_SOURCE_DIR} -isystem ${PROJECT_BINARY_DIR})
+
+# hilt compiles programs of checks while it runs, against these headers.
+list(JOIN core_flags " " command)
+set(HILT_DEVICE_COMMAND "${DEVICE_CXX} ${command}" PARENT_SCOPE)
+set(include ${PROJECT_BINARY_DIR}/share/hilt/include/compiler)
+file(MAKE_DIRECTORY ${include})
+file(CREATE_LINK ../../../../compiler/Target ${include}/Target SYMBOLIC)
+file(REAL_PATH ${include} real_include)
+file(REAL_PATH ${CMAKE_CURRENT_SOURCE_DIR} real_source)
+file(RELATIVE_PATH path ${real_include} ${real_source})
+file(CREATE_LINK ${path} ${include}/runtime SYMBOLIC)
 
 foreach(source IN LISTS portable_sources device_sources)
   get_filename_component(name ${source} NAME_WE)
@@ -47,5 +59,6 @@ target_compile_options(HiltRuntimeOnHost PRIVATE -ffp-contract=off)
 
 # Never built. It puts the other sources in the compilation database, or clang-tidy would borrow
 # the flags of a file with a similar name.
-add_library(HiltRuntimeFlags OBJECT EXCLUDE_FROM_ALL ${device_sources})
-target_compile_options(HiltRuntimeFlags PRIVATE ${device_flags})
+file(GLOB_RECURSE checks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/checks.cpp)
+add_library(HiltRuntimeFlags OBJECT EXCLUDE_FROM_ALL ${device_sources} ${checks})
+target_compile_options(HiltRuntimeFlags PRIVATE ${core_flags})

@@ -9,6 +9,7 @@ namespace hilt::runtime {
 enum HaltCode : uint32_t {
   HaltDone = 0,
   HaltOutOfHeap = 1,
+  HaltFailedCheck = 2,
   /// Plus the number of the `cf.assert` that failed.
   HaltFirstAssertion = 256,
 };

@@ -1,5 +1,7 @@
 #include "compiler/runtime/Launch.h"
 
+#include "compiler/runtime/Registers.h"
+
 using namespace hilt::regmap;
 using namespace hilt::runtime;
 
@@ -12,22 +14,6 @@ struct Order {
 } order;
 
 constexpr TileRange Leader{};
-
-volatile uint32_t &at(uint32_t offset) {
-  return *reinterpret_cast<volatile uint32_t *>(RegisterBase + offset);
-}
-
-/// A store that lets other units, or other tiles, at this tile's memory.
-void command(uint32_t offset, uint32_t value) {
-  asm volatile("" ::: "memory");
-  at(offset) = value;
-  asm volatile("" ::: "memory");
-}
-
-void wait(uint32_t event, uint32_t count) {
-  command(RegWait + 4 * event, count);
-}
-void waitForUnits() { command(RegFence, UINT32_MAX); }
 
 void send(TileRange tiles, uint32_t bytes, DmaControl control) {
   control.remote = 1;
@@ -44,11 +30,9 @@ void broadcast(TileRange tiles, const void *data, uint32_t bytes,
   send(tiles, bytes, {.arrivalEvent = arrivalEvent});
 }
 
-bool isLeader() { return at(RegTileX) == 0 && at(RegTileY) == 0; }
-
 /// Reports that this tile is idle. The leader returns once all have.
 void join() {
-  waitForUnits();
+  fence();
   send(Leader, 1, {.arrivalEvent = JoinEvent, .signal = 1});
   if (isLeader())
     wait(JoinEvent, (order.tiles.xLast + 1) * (order.tiles.yLast + 1));
@@ -86,7 +70,7 @@ void hilt_run_tile(void (*entry)()) {
 void hilt_launch(LaunchBody body, const void *captures, uint32_t bytes,
                  uint32_t columns, uint32_t rows) {
   TileRange tiles{.xLast = columns - 1, .yLast = rows - 1};
-  waitForUnits();
+  fence();
   if (bytes != 0)
     broadcast(tiles, captures, bytes, /*arrivalEvent=*/0);
   give({body, tiles});

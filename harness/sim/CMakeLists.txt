@@ -10,11 +10,18 @@ hilt_add_library(HiltSim
     Instance.cpp
     Mesh.cpp
     Model.cpp
+    ModelCompiler.cpp
     Recipe.cpp
+    RtlText.cpp
     Simulation.cpp
+    Standstill.cpp
+    Team.cpp
+    Timeline.cpp
+    WaitChain.cpp
+    Watch.cpp
   LINK
     HiltSupport
     HiltTarget)
 get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
-set_source_files_properties(Recipe.cpp
-  PROPERTIES COMPILE_DEFINITIONS HILT_MODEL_COMPILER="${compiler}")
+set_source_files_properties(ModelCompiler.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HILT_MODEL_COMPILER=\"${compiler}\";HILT_PROFILE_TOOL=\"${LLVM_TOOLS_BINARY_DIR}/llvm-profdata\"")

@@ -10,6 +10,11 @@ namespace hilt {
 /// By their names in snake case.
 using Counters = std::map<std::string, uint64_t>;
 
+inline void addCounters(const Counters &counters, Counters &sums) {
+  for (const auto &[name, count] : counters)
+    sums[name] += count;
+}
+
 struct TileCounters {
   /// The tile's column and row.
   uint64_t x = 0;

@@ -27,10 +27,6 @@ constexpr std::array<std::pair<status::Counter, StringLiteral>, 9> Waits{{
     {status::NetworkStalls, "a flit waits for a link"},
 }};
 
-std::string nameTile(unsigned tile, MeshShape shape) {
-  return formatv("tile ({0}, {1})", tile % shape.columns, tile / shape.columns);
-}
-
 /// By the exception codes of the RISC-V privileged specification.
 StringRef nameException(unsigned cause) {
   switch (cause) {
@@ -66,83 +62,119 @@ StringRef nameUnit(uint32_t startRegister) {
   }
 }
 
-std::string explain(status::Trap trap, uint64_t pc) {
-  uint32_t value = trap.value;
+/// The unit whose port asks for `address`, and the probe that tells where its
+/// descriptor was queued.
+std::pair<StringRef, std::optional<status::Probe>>
+findAccessor(Mesh &mesh, unsigned tile, uint32_t address) {
+  auto asks = [&](auto... ports) {
+    return any_of(std::array{ports...}, [&](status::MemoryPort port) {
+      const auto access = mesh.probeAs<status::AccessStatus>(
+          unsigned{status::ProbeAccesses} + port, tile);
+      return access.valid && access.address == address;
+    });
+  };
+  if (asks(status::VectorReadA, status::VectorReadB, status::VectorReadC,
+           status::VectorWrite))
+    return {"the vector unit", status::ProbeVectorPc};
+  if (asks(status::CrossbarRead, status::CrossbarWrite))
+    return {"a crossbar", status::ProbeCrossbarPc};
+  if (asks(status::DmaRead))
+    return {"the DMA", status::ProbeDmaPc};
+  return {asks(status::NetworkWrite) ? "an arriving flit" : "a unit",
+          std::nullopt};
+}
+
+std::string explain(Mesh &mesh, unsigned tile, const ProgramNames &names) {
+  const auto trap = mesh.probeAs<status::Trap>(status::ProbeTrap, tile);
+  const uint32_t value = trap.value;
+  const uint32_t pc = mesh.probe(status::ProbeTrapPc, tile);
   switch (trap.kind) {
   case status::TrapCore:
-    return formatv("{0} {1:x8} at pc {2:x8}", nameException(trap.cause), value,
-                   pc);
+    return formatv("{0} {1:x8} at pc {2:x8}{3}", nameException(trap.cause),
+                   value, pc, names.locateAfter(", in ", pc));
   case status::TrapHalt:
     return formatv("the program halted with code {0}", value);
   case status::TrapDescriptor:
     return formatv("{0} was given a descriptor that is out of range, or that "
-                   "it cannot carry out",
-                   nameUnit(value));
+                   "it cannot carry out{1}",
+                   nameUnit(value), names.locateAfter(", in ", pc));
   default:
-    return formatv("a unit accessed the out-of-range address {0:x8}", value);
+    auto [unit, origin] = findAccessor(mesh, tile, value);
+    return formatv("{0} accessed the out-of-range address {1:x8}{2}", unit,
+                   value,
+                   !origin ? names.locateAfter(", while the core was in ", pc)
+                           : names.locateAfter(origin == status::ProbeVectorPc
+                                                   ? ", for "
+                                                   : "; its last work was for ",
+                                               mesh.probe(*origin, tile)));
   }
 }
 
 } // namespace
 
-Counters readCounters(Mesh &mesh, unsigned tile, uint64_t cycles) {
-  Counters counters;
-  uint64_t counting = mesh.probe(status::ProbeWaits, tile);
-  auto read = [&](StringRef name, status::Counter counter) {
-    uint64_t count =
-        mesh.probe(unsigned{status::ProbeCounters} + counter, tile);
-    // A tile that sleeps has yet to count how long it has waited.
-    if ((counting >> counter) & 1)
-      count += mesh.getSkippedCycles(tile, cycles);
-    counters[convertToSnakeFromCamelCase(name)] = count;
-  };
-#define READ_COUNTER(Name) read(#Name, status::Name);
-  HILT_COUNTER_LIST(READ_COUNTER)
-#undef READ_COUNTER
-  return counters;
+std::string nameCounter(unsigned counter) {
+#define HILT_NAME(Name) #Name,
+  constexpr std::array Names{HILT_COUNTER_LIST(HILT_NAME)};
+#undef HILT_NAME
+  return convertToSnakeFromCamelCase(Names[counter]);
 }
 
-Counters sumCounters(Mesh &mesh, MeshShape shape, uint64_t cycles) {
-  Counters sums;
-  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
-    for (const auto &[name, count] : readCounters(mesh, tile, cycles))
-      sums[name] += count;
-  return sums;
-}
-
-void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result) {
-  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile) {
-    if (!std::bit_cast<status::TileStatus>(mesh.getStatus(tile)).trapped)
-      continue;
-    auto trap =
-        std::bit_cast<status::Trap>(mesh.probe(status::ProbeTrap, tile));
-    result.message = formatv(
-        "{0} trapped in cycle {1}: {2}", nameTile(tile, shape), result.cycles,
-        explain(trap, mesh.probe(status::ProbeTrapPc, tile)));
-    if (trap.kind == status::TrapHalt)
-      result.haltCode = uint32_t{trap.value};
-    return;
+std::vector<TileCounters> readCounters(Mesh &mesh, uint64_t cycles) {
+  std::vector<TileCounters> tiles;
+  std::vector<uint64_t> counting;
+  for (unsigned tile = 0; tile < mesh.getShape().getNumTiles(); ++tile) {
+    const auto [x, y] = TilePosition::get(tile, mesh.getShape());
+    tiles.push_back({.x = x, .y = y});
+    counting.push_back(mesh.probe(status::ProbeWaits, tile));
   }
+  for (unsigned counter = 0; counter < status::NumCounters; ++counter) {
+    const std::string name = nameCounter(counter);
+    for (auto [number, tile] : enumerate(tiles)) {
+      uint64_t count =
+          mesh.probe(unsigned{status::ProbeCounters} + counter, number);
+      // A tile that sleeps has yet to count how long it has waited.
+      if ((counting[number] >> counter) & 1)
+        count += mesh.getSkippedCycles(number, cycles);
+      tile.counters[name] = count;
+    }
+  }
+  return tiles;
 }
 
-std::set<unsigned> findFullStreams(Mesh &mesh, MeshShape shape) {
+std::string describeTrap(Mesh &mesh, const ProgramNames &names,
+                         SimulationResult &result) {
+  if (std::optional<Mesh::RtlFailure> failure = mesh.findRtlFailure())
+    return formatv("the RTL{0} stopped in cycle {1}: {2}",
+                   failure->tile ? " of " + mesh.nameTile(*failure->tile) : "",
+                   result.cycles, StringRef(failure->text).trim());
+  for (unsigned tile = 0; tile < mesh.getShape().getNumTiles(); ++tile) {
+    if (!mesh.getStatus(tile).trapped)
+      continue;
+    if (const auto trap = mesh.probeAs<status::Trap>(status::ProbeTrap, tile);
+        trap.kind == status::TrapHalt)
+      result.haltCode = uint32_t{trap.value};
+    return formatv("{0} trapped in cycle {1}: {2}", mesh.nameTile(tile),
+                   result.cycles, explain(mesh, tile, names));
+  }
+  return "a tile reported a trap, and took it back";
+}
+
+std::set<unsigned> findFullStreams(Mesh &mesh) {
   std::set<unsigned> tags;
-  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
-    for (unsigned number = 0; number < regmap::NumStreams; ++number) {
-      auto stream = std::bit_cast<status::StreamStatus>(static_cast<uint16_t>(
-          mesh.probe(status::ProbeStreams + number, tile)));
-      if (stream.full && stream.tag != 0)
+  for (unsigned number = 0; number < regmap::NumStreams; ++number)
+    for (unsigned tile = 0; tile < mesh.getShape().getNumTiles(); ++tile)
+      if (const auto stream = mesh.probeAs<status::StreamStatus>(
+              status::ProbeStreams + number, tile);
+          stream.full && stream.tag != 0)
         tags.insert(stream.tag);
-    }
   return tags;
 }
 
-std::string describeWaits(Mesh &mesh, MeshShape shape) {
+std::string describeWaits(Mesh &mesh, const ProgramNames &names) {
   std::string text;
   unsigned running = 0;
-  for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile) {
-    if (std::bit_cast<status::TileStatus>(mesh.getStatus(tile)).halted ||
-        ++running > MaxTilesListed)
+  for (unsigned tile = 0; tile < mesh.getShape().getNumTiles(); ++tile) {
+    if (mesh.getStatus(tile).halted || ++running > MaxTilesListed)
       continue;
     uint64_t counting = mesh.probe(status::ProbeWaits, tile);
     SmallVector<StringRef> causes;
@@ -150,8 +182,9 @@ std::string describeWaits(Mesh &mesh, MeshShape shape) {
       if ((counting >> counter) & 1)
         causes.push_back(cause);
     text +=
-        formatv("\n  {0}: {1}", nameTile(tile, shape),
-                causes.empty() ? "the core is running" : join(causes, "; "));
+        formatv("\n  {0}: {1}{2}", mesh.nameTile(tile),
+                causes.empty() ? "the core is running" : join(causes, "; "),
+                names.locateAfter(", at ", mesh.probe(status::ProbePc, tile)));
   }
   if (running > MaxTilesListed)
     text += formatv("\n  and {0} more tiles", running - MaxTilesListed);

@@ -5,19 +5,20 @@
 
 namespace hilt {
 
-/// Every counter of one tile, after a run of `cycles`.
-Counters readCounters(Mesh &mesh, unsigned tile, uint64_t cycles);
+/// The key in Counters of a status::Counter.
+std::string nameCounter(unsigned counter);
 
-/// The same, summed over the tiles.
-Counters sumCounters(Mesh &mesh, MeshShape shape, uint64_t cycles);
+/// Every counter of every tile, after a run of `cycles`.
+std::vector<TileCounters> readCounters(Mesh &mesh, uint64_t cycles);
 
-/// Sets the message and the halt code from the first tile that trapped.
-void describeTrap(Mesh &mesh, MeshShape shape, SimulationResult &result);
+/// Why the RTL stopped, or the first tile that trapped did. Sets the halt code.
+std::string describeTrap(Mesh &mesh, const ProgramNames &names,
+                         SimulationResult &result);
 
 /// The tags of the streams that have one, and no room on some tile.
-std::set<unsigned> findFullStreams(Mesh &mesh, MeshShape shape);
+std::set<unsigned> findFullStreams(Mesh &mesh);
 
 /// A line for each of the first tiles that have not halted, with what holds it.
-std::string describeWaits(Mesh &mesh, MeshShape shape);
+std::string describeWaits(Mesh &mesh, const ProgramNames &names);
 
 } // namespace hilt

@@ -10,6 +10,15 @@ namespace hilt {
 /// The requests that a port holds beyond those that its latency accounts for.
 static constexpr size_t QueueSlack = 32;
 
+static TilePosition getSource(flit::FlitRoute route) {
+  return {static_cast<unsigned>(route.sourceX),
+          static_cast<unsigned>(route.sourceY)};
+}
+
+static bool wantsAnswer(flit::FlitRoute route) {
+  return route.kind == flit::FlitGlobalRead || route.last;
+}
+
 GlobalMemory::GlobalMemory(llvm::MutableArrayRef<uint8_t> bytes, Timing timing,
                            llvm::ArrayRef<Link> links, Stalls stalls)
     : bytes(bytes), timing(timing), stalls(stalls) {
@@ -27,11 +36,10 @@ void GlobalMemory::step(uint64_t cycle) {
     size_t nextRow = row + 1 == ports.size() ? 0 : row + 1;
     flit::LinkControl control;
     while (!port.requests.empty() && port.requests.front().dueCycle <= cycle &&
-           !stalls.isMemoryStalled(row, cycle) && serve(port, control))
+           !stalls.isMemoryStalled(row, cycle) && serve(port, control, cycle))
       firstInTurn = nextRow;
 
-    if (port.owedCredits &&
-        port.requests.size() < timing.latency + QueueSlack) {
+    if (returnsCredit(port)) {
       --port.owedCredits;
       control.credit = 1 << flit::RequestChannel;
     }
@@ -41,10 +49,40 @@ void GlobalMemory::step(uint64_t cycle) {
   }
 }
 
-bool GlobalMemory::isIdle() const {
-  return llvm::all_of(ports, [](const Port &port) {
-    return port.requests.empty() && port.owedCredits == 0;
-  });
+bool GlobalMemory::returnsCredit(const Port &port) const {
+  return port.owedCredits && port.requests.size() < timing.latency + QueueSlack;
+}
+
+std::optional<uint64_t> GlobalMemory::findNextEvent(uint64_t cycle) const {
+  std::optional<uint64_t> next;
+  for (const Port &port : ports) {
+    if (returnsCredit(port))
+      return cycle;
+    if (port.requests.empty())
+      continue;
+    const Request &first = port.requests.front();
+    if (port.replyCredits != 0 || !wantsAnswer(first.flit.route))
+      next =
+          std::min(next.value_or(UINT64_MAX), std::max(cycle, first.dueCycle));
+  }
+  return next;
+}
+
+void GlobalMemory::skip(uint64_t cycles) {
+  budget = std::min<uint64_t>(budget + cycles * timing.bytesPerCycle,
+                              timing.linkBytes - 1 + timing.bytesPerCycle);
+}
+
+uint64_t GlobalMemory::getWrittenBytes() const {
+  return llvm::sum_of(llvm::map_range(ports, std::mem_fn(&Port::writtenBytes)),
+                      uint64_t{0});
+}
+
+uint64_t GlobalMemory::getBusiestLinkBytes() const {
+  uint64_t most = 0;
+  for (const Port &port : ports)
+    most = std::max({most, port.readBytes, port.writtenBytes});
+  return most;
 }
 
 void GlobalMemory::receive(Port &port, uint64_t cycle) {
@@ -58,17 +96,18 @@ void GlobalMemory::receive(Port &port, uint64_t cycle) {
   uint32_t address = request.flit.operands.address;
   if (uint64_t{address - regmap::GlobalBase} + request.flit.route.bytes >
       bytes.size()) {
-    fault = address;
+    fault = {address, getSource(request.flit.route)};
     return;
   }
   port.requests.push_back(request);
   ++port.owedCredits;
 }
 
-bool GlobalMemory::serve(Port &port, flit::LinkControl &control) {
+bool GlobalMemory::serve(Port &port, flit::LinkControl &control,
+                         uint64_t cycle) {
   Flit &request = port.requests.front().flit;
   bool reads = request.route.kind == flit::FlitGlobalRead;
-  bool answers = reads || request.route.last;
+  bool answers = wantsAnswer(request.route);
   uint32_t size = std::min<uint32_t>(request.route.bytes, timing.linkBytes);
   if (size > budget || (answers && (control.valid || port.replyCredits == 0)))
     return false;
@@ -79,8 +118,11 @@ bool GlobalMemory::serve(Port &port, flit::LinkControl &control) {
   bool ends = !reads || size == request.route.bytes;
   if (!reads) {
     std::memcpy(memory, request.data.data(), size);
-    writtenBytes += size;
+    if (observer)
+      observer(
+          {request.operands.address, size, getSource(request.route), cycle});
   }
+  (reads ? port.readBytes : port.writtenBytes) += size;
 
   if (answers) {
     // It enters its requester's row as if it came from column 0.

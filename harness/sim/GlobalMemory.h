@@ -28,10 +28,26 @@ public:
   /// Takes what the links hold in `cycle`, and drives them for its edge.
   void step(uint64_t cycle);
 
-  bool isIdle() const;
-  uint64_t getWrittenBytes() const { return writtenBytes; }
-  /// The address of a request that was out of range. Sound RTL sends none.
-  std::optional<uint32_t> getFault() const { return fault; }
+  /// The first cycle from `cycle` on in which it may do anything. None if only
+  /// the mesh can make it.
+  std::optional<uint64_t> findNextEvent(uint64_t cycle) const;
+  /// Stands for that many steps before the next event, while no link is driven.
+  void skip(uint64_t cycles);
+
+  void setObserver(std::function<void(const GlobalWrite &)> function) {
+    observer = std::move(function);
+  }
+
+  uint64_t getWrittenBytes() const;
+  /// The most that one link has carried in one direction.
+  uint64_t getBusiestLinkBytes() const;
+
+  /// A request that was out of range. Sound RTL sends none.
+  struct Fault {
+    uint32_t address;
+    TilePosition tile;
+  };
+  const std::optional<Fault> &getFault() const { return fault; }
 
 private:
   static constexpr size_t MaxLinkBytes = 64;
@@ -53,6 +69,8 @@ private:
     std::deque<Request> requests;
     unsigned replyCredits = flit::LinkBufferDepth;
     unsigned owedCredits = 0;
+    uint64_t readBytes = 0;
+    uint64_t writtenBytes = 0;
   };
 
   size_t getFlitBytes() const {
@@ -60,7 +78,8 @@ private:
   }
   void receive(Port &port, uint64_t cycle);
   /// Serves what it can of the port's first request, and says if it could.
-  bool serve(Port &port, flit::LinkControl &control);
+  bool serve(Port &port, flit::LinkControl &control, uint64_t cycle);
+  bool returnsCredit(const Port &port) const;
 
   llvm::MutableArrayRef<uint8_t> bytes;
   Timing timing;
@@ -68,8 +87,8 @@ private:
   std::vector<Port> ports;
   size_t firstInTurn = 0;
   uint32_t budget = 0;
-  uint64_t writtenBytes = 0;
-  std::optional<uint32_t> fault;
+  std::optional<Fault> fault;
+  std::function<void(const GlobalWrite &)> observer;
 };
 
 } // namespace hilt

@@ -2,10 +2,9 @@
 
 namespace hilt {
 
-Instance::Instance(const Model &model, int seed)
-    : handle(model.getTable().create(seed, &ports), model.getTable().destroy),
-      tickFunction(model.getTable().tick),
-      settleFunction(model.getTable().settle) {}
+Instance::Instance(const Model &model, const std::string &name, int seed)
+    : table(&model.getTable()),
+      handle(table->create(name.c_str(), seed, &ports), table->destroy) {}
 
 void Instance::boot(llvm::ArrayRef<uint32_t> straps,
                     llvm::ArrayRef<TileSegment> segments) {
@@ -15,6 +14,7 @@ void Instance::boot(llvm::ArrayRef<uint32_t> straps,
   *ports.load = 0;
   if (ports.skipped)
     *ports.skipped = 0;
+  *ports.probeAddress = 0;
   tick();
   tick();
 
@@ -40,9 +40,41 @@ void Instance::boot(llvm::ArrayRef<uint32_t> straps,
 }
 
 uint64_t Instance::probe(unsigned address, unsigned tile) {
-  *ports.probeAddress = address;
-  settleFunction(handle.get());
+  if (std::exchange(*ports.probeAddress, address) != address)
+    call(table->settle);
   return ports.probe[tile];
+}
+
+bool Instance::drivesLinks() const {
+  return llvm::any_of(ports.networks, [](const HiltLinks &links) {
+    return llvm::any_of(llvm::ArrayRef(links.controlOut, links.count),
+                        [](uint8_t control) { return control != 0; });
+  });
+}
+
+bool Instance::goesInCircles(unsigned numTiles) {
+  // Injected stalls take an edge to leave, and arbiters go round 16 requesters.
+  constexpr unsigned SettlingEdges = 4;
+  constexpr unsigned LongestPeriod = 64;
+  if (!ports.skipped)
+    return false;
+  // This stops the cycle counters.
+  *ports.skipped = UINT64_MAX;
+  std::fill_n(ports.stall, numTiles, 0);
+  clearLinks();
+
+  const llvm::ArrayRef state(ports.state, table->instanceBytes);
+  std::vector<uint8_t> earlier;
+  for (unsigned edge = 1; edge <= SettlingEdges + LongestPeriod; ++edge) {
+    if (drivesLinks() || failure)
+      return false;
+    tick();
+    if (edge == SettlingEdges)
+      earlier = state;
+    else if (state.equals(earlier))
+      return true;
+  }
+  return false;
 }
 
 } // namespace hilt

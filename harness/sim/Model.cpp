@@ -47,8 +47,8 @@ std::string describe(const Config &config, ModelKind kind) {
 } // namespace
 
 Expected<Model> Model::load(const Config &config, ModelKind kind,
-                            raw_ostream *progress) {
-  auto recipe = Recipe::create(config, kind);
+                            raw_ostream *progress, ModelExtra extra) {
+  auto recipe = Recipe::create(config, kind, extra);
   if (!recipe)
     return recipe.takeError();
   auto folder = getCacheFolder();
@@ -57,6 +57,8 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
 
   Model model;
   model.kind = kind;
+  const RtlSources &rtl = config.getTarget().rtl;
+  model.top = kind == ModelKind::Exact ? rtl.meshTop : rtl.tileTop;
   model.key = recipe->getKey();
   model.rtlHash = recipe->getRtlHash();
   std::string path = joinPath(*folder, model.key + ".so");
@@ -79,7 +81,11 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
     return model;
 
   raw_ostream &os = progress ? *progress : nulls();
-  os << "Verilating " << describe(config, kind) << " (once; it is cached)...\n";
+  os << "Verilating " << describe(config, kind)
+     << (extra == ModelExtra::Waves       ? " for waves"
+         : extra == ModelExtra::Profiling ? " for profiling"
+                                          : "")
+     << " (once; it is cached)...\n";
   os.flush();
   auto start = std::chrono::steady_clock::now();
   if (Error error = recipe->build(path))
@@ -94,6 +100,16 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
   if (!model.table)
     return fail(Status::Error, "cannot load the model: {0}", dlerror());
   return model;
+}
+
+Error Model::optimize(const Config &config, ModelKind kind, StringRef profile) {
+  auto recipe = Recipe::create(config, kind);
+  if (!recipe)
+    return recipe.takeError();
+  auto folder = getCacheFolder();
+  if (!folder)
+    return folder.takeError();
+  return recipe->build(joinPath(*folder, recipe->getKey() + ".so"), profile);
 }
 
 } // namespace hilt

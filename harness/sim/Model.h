@@ -18,14 +18,25 @@ enum class ModelKind {
   Exact,
 };
 
+/// What a model can do besides simulating. Each takes a build of its own.
+enum class ModelExtra { None, Waves, Profiling };
+
 class Model {
 public:
   /// Builds the model unless the cache has it, reporting to `progress` if that
   /// is not null. Any number of processes may ask for one model at once.
   static llvm::Expected<Model> load(const Config &config, ModelKind kind,
-                                    llvm::raw_ostream *progress);
+                                    llvm::raw_ostream *progress,
+                                    ModelExtra extra = ModelExtra::None);
+
+  /// Builds the model anew, optimised by a profile that its twin with
+  /// ModelExtra::Profiling wrote, and leaves it in the cache for every later
+  /// process.
+  static llvm::Error optimize(const Config &config, ModelKind kind,
+                              llvm::StringRef profile);
 
   ModelKind getKind() const { return kind; }
+  const std::string &getTop() const { return top; }
   const HiltModel &getTable() const { return *table; }
 
   /// The hash of the RTL, the flags, the tool versions and the processor.
@@ -39,6 +50,7 @@ private:
   ModelKind kind = ModelKind::Strapped;
   /// Its library stays loaded until the process ends.
   const HiltModel *table = nullptr;
+  std::string top;
   std::string key;
   std::string rtlHash;
   bool built = false;

@@ -16,8 +16,8 @@ struct HiltLinks {
   const uint8_t *flitsOut;
 };
 
-/// The ports of one instance, as rtl/tile/tile.sv describes them. Arrays have
-/// an entry for each tile of the instance.
+/// The ports of one instance, as docs/tile.md describes them. Arrays have an
+/// entry for each tile of the instance.
 struct HiltPorts {
   uint8_t *resetN;
   uint32_t *straps;
@@ -30,25 +30,46 @@ struct HiltPorts {
   HiltLinks networks[2];
 
   uint8_t *stall;
-  /// Null for a mesh, which is clocked in every cycle.
+  /// A mesh need not have this port.
   uint64_t *skipped;
   const uint8_t *status;
   uint8_t *probeAddress;
   const uint64_t *probe;
+
+  /// Every register, memory and wire: HiltModel::instanceBytes in all.
+  const uint8_t *state;
 };
 
 struct HiltModel {
-  /// The memory that an instance takes.
   size_t instanceBytes;
   /// The state starts as all ones if `seed` is 0, and otherwise as random.
-  void *(*create)(int seed, HiltPorts *ports);
+  void *(*create)(const char *name, int seed, HiltPorts *ports);
   void (*destroy)(void *instance);
-  /// Makes one rising edge of the clock.
-  void (*tick)(void *instance);
+
+  /// These three give null, or else why the RTL ended the simulation, in text
+  /// that lasts as long as the instance. Threads may clock distinct instances.
+  ///
+  /// Lowers the clock and raises it.
+  const char *(*tick)(void *instance);
+  const char *(*lowerClock)(void *instance);
   /// Brings the outputs up to date with the inputs, without an edge.
-  void (*settle)(void *instance);
+  const char *(*settle)(void *instance);
+
+  /// Null unless the model was built for waves. Only `scopes` are recorded, if
+  /// there are any.
+  void *(*openWaves)(const char *path, void *const *instances,
+                     size_t numInstances, const char *const *scopes,
+                     size_t numScopes);
+  void (*dumpWaves)(void *waves, uint64_t time);
+  void (*closeWaves)(void *waves);
+
+  /// Null unless the model was built to count its branches.
+  void (*writeProfile)(const char *path);
 };
 
 /// The one symbol that a model exports.
 [[gnu::visibility("default")]] extern const HiltModel HiltModelTable;
+
+/// Receives all that the RTL and Verilator's runtime print.
+[[gnu::format(printf, 1, 2)]] int hiltPrint(const char *format, ...);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/sim/Model.h"
+#include "harness/sim/RtlText.h"
 
 #include <string>
 #include <vector>
@@ -12,28 +13,23 @@ namespace hilt {
 /// files are edited during the build.
 class Recipe {
 public:
-  struct Source {
-    std::string path;
-    std::string text;
-  };
-
-  static llvm::Expected<Recipe> create(const Config &config, ModelKind kind);
+  static llvm::Expected<Recipe> create(const Config &config, ModelKind kind,
+                                       ModelExtra extra = ModelExtra::None);
 
   /// Neither hash depends on where the files are or when they were written.
   const std::string &getKey() const { return key; }
-  const std::string &getRtlHash() const { return rtlHash; }
+  const std::string &getRtlHash() const { return rtl.hash; }
 
-  /// Verilates and compiles the model into the shared library `output`. RTL
-  /// that Verilator rejects is Status::Invalid.
-  llvm::Error build(llvm::StringRef output) const;
+  /// Verilates and compiles the model into the shared library `output`, which
+  /// is optimised by `profile` unless that is empty. RTL that Verilator rejects
+  /// is Status::Invalid.
+  llvm::Error build(llvm::StringRef output, llvm::StringRef profile = "") const;
 
 private:
-  llvm::Error buildIn(llvm::StringRef folder, llvm::StringRef output) const;
-
-  std::vector<Source> sources;
+  RtlText rtl;
   std::vector<std::string> flags;
+  ModelExtra extra = ModelExtra::None;
   std::string key;
-  std::string rtlHash;
 };
 
 } // namespace hilt

@@ -1,11 +1,15 @@
 #include "harness/sim/Simulation.h"
 
-#include "compiler/Target/TileStatus.h"
+#include "compiler/Support/Files.h"
 #include "harness/sim/Diagnosis.h"
 #include "harness/sim/GlobalMemory.h"
 #include "harness/sim/Mesh.h"
+#include "harness/sim/Standstill.h"
+#include "harness/sim/Timeline.h"
+#include "harness/sim/WaitChain.h"
 
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Threading.h"
 
 #include <unistd.h>
 
@@ -13,17 +17,6 @@ using namespace llvm;
 
 namespace hilt {
 namespace {
-
-SmallVector<uint32_t> getStraps(const Config &config, size_t globalBytes) {
-  SmallVector<uint32_t> straps(status::NumStraps);
-  straps[status::StrapMeshCols] = config.getMesh().columns;
-  straps[status::StrapMeshRows] = config.getMesh().rows;
-  straps[status::StrapGlobalBytes] = globalBytes;
-  for (const Parameter &parameter : config.getTarget().parameters)
-    if (parameter.rtl.strap)
-      straps[*parameter.rtl.strap] = config.getInteger(parameter.name);
-  return straps;
-}
 
 GlobalMemory::Timing getTiming(const Config &config) {
   auto get = [&](StringRef key) {
@@ -49,79 +42,224 @@ Error checkHostMemory(const Model &model, MeshShape shape) {
               shape.getNumTiles(), needed / MiB, present / MiB);
 }
 
-/// Clocks the mesh until the run ends or `cycles` reaches `maxCycles`.
-Status runUntil(Mesh &mesh, GlobalMemory &memory, uint64_t maxCycles,
-                uint64_t &cycles) {
-  while (cycles < maxCycles) {
-    memory.step(cycles);
-    Mesh::State state = mesh.step(cycles++);
-    if (state.anyTrapped || memory.getFault())
-      return Status::Trap;
-    if (state.allHalted)
-      return Status::Pass;
-    if (state.allAsleep && memory.isIdle())
-      return Status::Deadlock;
-  }
-  return Status::Timeout;
+/// The harness copies flits by their size, so a user's top must keep to it.
+Error checkPorts(const Model &model, const Config &config) {
+  const Instance instance(model, "ports", 0);
+  const HiltPorts &ports = instance.getPorts();
+  const bool isFlat = model.getKind() == ModelKind::Exact;
+  const size_t links = isFlat ? config.getMesh().rows : flit::NumDirections;
+  const size_t flitBytes = sizeof(flit::FlitRoute) +
+                           sizeof(flit::FlitOperands) +
+                           config.getInteger("hw.link_bytes");
+  if (!isFlat && (!ports.skipped || ports.networks[1].count != links))
+    return fail(
+        Status::Invalid,
+        "'{0}' needs skipped_i and four neighbour links; see docs/tile.md",
+        model.getTop());
+  if (ports.networks[0].count != links ||
+      ports.networks[0].flitBytes < flitBytes)
+    return fail(Status::Invalid,
+                "'{0}' has {1} links with flits of {2} bytes, but needs {3} "
+                "with at least {4}; see docs/tile.md",
+                model.getTop(), ports.networks[0].count,
+                ports.networks[0].flitBytes, links, flitBytes);
+  return Error::success();
 }
 
-Status runToEnd(Mesh &mesh, GlobalMemory &memory,
-                const SimulationOptions &options, uint64_t &cycles) {
+/// Helpers spin, which is a waste unless each has many tiles.
+unsigned chooseThreads(MeshShape shape) {
+  constexpr unsigned TilesPerThread = 24;
+  return std::clamp(shape.getNumTiles() / TilesPerThread, 1U,
+                    heavyweight_hardware_concurrency().compute_thread_count());
+}
+
+SmallVector<Link> getMemoryLinks(Mesh &mesh) {
+  SmallVector<Link> links;
+  for (unsigned row = 0; row < mesh.getShape().rows; ++row)
+    links.push_back(mesh.getMemoryLink(row));
+  return links;
+}
+
+/// A mesh and its global memory, from reset to the end of a program.
+class Run {
+public:
+  Run(const MeshSetup &setup, GlobalMemory::Timing timing,
+      MutableArrayRef<uint8_t> bytes, const SimulationOptions &options)
+      : options(options), mesh(Mesh::create(setup)),
+        memory(bytes, timing, getMemoryLinks(*mesh), setup.stalls),
+        standstill(*mesh),
+        // The flat model is the measure of the other, so it skips nothing.
+        skipsIdleTime(setup.model.getKind() == ModelKind::Strapped &&
+                      !options.watch.isOn()) {
+    if (options.checkWrite)
+      memory.setObserver([this](const GlobalWrite &write) {
+        if (!objection)
+          objection = this->options.checkWrite(write);
+      });
+  }
+
+  Error execute(ArrayRef<unsigned> watched);
+  SimulationResult report();
+
+private:
+  void runToEnd();
+  /// Clocks the mesh until the run ends or `cycles` reaches `limit`.
+  Status runUntil(uint64_t limit);
+  std::string explain(SimulationResult &result);
+
+  const SimulationOptions &options;
+  std::unique_ptr<Mesh> mesh;
+  GlobalMemory memory;
+  Standstill standstill;
+  bool skipsIdleTime;
+  std::unique_ptr<Waves> waves;
+  Timeline *timeline = nullptr;
+
+  uint64_t cycles = 0;
+  Status status = Status::Pass;
+  std::optional<std::string> objection;
+};
+
+Status Run::runUntil(uint64_t limit) {
+  while (cycles < limit) {
+    const bool isWatched = options.watch.covers(cycles);
+    if (timeline && isWatched)
+      timeline->sample(cycles);
+    memory.step(cycles);
+    const Mesh::State state =
+        mesh->step(cycles++, isWatched ? waves.get() : nullptr);
+    if (state.anyTrapped || memory.getFault())
+      return Status::Trap;
+    if (objection)
+      return Status::Mismatch;
+    if (state.allHalted)
+      return Status::Pass;
+
+    if (state.allAsleep) {
+      const std::optional<uint64_t> next = memory.findNextEvent(cycles);
+      if (!next)
+        return Status::Deadlock;
+      if (skipsIdleTime) {
+        memory.skip(std::min(*next, limit) - cycles);
+        cycles = std::min(*next, limit);
+      }
+    } else if (cycles >= standstill.getNextCheck() &&
+               standstill.check(cycles) && !memory.findNextEvent(cycles)) {
+      return Status::Deadlock;
+    }
+  }
+  return !memory.findNextEvent(cycles) && standstill.prove() ? Status::Deadlock
+                                                             : Status::Timeout;
+}
+
+void Run::runToEnd() {
   while (true) {
-    uint64_t before = memory.getWrittenBytes();
-    Status status = runUntil(mesh, memory,
-                             SaturatingAdd(cycles, options.maxCycles), cycles);
-    uint64_t written = memory.getWrittenBytes();
+    const uint64_t before = memory.getWrittenBytes();
+    status = runUntil(SaturatingAdd(cycles, options.maxCycles));
+    const uint64_t written = memory.getWrittenBytes();
     if (status != Status::Timeout || written == before ||
         written > options.usefulWriteBytes)
-      return status;
+      return;
   }
+}
+
+Error Run::execute(ArrayRef<unsigned> watched) {
+  const Watch &watch = options.watch;
+  if (!watch.wavesFile.empty()) {
+    // Verilator would not say that it cannot write the file.
+    if (Error error = writeFile(watch.wavesFile, [](raw_ostream &) {}))
+      return error;
+    waves = mesh->openWaves(watch.wavesFile, watched);
+  }
+  if (watch.traceFile.empty()) {
+    runToEnd();
+    return Error::success();
+  }
+  return writeFile(watch.traceFile, [&](raw_ostream &os) {
+    Timeline written(*mesh, watched, os);
+    timeline = &written;
+    runToEnd();
+    std::exchange(timeline, nullptr)->finish();
+  });
+}
+
+std::string Run::explain(SimulationResult &result) {
+  if (const std::optional<GlobalMemory::Fault> &fault = memory.getFault())
+    return formatv("{0} asked global memory for the out-of-range address "
+                   "{1:x8} in cycle {2}",
+                   fault->tile.getName(), fault->address, cycles);
+  switch (status) {
+  case Status::Mismatch:
+    return *objection;
+  case Status::Trap:
+    return describeTrap(*mesh, options.names, result);
+  case Status::Deadlock: {
+    result.fullStreams = findFullStreams(*mesh);
+    const std::string chain = describeWaitChain(*mesh, options.names);
+    return formatv("nothing can move after cycle {0}:{1}", cycles,
+                   chain.empty() ? describeWaits(*mesh, options.names) : chain);
+  }
+  case Status::Timeout:
+    return formatv("the run reached its limit of {0} cycles:{1}", cycles,
+                   describeWaits(*mesh, options.names));
+  default:
+    return "";
+  }
+}
+
+SimulationResult Run::report() {
+  SimulationResult result{.status = status,
+                          .cycles = cycles,
+                          .activeTileCycles = mesh->getActiveTileCycles(),
+                          .busiestLinkBytes = memory.getBusiestLinkBytes()};
+  std::vector<TileCounters> tiles = readCounters(*mesh, cycles);
+  for (const TileCounters &tile : tiles)
+    addCounters(tile.counters, result.counters);
+  if (options.perTile)
+    result.tiles = std::move(tiles);
+  result.message = explain(result);
+  if (options.inspect)
+    options.inspect(*mesh);
+  return result;
 }
 
 } // namespace
+
+SmallVector<uint32_t> getStraps(const Config &config, size_t globalBytes) {
+  SmallVector<uint32_t> straps(status::NumStraps);
+  straps[status::StrapMeshCols] = config.getMesh().columns;
+  straps[status::StrapMeshRows] = config.getMesh().rows;
+  straps[status::StrapGlobalBytes] = globalBytes;
+  for (const Parameter &parameter : config.getTarget().parameters)
+    if (parameter.rtl.strap)
+      straps[*parameter.rtl.strap] = config.getInteger(parameter.name);
+  return straps;
+}
 
 Expected<SimulationResult> simulate(const Model &model, const Config &config,
                                     ArrayRef<TileSegment> segments,
                                     MutableArrayRef<uint8_t> globalMemory,
                                     const SimulationOptions &options) {
-  MeshShape shape = config.getMesh();
+  const MeshShape shape = config.getMesh();
   if (Error error = checkHostMemory(model, shape))
     return error;
-  Stalls stalls(options.stallSeed);
-  std::unique_ptr<Mesh> mesh = Mesh::create(
-      model, shape, getStraps(config, globalMemory.size()), segments, stalls);
-  SmallVector<Link> links;
-  for (unsigned row = 0; row < shape.rows; ++row)
-    links.push_back(mesh->getMemoryLink(row));
-  GlobalMemory memory(globalMemory, getTiming(config), links, stalls);
+  if (Error error = checkPorts(model, config))
+    return error;
+  Expected<std::vector<unsigned>> watched = options.watch.getTiles(shape);
+  if (!watched)
+    return watched.takeError();
 
-  SimulationResult result;
-  result.status = runToEnd(*mesh, memory, options, result.cycles);
-  result.activeTileCycles = mesh->getActiveTileCycles();
-  result.counters = sumCounters(*mesh, shape, result.cycles);
-  if (options.perTile)
-    for (unsigned tile = 0; tile < shape.getNumTiles(); ++tile)
-      result.tiles.push_back(
-          {.x = tile % shape.columns,
-           .y = tile / shape.columns,
-           .counters = readCounters(*mesh, tile, result.cycles)});
-
-  if (result.status == Status::Deadlock)
-    result.fullStreams = findFullStreams(*mesh, shape);
-
-  if (std::optional<uint32_t> address = memory.getFault())
-    result.message = formatv("global memory was asked for the out-of-range "
-                             "address {0:x8} in cycle {1}",
-                             *address, result.cycles);
-  else if (result.status == Status::Trap)
-    describeTrap(*mesh, shape, result);
-  else if (result.status == Status::Deadlock)
-    result.message = formatv("nothing can move after cycle {0}:{1}",
-                             result.cycles, describeWaits(*mesh, shape));
-  else if (result.status == Status::Timeout)
-    result.message = formatv("the run reached its limit of {0} cycles:{1}",
-                             result.cycles, describeWaits(*mesh, shape));
-  return result;
+  const SmallVector<uint32_t> straps = getStraps(config, globalMemory.size());
+  Run run({.model = model,
+           .shape = shape,
+           .straps = straps,
+           .segments = segments,
+           .stalls = Stalls(options.stallSeed),
+           .threads = options.threads ? options.threads : chooseThreads(shape)},
+          getTiming(config), globalMemory, options);
+  if (Error error = run.execute(*watched))
+    return error;
+  return run.report();
 }
 
 } // namespace hilt

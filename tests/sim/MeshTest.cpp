@@ -219,7 +219,8 @@ TEST(Mesh, AHungRunEndsAndSaysWhatItWaitsFor) {
   });
   EXPECT_EQ(stuck.status, Status::Deadlock);
   EXPECT_LT(stuck.cycles, 200U);
-  EXPECT_THAT(stuck.message, HasSubstr("reads an empty stream"));
+  EXPECT_THAT(stuck.message,
+              HasSubstr("DMA channel 0 waits for data in FIFO 0"));
 
   SimulationResult busy =
       runOnSmallTile([](auto &tile) { tile.emit(JumpToSelf); });

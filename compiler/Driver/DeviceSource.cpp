@@ -1,0 +1,24 @@
+#include "compiler/Driver/DeviceSource.h"
+
+#include "compiler/Support/Tools.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace hilt {
+
+llvm::Expected<ObjectCode> compileDeviceSource(llvm::StringRef path) {
+  constexpr uint64_t StackBytes = 4096;
+  std::vector<std::string> command;
+  for (llvm::StringRef word : llvm::split(HILT_DEVICE_COMMAND, ' '))
+    command.push_back(word.str());
+  llvm::append_values(command, "-gline-tables-only", "-I",
+                      getDataPath("include"), "-c", "-o", "-", "--",
+                      path.str());
+  llvm::Expected<std::string> bytes =
+      runTool(command, {Status::Invalid, "compile the checks"});
+  if (!bytes)
+    return bytes.takeError();
+  return ObjectCode{.bytes = std::move(*bytes), .stackBytes = StackBytes};
+}
+
+} // namespace hilt

@@ -1,0 +1,59 @@
+#include "harness/sim/RtlText.h"
+
+#include "compiler/Support/Tools.h"
+#include "harness/Hash.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace hilt {
+
+static Expected<std::string> preprocess(const RtlSources &rtl) {
+  std::vector<std::string> command{"verilator", "-E", "--relative-includes"};
+  for (const std::string &folder : rtl.includeDirs)
+    command.push_back("-I" + folder);
+  append_range(command, getDefineFlags(rtl));
+  append_range(command, rtl.files);
+  return runTool(command, {Status::Invalid, "preprocess the RTL"});
+}
+
+/// The files that the preprocessor entered, each of which it marks by
+///   `line 1 "PATH" 1
+static SetVector<StringRef> findEnteredFiles(StringRef text) {
+  SetVector<StringRef> files;
+  for (StringRef line : split(text, '\n'))
+    if (line.consume_front("`line 1 \"") && line.consume_back("\" 1"))
+      files.insert(line);
+  return files;
+}
+
+std::vector<std::string> getDefineFlags(const RtlSources &rtl) {
+  std::vector<std::string> flags;
+  for (const auto &[name, value] : rtl.defines)
+    flags.push_back("-D" + name + "=" + value);
+  return flags;
+}
+
+Expected<RtlText> RtlText::read(const RtlSources &rtl) {
+  RtlText result;
+  std::vector<std::string> contents;
+  for (const std::string &path : rtl.files) {
+    if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
+      return error;
+    result.text += formatv("`line 1 \"{0}\" 0\n{1}\n", path, contents.back());
+  }
+
+  if (StringRef(result.text).contains("`include")) {
+    if (Error error = preprocess(rtl).moveInto(result.text))
+      return error;
+    for (StringRef path : findEnteredFiles(result.text))
+      if (!is_contained(rtl.files, path))
+        if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
+          return error;
+  }
+  result.hash = hashTexts(contents);
+  return result;
+}
+
+} // namespace hilt
