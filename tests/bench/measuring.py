@@ -71,6 +71,8 @@ class Bench:
     kernel: Path | None
     models: list[Path]
     matrices: list[Path]
+    mutants: int
+    seed: int
 
     def write(self, name: str, kernel: str) -> Path:
         path = self.folder / f"{name}.mlir"

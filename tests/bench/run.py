@@ -8,6 +8,7 @@ from pathlib import Path
 
 from compile_time import measure_against_xdsl, measure_growth
 from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
+from faults import measure_mutants
 from layers import measure_layers, measure_networks
 from measuring import Bench
 from reporting import MissedGoalError
@@ -29,6 +30,7 @@ SUITES = {
     "sparse": measure_sparse,
     "growth": measure_growth,
     "xdsl": measure_against_xdsl,
+    "mutants": measure_mutants,
 }
 
 
@@ -51,6 +53,8 @@ def parse_options() -> argparse.Namespace:
     add("--kernel", type=Path, help="the file that the xdsl suite compiles")
     add("--model", type=Path, action="append", default=[], help="an ONNX case for `networks`")
     add("--matrix", type=Path, action="append", default=[], help="a .mtx file for `sparse`")
+    add("--mutants", type=positive, default=100, help="faults that `mutants` makes")
+    add("--seed", type=int, default=0, help="of those faults")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
     options = parser.parse_intermixed_args()
@@ -84,6 +88,8 @@ def main() -> int:
             kernel=options.kernel,
             models=options.model,
             matrices=options.matrix,
+            mutants=options.mutants,
+            seed=options.seed,
         )
         for suite in options.suites:
             try:

@@ -1,0 +1,1 @@
+../../../kernels/heat3d.mlir

@@ -1,0 +1,1 @@
+../../../kernels/matmul_i8.mlir
