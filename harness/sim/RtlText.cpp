@@ -18,14 +18,20 @@ static Expected<std::string> preprocess(const RtlSources &rtl) {
   return runTool(command, {Status::Invalid, "preprocess the RTL"});
 }
 
-/// The files that the preprocessor entered, each of which it marks by
+/// The preprocessor marks each file that it enters by
 ///   `line 1 "PATH" 1
-static SetVector<StringRef> findEnteredFiles(StringRef text) {
+/// This returns those paths. It makes the last digit of every such directive 0,
+/// or Verilator would take each source to be included by the one before.
+static std::vector<std::string> takeEnteredFiles(std::string &text) {
   SetVector<StringRef> files;
-  for (StringRef line : split(text, '\n'))
-    if (line.consume_front("`line 1 \"") && line.consume_back("\" 1"))
-      files.insert(line);
-  return files;
+  for (StringRef line : split(text, '\n')) {
+    if (!line.starts_with("`line "))
+      continue;
+    char &level = text[line.end() - 1 - text.data()];
+    if (std::exchange(level, '0') == '1')
+      files.insert(line.split('"').second.rsplit('"').first);
+  }
+  return {files.begin(), files.end()};
 }
 
 std::vector<std::string> getDefineFlags(const RtlSources &rtl) {
@@ -47,7 +53,7 @@ Expected<RtlText> RtlText::read(const RtlSources &rtl) {
   if (StringRef(result.text).contains("`include")) {
     if (Error error = preprocess(rtl).moveInto(result.text))
       return error;
-    for (StringRef path : findEnteredFiles(result.text))
+    for (const std::string &path : takeEnteredFiles(result.text))
       if (!is_contained(rtl.files, path))
         if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
           return error;

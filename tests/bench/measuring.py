@@ -73,14 +73,18 @@ class Bench:
     matrices: list[Path]
     mutants: int
     seed: int
+    cache: Path
 
     def write(self, name: str, kernel: str) -> Path:
         path = self.folder / f"{name}.mlir"
         path.write_text(kernel)
         return path
 
+    def execute(self, *arguments: str | Path) -> Process:
+        return execute(["env", f"XDG_CACHE_HOME={self.cache}", self.hilt, *arguments])
+
     def run(self, kernel: str, *options: str) -> Run:
-        process = execute([self.hilt, "run", self.write("kernel", kernel), "--json", *options])
+        process = self.execute("run", self.write("kernel", kernel), "--json", *options)
         return Run(json.loads(process.output), process.wall_seconds, process.peak_mib)
 
     def time_in_turn(self, commands: Sequence[Command]) -> list[float]:

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from agreement import measure_agreement
 from compile_time import measure_against_xdsl, measure_growth
 from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
 from faults import measure_mutants
@@ -13,7 +14,7 @@ from layers import measure_layers, measure_networks
 from measuring import Bench
 from reporting import MissedGoalError
 from sparse import measure_sparse
-from speed import measure_speed
+from speed import measure_meshes, measure_profiles, measure_speed
 from streaming import measure_streams
 
 HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
@@ -21,6 +22,8 @@ HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
 # `speed` comes first, since it times the building of the models that the others use.
 SUITES = {
     "speed": measure_speed,
+    "meshes": measure_meshes,
+    "profiles": measure_profiles,
     "efficiency": measure_efficiency,
     "scaling": measure_scaling,
     "tiling": measure_tiling,
@@ -30,6 +33,7 @@ SUITES = {
     "sparse": measure_sparse,
     "growth": measure_growth,
     "xdsl": measure_against_xdsl,
+    "agreement": measure_agreement,
     "mutants": measure_mutants,
 }
 
@@ -54,7 +58,7 @@ def parse_options() -> argparse.Namespace:
     add("--model", type=Path, action="append", default=[], help="an ONNX case for `networks`")
     add("--matrix", type=Path, action="append", default=[], help="a .mtx file for `sparse`")
     add("--mutants", type=positive, default=100, help="faults that `mutants` makes")
-    add("--seed", type=int, default=0, help="of those faults")
+    add("--seed", type=int, default=0, help="of those faults, and of `agreement`'s points")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
     options = parser.parse_intermixed_args()
@@ -77,7 +81,8 @@ def main() -> int:
     status = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ["XDG_CACHE_HOME"] = str((options.cache or folder).resolve())
+        cache = (options.cache or folder).resolve()
+        os.environ["XDG_CACHE_HOME"] = str(cache)
         bench = Bench(
             hilt=options.hilt,
             folder=folder,
@@ -90,6 +95,7 @@ def main() -> int:
             matrices=options.matrix,
             mutants=options.mutants,
             seed=options.seed,
+            cache=cache,
         )
         for suite in options.suites:
             try:

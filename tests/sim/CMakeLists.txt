@@ -1,1 +1,1 @@
-hilt_add_test(sim-test SOURCES MeshTest.cpp ModelTest.cpp LINK HiltSim)
+hilt_add_test(sim-test SOURCES MeshTest.cpp ModelTest.cpp TeamTest.cpp LINK HiltSim)

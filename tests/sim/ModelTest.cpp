@@ -66,6 +66,32 @@ TEST_F(ModelCache, TheKeyFollowsContentsAndNotPaths) {
   EXPECT_NE(getKey(configure("a.sv", std::string(EmptyTile) + " ")), key);
 }
 
+TEST_F(ModelCache, TheKeyFollowsWhatIsIncluded) {
+  auto keyWith = [&](llvm::StringRef inner) {
+    folder.write("my rtl/deep/outer.svh", "`include \"inner.svh\"\n");
+    folder.write("my rtl/deep/inner.svh", inner);
+    return getKey(configure(
+        "my rtl/a.sv", std::string("`include \"deep/outer.svh\"") + EmptyTile));
+  };
+  const std::string key = keyWith("`define A 1\n");
+  EXPECT_EQ(keyWith("`define A 1\n"), key);
+  EXPECT_NE(keyWith("`define A 2\n"), key);
+  EXPECT_NE(keyWith("`define A 1 // a comment\n"), key);
+  EXPECT_THAT(
+      getOutcome(Recipe::create(configure("a.sv", "\n`include \"none.svh\"\n"),
+                                ModelKind::Strapped)),
+      testing::AllOf(testing::StartsWith("invalid: "), HasSubstr("a.sv:2:")));
+}
+
+TEST_F(ModelCache, ATopWithoutThePortsIsRefused) {
+  const Config config =
+      configure("a.sv", "module tile #(int Size = 1); endmodule");
+  EXPECT_THAT(getOutcome(Model::load(config, ModelKind::Strapped, nullptr)),
+              testing::AllOf(
+                  testing::StartsWith("invalid: the top module lacks a port"),
+                  HasSubstr("'straps_i'")));
+}
+
 TEST_F(ModelCache, OnlyAValuePastItsMaximumNeedsAnotherStrappedModel) {
   auto keyFor = [&](llvm::ArrayRef<Setting> settings, ModelKind kind) {
     return getKey(configure("a.sv", EmptyTile, settings), kind);

@@ -1,1 +1,1 @@
-hilt_add_test(target-test SOURCES ExpressionTest.cpp TargetTest.cpp LINK HiltTarget)
+hilt_add_test(target-test SOURCES ExpressionTest.cpp RtlSourcesTest.cpp TargetTest.cpp LINK HiltTarget)

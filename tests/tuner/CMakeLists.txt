@@ -1,3 +1,3 @@
 hilt_add_test(tuner-test
-  SOURCES FifoSizingTest.cpp SchedulerTest.cpp SweepTest.cpp
+  SOURCES FifoSizingTest.cpp FuzzTest.cpp SchedulerTest.cpp SweepTest.cpp
   LINK HiltTuner)
