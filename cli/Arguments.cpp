@@ -174,7 +174,7 @@ void addJobsOption(CLI::App &command, unsigned &numWorkers) {
 void addBatchOptions(CLI::App &command, BatchOptions &options) {
   addJobsOption(command, options.numWorkers);
   addOption(command, "--time-limit", "SECONDS",
-            "End a run as a timeout after this wall-clock time",
+            "End a run as a timeout after this much processor time",
             parseCount(options.timeLimit, 1, INT32_MAX));
 }
 

@@ -12,6 +12,13 @@ struct Arguments : RunArguments {
 };
 
 llvm::Expected<Status> runOne(const Arguments &arguments) {
+  const Watch &watch = arguments.options.watch;
+  if (!watch.isOn() &&
+      (!watch.tiles.empty() || !watch.covers(0) || !watch.covers(UINT64_MAX)))
+    return fail(Status::Invalid,
+                "--watch-tile and --watch-cycles need --waves or --trace");
+  if (watch.isOn() && watch.wavesFile == watch.traceFile)
+    return fail(Status::Invalid, "--waves and --trace need a file each");
   llvm::Expected<CaseRunner> runner = CaseRunner::create(arguments);
   if (!runner)
     return runner.takeError();

@@ -56,7 +56,7 @@ void addNew(CLI::App &parent) {
 struct CheckArguments : TargetArguments {
   std::vector<std::string> cases;
   BatchOptions batch;
-  bool exact = false;
+  std::optional<bool> exact;
   bool json = false;
 };
 
@@ -70,7 +70,10 @@ void printEffects(llvm::ArrayRef<Effect> effects, const Config &config,
          config.getTarget().findParameter(effect.parameter)->rtl.strap
              ? toString(config.getValue(effect.parameter))
              : "",
-         (effect.isFound ? "" : "no effect: ") + effect.evidence});
+         (effect.finding == Effect::Finding::None      ? "no effect: "
+          : effect.finding == Effect::Finding::Unknown ? "not tried: "
+                                                       : "") +
+             llvm::StringRef(effect.evidence).split('\n').first.str()});
   table->finish();
 }
 
@@ -104,7 +107,8 @@ llvm::Expected<Status> checkTarget(const CheckArguments &arguments) {
                                 .moveInto(effects))
       return error;
     printEffects(effects, *config, os << "\n");
-    if (!llvm::all_of(effects, std::mem_fn(&Effect::isFound)))
+    if (std::ranges::count(effects, Effect::Finding::None, &Effect::finding) !=
+        0)
       status = Status::Mismatch;
   }
 
@@ -112,9 +116,12 @@ llvm::Expected<Status> checkTarget(const CheckArguments &arguments) {
     json::Value report = toJSON(llvm::ArrayRef(*cases));
     json::Array parameters;
     for (const Effect &effect : effects)
-      parameters.push_back(json::Object{{"name", effect.parameter},
-                                        {"has_effect", effect.isFound},
-                                        {"evidence", toUtf8(effect.evidence)}});
+      parameters.push_back(json::Object{
+          {"name", effect.parameter},
+          {"has_effect", effect.finding == Effect::Finding::Unknown
+                             ? json::Value(nullptr)
+                             : effect.finding == Effect::Finding::Some},
+          {"evidence", toUtf8(effect.evidence)}});
     (*report.getAsObject())["parameters"] = std::move(parameters);
     (*report.getAsObject())["status"] = toString(status);
     printJSON(report);

@@ -35,8 +35,11 @@ llvm::Error readSettings(const toml::table &table,
       value = std::to_string(number->get());
     else if (const auto *flag = node->as_boolean())
       value = flag->get() ? "true" : "false";
-    else if (llvm::Error error = readValue(*node, name, value))
-      return error;
+    else if (const auto *text = node->as_string())
+      value = text->get();
+    else
+      return failAt(*node, "'{0}': expected an integer, a boolean or a string",
+                    name);
   }
   return llvm::Error::success();
 }
@@ -57,8 +60,9 @@ llvm::Error readChoices(const toml::table &table,
     return error;
   if (llvm::Error error = readSeed(table, "stall_seed", choices.stallSeed))
     return error;
-  if (llvm::Error error = readKey(table, "exact", choices.exact))
-    return error;
+  if (table.contains("exact"))
+    if (llvm::Error error = readKey(table, "exact", choices.exact.emplace()))
+      return error;
   const toml::table *settings = nullptr;
   if (llvm::Error error = readKey(table, "set", settings); error || !settings)
     return error;
@@ -72,7 +76,7 @@ RunChoices RunChoices::overriddenBy(const RunChoices &more) const {
                     .settings = settings,
                     .seed = more.seed ? more.seed : seed,
                     .stallSeed = more.stallSeed ? more.stallSeed : stallSeed,
-                    .exact = exact || more.exact};
+                    .exact = more.exact ? more.exact : exact};
   for (const Setting &setting : more.settings) {
     std::erase_if(merged.settings,
                   [&](const Setting &old) { return old.key == setting.key; });
@@ -86,7 +90,7 @@ RunChoices RunChoices::restrictedTo(const RunChoices &other) const {
                   .settings = settings,
                   .seed = other.seed ? seed : std::nullopt,
                   .stallSeed = other.stallSeed ? stallSeed : std::nullopt,
-                  .exact = other.exact};
+                  .exact = other.exact ? exact : std::nullopt};
   std::erase_if(part.settings, [&](const Setting &setting) {
     return std::ranges::count(other.settings, setting.key, &Setting::key) == 0;
   });
@@ -103,7 +107,7 @@ std::vector<std::string> RunChoices::toArguments() const {
     llvm::append_values(words, "--seed", std::to_string(*seed));
   if (stallSeed)
     llvm::append_values(words, "--stall-seed", std::to_string(*stallSeed));
-  if (exact)
+  if (exact.value_or(false))
     words.emplace_back("--exact");
   return words;
 }
@@ -116,7 +120,7 @@ std::string RunChoices::toToml() const {
     file.insert("seed", static_cast<int64_t>(*seed));
   if (stallSeed)
     file.insert("stall_seed", static_cast<int64_t>(*stallSeed));
-  if (exact)
+  if (exact.value_or(false))
     file.insert("exact", true);
   for (const Setting &setting : settings)
     values.insert(setting.key, setting.value);

@@ -26,7 +26,7 @@ struct RunChoices {
   std::vector<Setting> settings;
   std::optional<uint64_t> seed;
   std::optional<uint64_t> stallSeed;
-  bool exact = false;
+  std::optional<bool> exact;
 };
 
 struct CaseOptions {

@@ -87,6 +87,8 @@ std::string toToml(StringRef text) {
 
 Expected<std::string> createTarget(StringRef folder, StringRef parent,
                                    ArrayRef<std::string> modules) {
+  if (folder.empty())
+    return fail(Status::Invalid, "the name of the folder is empty");
   auto target = Target::load(parent);
   if (!target)
     return target.takeError();
@@ -106,12 +108,19 @@ Expected<std::string> createTarget(StringRef folder, StringRef parent,
   if (Target::isPath(parent))
     code = sys::fs::real_path(parent, extended);
   std::string text = formatv("extends = {0}\n\n[rtl]\n", toToml(extended));
+  // Headers stay where they are. The built-in RTL has none.
+  std::vector<std::string> includes;
+  if ((*target)->base) {
+    includes = (*target)->rtl.includeDirs;
+    for (const std::string &source : *sources)
+      if (!is_contained(includes, sys::path::parent_path(source)))
+        includes.push_back(sys::path::parent_path(source).str());
+  }
   if (modules.empty()) {
     text += "dir = \"rtl\"\n";
     std::string list = "// The sources, packages first.\n";
-    if ((*target)->base)
-      for (const std::string &include : (*target)->rtl.includeDirs)
-        list += "-I" + include + "\n";
+    for (const std::string &include : includes)
+      list += "-I" + include + "\n";
     if (Error error = writeText(joinPath(folder, "rtl/files.f"),
                                 list + join(*names, "\n") + "\n"))
       return error;
@@ -122,6 +131,9 @@ Expected<std::string> createTarget(StringRef folder, StringRef parent,
     for (const std::string &name : *names)
       text += "  " + toToml("rtl/" + name) + ",\n";
     text += "]\n";
+    if (!includes.empty())
+      text +=
+          "include_dirs = [" + join(map_range(includes, toToml), ", ") + "]\n";
   }
   std::string path = joinPath(folder, getCaseName(folder) + ".toml");
   if (Error error = writeText(path, text + Hints.str()))

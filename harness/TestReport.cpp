@@ -94,8 +94,10 @@ std::string getSignature(const RunResult &result, llvm::StringRef path) {
 
   std::string text = gist.take_front(MaxLength).str();
   if (!path.empty())
-    text = replaceAll(text, llvm::Regex(llvm::Regex::escape(path) + "[^:]*"),
-                      "FILE");
+    text = replaceAll(
+        text,
+        llvm::Regex(llvm::Regex::escape(path.rtrim('/')) + "(/[^:]*|:[0-9]+)"),
+        "FILE");
   for (auto [pattern, replacement] :
        {std::pair{"^(test_data_set|sample)_[0-9]+: ", ""},
         {", variant [0-9]+", ""},

@@ -137,6 +137,10 @@ Testbed::execute(const Program &program, llvm::MutableArrayRef<uint8_t> bytes,
   });
   if (simulation)
     addSimulation(*simulation, totals);
+  if (simulation && watch.isOn() && simulation->cycles <= watch.firstCycle)
+    totals.remarks.push_back(llvm::formatv(
+        "nothing was recorded, since the run took only {0} cycles",
+        simulation->cycles));
   if (loaded->getTable().writeProfile)
     loaded->getTable().writeProfile(options.profileFile.c_str());
   return simulation;

@@ -15,7 +15,7 @@ public:
 
   llvm::Expected<Provenance>
   getProvenance(const Target &target) const override {
-    llvm::Expected<std::string> rtlHash = hashRtl(target.rtl);
+    llvm::Expected<std::string> rtlHash = hashRtl(target);
     if (!rtlHash)
       return rtlHash.takeError();
     const Suite &suite = runner.getSuite();

@@ -114,16 +114,6 @@ public:
     inbox = rest.str();
   }
 
-  void enforce(std::chrono::seconds limit, News &news) {
-    if (!current ||
-        std::chrono::system_clock::now() - current->startedAt < limit)
-      return;
-    stop();
-    current->isOverdue = true;
-    finish(news, std::nullopt,
-           llvm::formatv("the run was stopped after {0} s", limit.count()));
-  }
-
 private:
   llvm::Error deliver(llvm::StringRef line, News &news) {
     if (line.starts_with('"'))
@@ -151,6 +141,8 @@ private:
     int status = 0;
     RetryAfterSignal(-1, waitpid, std::exchange(process, 0), &status, 0);
     close(socket);
+    if (WIFSIGNALED(status) && current)
+      current->signal = WTERMSIG(status);
     if (WIFSIGNALED(status))
       return llvm::formatv("the worker died of signal {0} ({1})",
                            WTERMSIG(status), strsignal(WTERMSIG(status)));
@@ -165,9 +157,8 @@ private:
   std::optional<Finished> current;
 };
 
-WorkerPool::WorkerPool(unsigned size, Work work,
-                       std::optional<std::chrono::seconds> timeLimit)
-    : size(size), work(std::move(work)), timeLimit(timeLimit) {}
+WorkerPool::WorkerPool(unsigned size, Work work)
+    : size(size), work(std::move(work)) {}
 
 WorkerPool::~WorkerPool() = default;
 
@@ -216,9 +207,6 @@ WorkerPool::wait(std::chrono::milliseconds timeout) {
   for (auto [worker, socket] : llvm::zip_equal(workers, sockets))
     if (socket.revents != 0)
       worker.receive(news);
-  if (timeLimit)
-    for (Worker &worker : workers)
-      worker.enforce(*timeLimit, news);
   workers.remove_if([](const Worker &worker) { return !worker.isAlive(); });
   return news;
 }

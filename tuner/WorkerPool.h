@@ -29,8 +29,8 @@ public:
     /// Nothing if the worker died; `crash` then says how.
     std::optional<RunResult> result;
     std::string crash;
-    /// Whether the pool killed it, for taking too long.
-    bool isOverdue = false;
+    /// That ended the worker, or 0.
+    int signal = 0;
   };
 
   struct News {
@@ -38,8 +38,7 @@ public:
     std::vector<Finished> finished;
   };
 
-  WorkerPool(unsigned size, Work work,
-             std::optional<std::chrono::seconds> timeLimit = std::nullopt);
+  WorkerPool(unsigned size, Work work);
   ~WorkerPool();
 
   bool isFull() const { return countBusy() == size; }
@@ -59,7 +58,6 @@ private:
 
   unsigned size;
   Work work;
-  std::optional<std::chrono::seconds> timeLimit;
   std::list<Worker> workers;
 };
 

@@ -6,8 +6,8 @@
 
 namespace hilt {
 
-std::string suggest(llvm::StringRef name,
-                    llvm::ArrayRef<llvm::StringRef> known) {
+llvm::StringRef findNearName(llvm::StringRef name,
+                             llvm::ArrayRef<llvm::StringRef> known) {
   constexpr unsigned MaxDistance = 2;
   llvm::StringRef best;
   unsigned bestDistance = MaxDistance + 1;
@@ -23,7 +23,12 @@ std::string suggest(llvm::StringRef name,
       bestDistance = distance;
     }
   }
-  if (!best.empty())
+  return best;
+}
+
+std::string suggest(llvm::StringRef name,
+                    llvm::ArrayRef<llvm::StringRef> known) {
+  if (const llvm::StringRef best = findNearName(name, known); !best.empty())
     return ("did you mean '" + best + "'?").str();
   return "expected one of: " + llvm::join(known, ", ");
 }

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace hilt {
 
 Expected<std::string> runTool(ArrayRef<std::string> command,
-                              ToolFailure onFailure) {
+                              ToolFailure onFailure, bool isIsolated) {
   constexpr uint64_t MaxOutputBytes = uint64_t{1} << 30;
   constexpr size_t MaxLogLines = 40;
   ErrorOr<std::string> program = sys::findProgramByName(command.front());
@@ -22,9 +22,13 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
 
   const std::string output = folder->getPath("output");
   const std::string messages = folder->getPath("messages");
+  SmallVector<StringRef> words(command);
+  words.front() = *program;
+  if (isIsolated)
+    words.insert(words.begin(), {"/usr/bin/env", "--chdir", folder->getPath()});
   std::string reason;
   const int code = sys::ExecuteAndWait(
-      *program, SmallVector<StringRef>(command), std::nullopt,
+      words.front(), words, std::nullopt,
       {StringRef(), StringRef(output), StringRef(messages)}, 0, 0, &reason);
   if (code < 0)
     return fail(Status::Error, "{0} did not finish: {1}", *program, reason);

@@ -17,10 +17,12 @@ struct ToolFailure {
   llvm::StringRef task;
 };
 
-/// Runs a program and returns its standard output. If the program says that it
-/// failed, the error has the start of its messages.
+/// Runs a program in an empty folder if `isIsolated`, and returns its standard
+/// output. If the program says that it failed, the error has the start of its
+/// messages.
 llvm::Expected<std::string> runTool(llvm::ArrayRef<std::string> command,
-                                    ToolFailure onFailure);
+                                    ToolFailure onFailure,
+                                    bool isIsolated = false);
 
 /// A new folder, which is removed with all that it holds. Every error is
 /// Status::Error.

@@ -1,9 +1,11 @@
 #include "compiler/Target/RtlReader.h"
 
 #include "compiler/Support/Files.h"
+#include "compiler/Support/Suggest.h"
 #include "compiler/Target/ParameterReader.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace hilt {
 namespace {
@@ -43,7 +45,8 @@ readPaths(const toml::table &table, llvm::StringRef key, bool areFolders) {
   return paths;
 }
 
-llvm::Error readFiles(const toml::table &table, RtlSources &rtl) {
+llvm::Error readFiles(const toml::table &table, RtlSources &rtl,
+                      std::vector<std::string> &added) {
   if (const toml::node *dir = table.get("dir")) {
     llvm::Expected<std::string> folder = readPath(*dir, "dir", true);
     if (!folder)
@@ -57,9 +60,16 @@ llvm::Error readFiles(const toml::table &table, RtlSources &rtl) {
   auto sources = readPaths(table, "sources", false);
   if (!sources)
     return sources.takeError();
+  added = *sources;
   if (!sources->empty())
     if (llvm::Error error = rtl.addReplacing(*sources))
       return locateAt(table.at("sources"), std::move(error));
+  // A header beside a source goes before an inherited one of its name.
+  for (const std::string &source : llvm::reverse(*sources)) {
+    const std::string folder = llvm::sys::path::parent_path(source).str();
+    std::erase(rtl.includeDirs, folder);
+    rtl.includeDirs.insert(rtl.includeDirs.begin(), folder);
+  }
   if (rtl.files.empty())
     return failAt(table,
                   "'dir' must name a folder whose {0} lists sources, or "
@@ -80,6 +90,53 @@ llvm::Error readTop(const toml::table &table, llvm::StringRef key,
     return error;
   if (!isIdentifier(top))
     return failAt(table, "'{0}': '{1}' is not a Verilog identifier", key, top);
+  return llvm::Error::success();
+}
+
+/// A misnamed module replaces nothing, so runs would pass on the inherited one.
+/// A library's unused modules do no harm.
+llvm::Error checkUsed(const RtlSources &rtl,
+                      const std::vector<std::string> &added) {
+  llvm::Expected<Declarations> all = rtl.readDeclarations();
+  if (!all)
+    return all.takeError();
+  llvm::Expected<Declarations> own =
+      RtlSources{.files = added}.readDeclarations();
+  if (!own)
+    return own.takeError();
+  auto isUsed = [&](llvm::StringRef name) {
+    return all->mentions.contains(name) || name == rtl.tileTop ||
+           name == rtl.meshTop;
+  };
+  const auto others = llvm::to_vector_of<llvm::StringRef>(
+      llvm::make_filter_range(all->names, [&](auto &name) {
+        return !llvm::is_contained(own->names, name);
+      }));
+  for (const std::string &name : own->names) {
+    const llvm::StringRef near = findNearName(name, others);
+    if (!isUsed(name) && (!near.empty() || llvm::none_of(own->names, isUsed)))
+      return fail(Status::Invalid,
+                  "'{0}' replaces nothing, and no source uses it{1}", name,
+                  near.empty() ? "" : "; " + suggest(name, near));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error readTops(const toml::table &table, RtlSources &rtl) {
+  const std::string inherited = rtl.tileTop;
+  if (llvm::Error error = readTop(table, "tile_top", rtl.tileTop))
+    return error;
+  // Only --exact needs a mesh.
+  if (table.contains("mesh_top"))
+    return readTop(table, "mesh_top", rtl.meshTop);
+  if (rtl.tileTop == inherited || rtl.meshTop.empty())
+    return llvm::Error::success();
+  // The inherited mesh may be made of other tiles than these.
+  llvm::Expected<Declarations> all = rtl.readDeclarations();
+  if (!all)
+    return locateAt(table, all.takeError());
+  if (!all->mentions.contains(rtl.tileTop))
+    rtl.meshTop.clear();
   return llvm::Error::success();
 }
 
@@ -121,14 +178,14 @@ llvm::Error readRtl(const toml::table &table, RtlSources &rtl) {
           checkKeys(table, {"dir", "sources", "include_dirs", "defines",
                             "tile_top", "mesh_top", "parameters"}))
     return error;
-  if (llvm::Error error = readFiles(table, rtl))
+  std::vector<std::string> added;
+  if (llvm::Error error = readFiles(table, rtl, added))
     return error;
-  if (llvm::Error error = readTop(table, "tile_top", rtl.tileTop))
+  if (llvm::Error error = readTops(table, rtl))
     return error;
-  // Only --exact needs a mesh.
-  if (table.contains("mesh_top"))
-    if (llvm::Error error = readTop(table, "mesh_top", rtl.meshTop))
-      return error;
+  if (!added.empty())
+    if (llvm::Error error = checkUsed(rtl, added))
+      return locateAt(table.at("sources"), std::move(error));
   if (llvm::Error error =
           readNamed(table, "defines", [&](auto &name, auto &node) {
             return readDefine(name, node, rtl);

@@ -65,8 +65,11 @@ Expected<Declarations> Declarations::read(StringRef path) {
   Declarations found;
   StringRef text = *contents;
   for (StringRef word; !(word = takeWord(text)).empty();) {
-    if (word != "module" && word != "interface" && word != "package")
+    if (word != "module" && word != "interface" && word != "package") {
+      if (!is_contained(found.names, word))
+        found.mentions.insert(word);
       continue;
+    }
     (word == "package" ? found.hasPackage : found.hasModule) = true;
     StringRef name = takeWord(text);
     if (name == "automatic" || name == "static")
@@ -74,10 +77,22 @@ Expected<Declarations> Declarations::read(StringRef path) {
     found.names.push_back(name.str());
     // A port may be of the type `interface`.
     const std::string end = ("end" + word).str();
-    while (!(name = takeWord(text)).empty() && name != end) {
-    }
+    while (!(name = takeWord(text)).empty() && name != end)
+      found.mentions.insert(name);
   }
   return found;
+}
+
+Expected<Declarations> RtlSources::readDeclarations() const {
+  Declarations all;
+  for (const std::string &file : files) {
+    Expected<Declarations> own = Declarations::read(file);
+    if (!own)
+      return own.takeError();
+    append_range(all.names, own->names);
+    all.mentions.insert_range(own->mentions.keys());
+  }
+  return all;
 }
 
 Error RtlSources::addFileList(StringRef path, unsigned depth) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
@@ -11,6 +11,17 @@
 #include <vector>
 
 namespace hilt {
+
+/// The modules, interfaces and packages that a source declares.
+struct Declarations {
+  static llvm::Expected<Declarations> read(llvm::StringRef path);
+
+  std::vector<std::string> names;
+  /// Every word but the names in those declarations.
+  llvm::StringSet<> mentions;
+  bool hasModule = false;
+  bool hasPackage = false;
+};
 
 /// Every error is Status::Invalid.
 struct RtlSources {
@@ -21,6 +32,9 @@ struct RtlSources {
   /// Adds sources. One that declares a module or a package of an earlier
   /// source takes the place of that file.
   llvm::Error addReplacing(llvm::ArrayRef<std::string> added);
+
+  /// All that the sources declare and mention.
+  llvm::Expected<Declarations> readDeclarations() const;
 
   /// Absolute paths, packages first.
   std::vector<std::string> files;
@@ -35,14 +49,5 @@ struct RtlSources {
 
 /// The text of a source or of a list, without a byte-order mark.
 llvm::Expected<std::string> readRtlFile(llvm::StringRef path);
-
-/// The modules, interfaces and packages that a source declares.
-struct Declarations {
-  static llvm::Expected<Declarations> read(llvm::StringRef path);
-
-  std::vector<std::string> names;
-  bool hasModule = false;
-  bool hasPackage = false;
-};
 
 } // namespace hilt

@@ -10,9 +10,14 @@ namespace hilt {
 /// The requests that a port holds beyond those that its latency accounts for.
 static constexpr size_t QueueSlack = 32;
 
-static TilePosition getSource(flit::FlitRoute route) {
-  return {static_cast<unsigned>(route.sourceX),
-          static_cast<unsigned>(route.sourceY)};
+static GlobalWrite describe(flit::FlitRoute route, uint32_t address,
+                            uint32_t bytes, uint64_t cycle) {
+  return {address,
+          bytes,
+          {static_cast<unsigned>(route.sourceX),
+           static_cast<unsigned>(route.sourceY)},
+          cycle,
+          route.tag == flit::CoreTag};
 }
 
 static bool wantsAnswer(flit::FlitRoute route) {
@@ -96,7 +101,8 @@ void GlobalMemory::receive(Port &port, uint64_t cycle) {
   uint32_t address = request.flit.operands.address;
   if (uint64_t{address - regmap::GlobalBase} + request.flit.route.bytes >
       bytes.size()) {
-    fault = {address, getSource(request.flit.route)};
+    fault =
+        describe(request.flit.route, address, request.flit.route.bytes, cycle);
     return;
   }
   port.requests.push_back(request);
@@ -119,8 +125,7 @@ bool GlobalMemory::serve(Port &port, flit::LinkControl &control,
   if (!reads) {
     std::memcpy(memory, request.data.data(), size);
     if (observer)
-      observer(
-          {request.operands.address, size, getSource(request.route), cycle});
+      observer(describe(request.route, request.operands.address, size, cycle));
   }
   (reads ? port.readBytes : port.writtenBytes) += size;
 

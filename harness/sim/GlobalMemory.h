@@ -42,12 +42,9 @@ public:
   /// The most that one link has carried in one direction.
   uint64_t getBusiestLinkBytes() const;
 
-  /// A request that was out of range. Sound RTL sends none.
-  struct Fault {
-    uint32_t address;
-    TilePosition tile;
-  };
-  const std::optional<Fault> &getFault() const { return fault; }
+  /// A request, to read or to write, that was out of range. Sound RTL sends
+  /// none.
+  const std::optional<GlobalWrite> &getFault() const { return fault; }
 
 private:
   static constexpr size_t MaxLinkBytes = 64;
@@ -87,7 +84,7 @@ private:
   std::vector<Port> ports;
   size_t firstInTurn = 0;
   uint32_t budget = 0;
-  std::optional<Fault> fault;
+  std::optional<GlobalWrite> fault;
   std::function<void(const GlobalWrite &)> observer;
 };
 

@@ -56,7 +56,7 @@ bool Instance::goesInCircles(unsigned numTiles) {
   // Injected stalls take an edge to leave, and arbiters go round 16 requesters.
   constexpr unsigned SettlingEdges = 4;
   constexpr unsigned LongestPeriod = 64;
-  if (!ports.skipped)
+  if (!ports.skipped || table->hasHiddenState)
     return false;
   // This stops the cycle counters.
   *ports.skipped = UINT64_MAX;

@@ -89,7 +89,9 @@ private:
 class StrappedMesh final : public Mesh {
 public:
   explicit StrappedMesh(const MeshSetup &setup)
-      : Mesh(setup), team(setup.threads) {
+      : Mesh(setup),
+        // Verilator has a random generator for each thread.
+        team(model.getTable().hasHiddenState ? 1 : setup.threads) {
     tiles.reserve(shape.getNumTiles());
     for (unsigned index = 0; index < shape.getNumTiles(); ++index) {
       const auto [x, y] = TilePosition::get(index, shape);

@@ -56,7 +56,9 @@ private:
   bool built = false;
 };
 
-/// What Model::getRtlHash() gives for these sources, without building anything.
+/// What Model::getRtlHash() gives for any configuration of the target, without
+/// building anything; and for one none of whose parameters is a macro.
+llvm::Expected<std::string> hashRtl(const Target &target);
 llvm::Expected<std::string> hashRtl(const RtlSources &rtl);
 
 } // namespace hilt

@@ -53,21 +53,25 @@ std::string include(StringRef name) {
   return formatv("#include \"{0}\"\n", name);
 }
 
+/// Their sizes and names, the largest first.
+auto listFiles(const TemporaryFolder &folder) {
+  std::set<std::pair<uint64_t, std::string>, std::greater<>> files;
+  std::error_code error;
+  for (sys::fs::directory_iterator entry(folder.getPath(), error), end;
+       !error && entry != end; entry.increment(error))
+    if (auto status = entry->status())
+      files.emplace(status->getSize(), sys::path::filename(entry->path()));
+  return files;
+}
+
 /// Deals the files that pass `filter` to at least `least` units of equal size.
 std::vector<Unit> groupSources(const TemporaryFolder &folder, unsigned least,
                                function_ref<bool(StringRef)> filter) {
-  std::set<std::pair<uint64_t, std::string>, std::greater<>> files;
-  uint64_t total = 0;
-  std::error_code error;
-  for (sys::fs::directory_iterator entry(folder.getPath(), error), end;
-       !error && entry != end; entry.increment(error)) {
-    const StringRef name = sys::path::filename(entry->path());
-    if (auto status = entry->status();
-        status && name.ends_with(".cpp") && filter(name)) {
-      files.emplace(status->getSize(), name);
-      total += status->getSize();
-    }
-  }
+  auto files = listFiles(folder);
+  std::erase_if(files, [&](const auto &file) {
+    return !file.second.ends_with(".cpp") || !filter(file.second);
+  });
+  const uint64_t total = sum_of(make_first_range(files), uint64_t{0});
   std::vector<Unit> units(std::min<uint64_t>(
       files.size(),
       std::max<uint64_t>(least, divideCeil(total, MaxUnitBytes))));
@@ -83,6 +87,19 @@ std::vector<Unit> groupSources(const TemporaryFolder &folder, unsigned least,
 bool isHot(StringRef name) {
   return !name.contains("__Slow") && !name.contains("__Syms") &&
          !name.contains("__Trace");
+}
+
+/// As in HiltModel, by what Verilator makes of such RTL.
+bool hasHiddenState(const TemporaryFolder &folder) {
+  constexpr std::array Marks{"VL_RANDOM_", "VL_URANDOM_",   "VL_DIST_",
+                             "VlQueue<",   "VlAssocArray<", "VlClassRef<"};
+  return any_of(listFiles(folder), [&](const auto &file) {
+    auto text =
+        expectedToOptional(readFile(folder.getPath(file.second), UINT64_MAX));
+    return !text || any_of(Marks, [&](StringRef mark) {
+      return (*text)->getBuffer().contains(mark);
+    });
+  });
 }
 
 Error runAll(ArrayRef<Command> commands) {
@@ -141,7 +158,8 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
   if (Error error = folder.write("ModelShim.cpp", ModelShimText))
     return error;
 
-  std::vector<std::string> hotFlags{"-O2"};
+  std::vector<std::string> hotFlags{
+      "-O2", formatv("-DHILT_HIDDEN_STATE={0}", int{hasHiddenState(folder)})};
   if (profiling)
     append_values(hotFlags, "-fprofile-generate", "-DHILT_PROFILING=1");
   if (!profile.empty()) {

@@ -42,6 +42,9 @@ struct HiltPorts {
 
 struct HiltModel {
   size_t instanceBytes;
+  /// Whether the RTL draws random numbers or has dynamic data, so that
+  /// HiltPorts::state is not all that decides what it does.
+  bool hasHiddenState;
   /// The state starts as all ones if `seed` is 0, and otherwise as random.
   void *(*create)(const char *name, int seed, HiltPorts *ports);
   void (*destroy)(void *instance);

@@ -29,6 +29,21 @@ constexpr std::array WavesFlags{
     "--trace-max-width", "16384",           "--timescale-override",
     "1ns/100ps"};
 
+/// A boolean's macro is for `ifdef.
+void define(const Parameter &parameter, int64_t value, RtlSources &rtl) {
+  const std::string &name = parameter.rtl.define;
+  if (parameter.type == ParameterType::Boolean && value == 0)
+    rtl.defines.erase(name);
+  else if (!name.empty())
+    rtl.defines[name] = std::to_string(value);
+}
+
+bool hasDefines(const Target &target) {
+  return any_of(target.parameters, [](const Parameter &parameter) {
+    return !parameter.rtl.define.empty();
+  });
+}
+
 /// The target's RTL, with the parameters and macros that `config` decides.
 RtlSources elaborate(const Config &config, ModelKind kind) {
   RtlSources rtl = config.getTarget().rtl;
@@ -45,8 +60,7 @@ RtlSources elaborate(const Config &config, ModelKind kind) {
                                       std::max(value, parameter.max));
     if (!binding.parameter.empty())
       rtl.parameters[binding.parameter] = value;
-    if (!binding.define.empty())
-      rtl.defines[binding.define] = std::to_string(value);
+    define(parameter, value, rtl);
   }
   if (kind == ModelKind::Exact) {
     rtl.parameters["Cols"] = config.getMesh().columns;
@@ -64,17 +78,41 @@ Expected<std::string> hashRtl(const RtlSources &rtl) {
   return text->hash;
 }
 
+Expected<std::string> hashRtl(const Target &target) {
+  if (!hasDefines(target))
+    return hashRtl(target.rtl);
+  // What is included may depend on which macros are defined.
+  std::vector<std::string> hashes;
+  for (const bool areDefined : {false, true}) {
+    RtlSources rtl = target.rtl;
+    for (const Parameter &parameter : target.parameters)
+      define(parameter,
+             parameter.type == ParameterType::Boolean ? areDefined
+                                                      : parameter.min,
+             rtl);
+    if (Error error = hashRtl(rtl).moveInto(hashes.emplace_back()))
+      return error;
+  }
+  return hashTexts(hashes);
+}
+
 Expected<Recipe> Recipe::create(const Config &config, ModelKind kind,
                                 ModelExtra extra) {
   const RtlSources sources = elaborate(config, kind);
   if (kind == ModelKind::Exact && sources.meshTop.empty())
-    return fail(Status::Invalid,
-                "target '{0}' has no flat mesh for --exact: set rtl.mesh_top",
-                config.getTarget().name);
+    return fail(
+        Status::Invalid,
+        "target '{0}' has no flat mesh of '{1}' for --exact: set rtl.mesh_top",
+        config.getTarget().name, sources.tileTop);
   Recipe recipe;
   recipe.extra = extra;
   if (Error error = RtlText::read(sources).moveInto(recipe.rtl))
     return error;
+
+  recipe.rtlHash = recipe.rtl.hash;
+  if (hasDefines(config.getTarget()))
+    if (Error error = hashRtl(config.getTarget()).moveInto(recipe.rtlHash))
+      return error;
 
   append_range(recipe.flags, VerilatorFlags);
   if (extra == ModelExtra::Waves)

@@ -18,7 +18,7 @@ public:
 
   /// Neither hash depends on where the files are or when they were written.
   const std::string &getKey() const { return key; }
-  const std::string &getRtlHash() const { return rtl.hash; }
+  const std::string &getRtlHash() const { return rtlHash; }
 
   /// Verilates and compiles the model into the shared library `output`, which
   /// is optimised by `profile` unless that is empty. RTL that Verilator rejects
@@ -30,6 +30,7 @@ private:
   std::vector<std::string> flags;
   ModelExtra extra = ModelExtra::None;
   std::string key;
+  std::string rtlHash;
 };
 
 } // namespace hilt

@@ -15,7 +15,9 @@ static Expected<std::string> preprocess(const RtlSources &rtl) {
     command.push_back("-I" + folder);
   append_range(command, getDefineFlags(rtl));
   append_range(command, rtl.files);
-  return runTool(command, {Status::Invalid, "preprocess the RTL"});
+  // Verilator would look for includes in the working folder first.
+  return runTool(command, {Status::Invalid, "preprocess the RTL"},
+                 /*isIsolated=*/true);
 }
 
 /// The preprocessor marks each file that it enters by
@@ -32,6 +34,21 @@ static std::vector<std::string> takeEnteredFiles(std::string &text) {
       files.insert(line.split('"').second.rsplit('"').first);
   }
   return {files.begin(), files.end()};
+}
+
+/// Verilator's messages would end a path at its first space.
+static void escapeSpaces(std::string &text) {
+  std::string escaped;
+  for (StringRef line : split(text, '\n')) {
+    const auto [start, rest] = line.split('"');
+    const auto [path, end] = rest.rsplit('"');
+    escaped +=
+        line.starts_with("`line ")
+            ? (start + "\"" + join(split(path, ' '), "%20") + "\"" + end).str()
+            : line.str();
+    escaped += '\n';
+  }
+  text = std::move(escaped);
 }
 
 std::vector<std::string> getDefineFlags(const RtlSources &rtl) {
@@ -58,6 +75,7 @@ Expected<RtlText> RtlText::read(const RtlSources &rtl) {
         if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
           return error;
   }
+  escapeSpaces(result.text);
   result.hash = hashTexts(contents);
   return result;
 }

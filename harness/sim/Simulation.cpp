@@ -93,8 +93,8 @@ public:
                       !options.watch.isOn()) {
     if (options.checkWrite)
       memory.setObserver([this](const GlobalWrite &write) {
-        if (!objection)
-          objection = this->options.checkWrite(write);
+        if (!objection && (objection = this->options.checkWrite(write)))
+          *objection += locateSender(write);
       });
   }
 
@@ -106,6 +106,7 @@ private:
   /// Clocks the mesh until the run ends or `cycles` reaches `limit`.
   Status runUntil(uint64_t limit);
   std::string explain(SimulationResult &result);
+  std::string locateSender(const GlobalWrite &request);
 
   const SimulationOptions &options;
   std::unique_ptr<Mesh> mesh;
@@ -167,7 +168,8 @@ Error Run::execute(ArrayRef<unsigned> watched) {
   const Watch &watch = options.watch;
   if (!watch.wavesFile.empty()) {
     // Verilator would not say that it cannot write the file.
-    if (Error error = writeFile(watch.wavesFile, [](raw_ostream &) {}))
+    if (Error error =
+            writeFile(watch.wavesFile, [](raw_ostream &os) { os << '\0'; }))
       return error;
     waves = mesh->openWaves(watch.wavesFile, watched);
   }
@@ -183,11 +185,24 @@ Error Run::execute(ArrayRef<unsigned> watched) {
   });
 }
 
+/// The request is a while old, so this is a hint and no more.
+std::string Run::locateSender(const GlobalWrite &request) {
+  const unsigned tile = request.tile.getNumber(mesh->getShape());
+  if (tile >= mesh->getShape().getNumTiles())
+    return "";
+  return options.names.locateAfter(
+      request.isFromCore ? "\n  its core is now in "
+                         : "\n  its DMA's last work is for ",
+      mesh->probe(request.isFromCore ? status::ProbePc : status::ProbeDmaPc,
+                  tile));
+}
+
 std::string Run::explain(SimulationResult &result) {
-  if (const std::optional<GlobalMemory::Fault> &fault = memory.getFault())
+  if (const std::optional<GlobalWrite> &fault = memory.getFault())
     return formatv("{0} asked global memory for the out-of-range address "
-                   "{1:x8} in cycle {2}",
-                   fault->tile.getName(), fault->address, cycles);
+                   "{1:x8} in cycle {2}{3}",
+                   fault->tile.getName(), fault->address, cycles,
+                   locateSender(*fault));
   switch (status) {
   case Status::Mismatch:
     return *objection;

@@ -32,6 +32,8 @@ struct GlobalWrite {
   uint32_t bytes = 0;
   TilePosition tile;
   uint64_t cycle = 0;
+  /// Rather than from the DMA.
+  bool isFromCore = false;
 };
 
 /// The program's own words for what the RTL knows by numbers.

@@ -335,9 +335,19 @@ std::string describeWaitChain(Mesh &mesh, const ProgramNames &names) {
     text +=
         formatv("\n  {0}. {1}: {2} {3}", number + 1, mesh.nameTile(unit.tile),
                 Inspector::nameUnit(unit), waits[unit].text);
+    const bool isLast = number + 1 == best.units.size() && !best.cycleStart;
     if (unit.kind == Kind::Core)
       text +=
           names.locateAfter(", at ", mesh.probe(status::ProbePc, unit.tile));
+    else if (isLast && unit.kind == Kind::Vector)
+      text += names.locateAfter(", at ",
+                                mesh.probe(status::ProbeVectorPc, unit.tile));
+    else if (isLast && (unit.kind == Kind::Dma || unit.kind == Kind::Crossbars))
+      text += names.locateAfter(", at or before ",
+                                mesh.probe(unit.kind == Kind::Dma
+                                               ? status::ProbeDmaPc
+                                               : status::ProbeCrossbarPc,
+                                           unit.tile));
   }
   if (best.cycleStart)
     text += formatv("\n  and so for {0} again", *best.cycleStart + 1);

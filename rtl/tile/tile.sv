@@ -231,14 +231,12 @@ module tile
     .active_o         (network_active)
   );
 
-  assign write_data[WriteNetwork] = run_t'(arriving_data);
-
   ///////////
   // Units //
   ///////////
 
   trap_t       core_trap;
-  logic [31:0] pc;
+  logic [31:0] core_pc;
   logic core_trapped, core_storing, core_waits_for_memory, retired, core_fp_op, core_active;
 
   controller #(
@@ -269,15 +267,13 @@ module tile
     .reply_data_i      (arriving_data[0]),
     .trap_valid_o      (core_trapped),
     .trap_o            (core_trap),
-    .trap_pc_o         (pc),
+    .trap_pc_o         (core_pc),
     .storing_o         (core_storing),
     .waits_for_memory_o(core_waits_for_memory),
     .retired_o         (retired),
     .fp_op_o           (core_fp_op),
     .active_o          (core_active)
   );
-
-  assign write_data[WriteCore] = run_t'(core_data);
 
   logic [NumDmaChannels-1:0] dma_busy;
   channel_status_t           dma_probe;
@@ -340,15 +336,15 @@ module tile
     assign reads[ReadVector+i] = vector_reads[i];
   end
 
-  event_t      crossbar_done;
-  logic [15:0] crossbars_busy;
-  logic [27:0] crossbar_macs;
-  logic [9:0]  crossbar_weights;
-  logic        crossbars_programming, crossbars_active;
+  event_t                     crossbar_done;
+  logic [BeatWords-1:0][63:0] crossbar_sums;
+  logic [15:0]                crossbars_busy;
+  logic [27:0]                crossbar_macs;
+  logic [9:0]                 crossbar_weights;
+  logic                       crossbars_programming, crossbars_active;
 
   if (HasCrossbars != 0) begin : gen_crossbars
     crossbar_pkg::shape_t shape;
-    crossbar_pkg::beat_t  sums;
 
     assign shape = '{
       rows: 12'(straps_q[StrapCrossbarRows]),
@@ -374,7 +370,7 @@ module tile
       .read_grant_i (read_grants[ReadCrossbar]),
       .read_data_i  (read_data[ReadCrossbar][BeatWords-1:0]),
       .write_o      (writes[WriteCrossbar]),
-      .write_data_o (sums),
+      .write_data_o (crossbar_sums),
       .write_grant_i(write_grants[WriteCrossbar]),
       .done_o       (crossbar_done),
       .busy_o       (crossbars_busy),
@@ -383,15 +379,20 @@ module tile
       .weights_o    (crossbar_weights),
       .active_o     (crossbars_active)
     );
-
-    assign write_data[WriteCrossbar] = run_t'(sums);
   end else begin : gen_no_crossbars
-    assign crossbar_answer           = RegIgnored;
-    assign reads[ReadCrossbar]       = '0;
-    assign writes[WriteCrossbar]     = '0;
-    assign write_data[WriteCrossbar] = '0;
+    assign crossbar_answer       = RegIgnored;
+    assign reads[ReadCrossbar]   = '0;
+    assign writes[WriteCrossbar] = '0;
+    assign crossbar_sums         = '0;
     assign {crossbar_done, crossbars_busy, crossbar_macs, crossbar_weights} = '0;
     assign {crossbars_programming, crossbars_active}                        = '0;
+  end
+
+  // Word by word, so that a simulation copies none of the zeros that widen a run.
+  for (genvar w = 0; w < PortWords; w++) begin : gen_write_data
+    assign write_data[WriteCore][w]     = w == 0 ? core_data : '0;
+    assign write_data[WriteNetwork][w]  = w < LinkWords ? arriving_data[w%LinkWords] : '0;
+    assign write_data[WriteCrossbar][w] = w < BeatWords ? crossbar_sums[w%BeatWords] : '0;
   end
 
   event_t      events[5];
@@ -469,7 +470,7 @@ module tile
     .waits_i      (waits),
     .busy_i       (busy),
     .router_i     (router_status),
-    .pc_i         (pc),
+    .pc_i         (core_pc),
     .reg_i        (reg_write),
     .reg_answer_i (reg_answer),
     .vector_done_i(vector_done.amount != 0),

@@ -68,5 +68,28 @@ TEST(Report, JUnitEscapesAnyText) {
   EXPECT_THAT(xml, HasSubstr("classname=\"\uFFFD\uFFFD\""));
 }
 
+TEST(Signature, LeavesOutWhatDiffersBetweenRunsOfOneFault) {
+  auto sign = [](Status status, const char *message, const char *path) {
+    return getSignature({.status = status, .message = message}, path);
+  };
+  EXPECT_EQ(sign(Status::Trap,
+                 "tile (1, 12) trapped at 0x1f, in tile/kernel.mlir:3:4",
+                 "tile"),
+            "trap: tile (N, N) trapped at N, in FILE:N:N");
+  EXPECT_EQ(
+      sign(Status::Mismatch,
+           "result 0 differs from the reference: 1 of 9 elements\n  [0]", "a"),
+      sign(Status::Mismatch,
+           "sample_3: argument 2 differs from the reference: 7 of 8 entries",
+           "b"));
+  EXPECT_EQ(
+      sign(
+          Status::Deadlock,
+          "nothing can move:\n  1. tile (0, 0): the core waits, at a.mlir:1:1\n"
+          "  2. tile (0, 0): the router holds no flit",
+          "a.mlir"),
+      "deadlock: the router holds no flit");
+}
+
 } // namespace
 } // namespace hilt::test

@@ -19,11 +19,12 @@ protected:
   RtlTable() {
     folder.write("base/files.f", "first.sv\nsecond.sv\nunit.sv\ntwo.sv");
     folder.write("base/first.sv", "package first; endpackage");
-    folder.write("base/second.sv", "package second; endpackage");
+    folder.write("base/second.sv",
+                 "package second; import first::*; endpackage");
     folder.write("base/unit.sv", "// module left\nmodule unit(interface bus);\n"
                                  "  string s = \"module right\";\nendmodule");
     folder.write("base/two.sv",
-                 "module left; endmodule\nmodule right; endmodule");
+                 "module left; unit u; endmodule\nmodule right; endmodule");
     folder.write("base.toml", "extends = 'tile'\nrtl.dir = 'base'\n"
                               "rtl.defines = { KEPT = 1, GONE = 2 }");
   }
@@ -55,7 +56,7 @@ TEST_F(RtlTable, ASourceReplacesTheFileThatDeclaresItsModule) {
 }
 
 TEST_F(RtlTable, APackageKeepsItsPlaceAndBringsWhatItMayNeed) {
-  folder.write("module.sv", "module added; endmodule");
+  folder.write("module.sv", "module added; import first::*; endmodule");
   folder.write("new.sv", "package added_pkg; endpackage");
   folder.write("1.sv", "package first; endpackage");
   folder.write("2.sv", "package second; endpackage");
@@ -74,6 +75,29 @@ TEST_F(RtlTable, NoModuleIsLostOrDeclaredTwice) {
               HasSubstr("own.toml:3:12: RTL source 'c.sv': No such file"));
   EXPECT_THAT(getOutcome(load("include_dirs = ['a.sv']")),
               HasSubstr("Not a directory"));
+}
+
+TEST_F(RtlTable, ASourceThatWouldChangeNothingIsRefused) {
+  folder.write("slip.sv", "module unti; endmodule : unti");
+  folder.write("other.sv", "module something; endmodule");
+  folder.write("right.sv", "module unit; endmodule");
+  EXPECT_THAT(getOutcome(load("sources = ['slip.sv', 'other.sv']")),
+              EndsWith("no source uses it; did you mean 'unit'?"));
+  EXPECT_THAT(getOutcome(load("sources = ['other.sv']")),
+              EndsWith("'something' replaces nothing, and no source uses it"));
+  EXPECT_EQ(getOutcome(load("sources = ['right.sv', 'other.sv']")), "pass");
+}
+
+TEST_F(RtlTable, ANewTopInheritsNoMeshOfOtherTiles) {
+  folder.write("top.sv", "module my_tile; endmodule");
+  folder.write("mesh.sv", "module mesh; my_tile u_tile; endmodule");
+  EXPECT_EQ(
+      unwrap(load("sources = ['top.sv']\ntile_top = 'my_tile'"))->rtl.meshTop,
+      "");
+  EXPECT_EQ(
+      unwrap(load("sources = ['top.sv', 'mesh.sv']\ntile_top = 'my_tile'"))
+          ->rtl.meshTop,
+      "mesh");
 }
 
 TEST_F(RtlTable, DefinesAndIncludeFoldersAddUp) {

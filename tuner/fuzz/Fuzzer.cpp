@@ -10,6 +10,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
+#include <filesystem>
+
 namespace hilt {
 namespace {
 
@@ -23,8 +25,13 @@ struct FuzzCase {
     if (llvm::Error error = writeFile(joinPath(folder, "kernel.mlir"),
                                       [&](auto &os) { os << kernel; }))
       return error;
+    // The case and its target may move together.
+    RunChoices stored = choices;
+    if (std::error_code code; Target::isPath(stored.target))
+      stored.target =
+          std::filesystem::proximate(stored.target, folder.str(), code);
     return writeFile(joinPath(folder, CaseOptions::FileName),
-                     [&](auto &os) { os << choices.toToml(); });
+                     [&](auto &os) { os << stored.toToml(); });
   }
 
   RunResult run(llvm::StringRef folder, llvm::raw_ostream &log) const {
@@ -65,9 +72,25 @@ private:
   std::string getFolder() const {
     return scratch.getPath(std::to_string(llvm::sys::Process::getProcessId()));
   }
+  std::string sign(const RunResult &result) const {
+    return getSignature(result, scratch.getPath());
+  }
   /// In a worker of its own, for it may crash.
   RunResult runAlone(const FuzzCase &made, llvm::StringRef folder) const;
-  llvm::Expected<CaseResult> save(uint64_t number) const;
+  /// Draws case `number` until `run` finds it feasible.
+  RunResult
+  runFeasible(uint64_t number,
+              llvm::function_ref<RunResult(const FuzzCase &)> run) const {
+    RunResult result{.status = Status::Infeasible};
+    for (unsigned attempt = 0;
+         attempt < MaxAttempts && result.status == Status::Infeasible;
+         ++attempt)
+      result = run(generate(number, attempt));
+    return result;
+  }
+  FuzzCase shrinkCase(const FuzzCase &failed,
+                      const std::string &signature) const;
+  llvm::Expected<CaseResult> save(const FinishedJob &failure) const;
 
   const FuzzOptions &options;
   ChoiceSpace space;
@@ -87,17 +110,8 @@ RunResult Fuzzer::runAlone(const FuzzCase &made, llvm::StringRef folder) const {
   return result;
 }
 
-llvm::Expected<CaseResult> Fuzzer::save(uint64_t number) const {
-  const std::string work = getFolder();
-  FuzzCase made;
-  RunResult result{.status = Status::Infeasible};
-  for (unsigned attempt = 0;
-       attempt < MaxAttempts && result.status == Status::Infeasible; ++attempt)
-    result = runAlone(made = generate(number, attempt), work);
-
-  const std::string signature = getSignature(result, work);
-  *options.batch.log << "Shrinking case " << number << ": " << signature
-                     << "\n";
+FuzzCase Fuzzer::shrinkCase(const FuzzCase &failed,
+                            const std::string &signature) const {
   llvm::StringMap<bool> verdicts;
   auto stillFails =
       [&](const Dice::Rolls &rolls) -> std::optional<Dice::Rolls> {
@@ -105,40 +119,57 @@ llvm::Expected<CaseResult> Fuzzer::save(uint64_t number) const {
     auto [verdict, isNew] =
         verdicts.try_emplace(smaller.kernel + smaller.choices.toToml(), false);
     if (isNew && verdicts.size() <= options.shrinkRuns)
-      verdict->second =
-          getSignature(runAlone(smaller, work), work) == signature;
+      verdict->second = sign(runAlone(smaller, getFolder())) == signature;
     return verdict->second ? std::optional(smaller.rolls) : std::nullopt;
   };
-  // RTL that does not build fails on every kernel alike.
-  if (result.status == Status::Invalid && result.boundCycles && !result.cycles)
-    return fail(result.status, "{0}", result.message);
-  made = generate(Dice(shrink(made.rolls, stillFails)));
+  return generate(Dice(shrink(failed.rolls, stillFails)));
+}
 
-  const std::string path =
-      joinPath(options.folder,
-               llvm::formatv("seed{0}_case{1}", options.seed, number).str());
+llvm::Expected<CaseResult> Fuzzer::save(const FinishedJob &failure) const {
+  // RTL that does not build fails on every kernel alike.
+  if (const RunResult &result = failure.result;
+      result.status == Status::Invalid && result.boundCycles && !result.cycles)
+    return fail(result.status, "{0}", result.message);
+
+  FuzzCase made;
+  const std::string signature = sign(failure.result);
+  const bool repeats =
+      signature == sign(runFeasible(failure.number, [&](const FuzzCase &drawn) {
+        return runAlone(made = drawn, getFolder());
+      }));
+  if (repeats) {
+    *options.batch.log << "Shrinking case " << failure.number << ": "
+                       << signature << "\n";
+    made = shrinkCase(made, signature);
+  }
+
+  const std::string path = joinPath(
+      options.folder,
+      llvm::formatv("seed{0}_case{1}", options.seed, failure.number).str());
   if (llvm::Error error = made.write(path))
     return error;
-  return CaseResult{.path = path,
-                    .result = runAlone(made, path),
-                    .command = joinForShell({"hilt", "run", path})};
+  CaseResult saved{.path = path,
+                   .result = runAlone(made, path),
+                   .command = joinForShell({"hilt", "run", path})};
+  if (!saved.hasFailed()) {
+    saved.result = failure.result;
+    saved.result.message += "\nit passes when it is run again";
+  }
+  return saved;
 }
 
 llvm::Expected<FuzzOutcome> Fuzzer::run() {
   constexpr uint64_t ProgressInterval = 100;
   FuzzOutcome outcome;
   // The first case of each signature.
-  std::map<std::string, uint64_t> firsts;
+  std::map<std::string, FinishedJob> firsts;
   std::optional<std::string> infeasible;
   auto work = [&](size_t number, llvm::raw_ostream &log) {
-    RunResult result{.status = Status::Infeasible};
-    for (unsigned attempt = 0;
-         attempt < MaxAttempts && result.status == Status::Infeasible;
-         ++attempt)
-      result = generate(number, attempt).run(getFolder(), log);
-    return result;
+    return runFeasible(number, [&](const FuzzCase &made) {
+      return made.run(getFolder(), log);
+    });
   };
-  auto finish = [&](FinishedJob job) {
+  auto finish = [&](const FinishedJob &job) {
     if (job.result.status == Status::Infeasible) {
       infeasible = job.result.message;
       return false;
@@ -146,12 +177,10 @@ llvm::Expected<FuzzOutcome> Fuzzer::run() {
     const bool passed = job.result.status == Status::Pass;
     ++(passed ? outcome.passed : outcome.failed);
     if (!passed) {
-      uint64_t &first =
-          firsts
-              .try_emplace(getSignature(job.result, scratch.getPath()),
-                           job.number)
-              .first->second;
-      first = std::min<uint64_t>(first, job.number);
+      FinishedJob &first =
+          firsts.try_emplace(sign(job.result), job).first->second;
+      if (job.number < first.number)
+        first = job;
     }
     if (const uint64_t done = outcome.passed + outcome.failed;
         done % ProgressInterval == 0 && done < options.count)
@@ -166,8 +195,9 @@ llvm::Expected<FuzzOutcome> Fuzzer::run() {
                 "{0} cases in a row are infeasible; the last: {1}", MaxAttempts,
                 *infeasible);
 
-  for (const uint64_t number : llvm::make_second_range(firsts))
-    if (llvm::Error error = save(number).moveInto(outcome.saved.emplace_back()))
+  for (const FinishedJob &failure : llvm::make_second_range(firsts))
+    if (llvm::Error error =
+            save(failure).moveInto(outcome.saved.emplace_back()))
       return error;
   return outcome;
 }

@@ -1,9 +1,5 @@
 #include "tuner/fuzz/RandomChoices.h"
 
-#include "compiler/Support/Status.h"
-
-#include "llvm/Support/FileSystem.h"
-
 namespace hilt {
 
 static bool isVaried(const Parameter &parameter) {
@@ -56,13 +52,7 @@ llvm::Expected<ChoiceSpace> ChoiceSpace::create(RunChoices given) {
     if (!defaults)
       return defaults.takeError();
 
-    // A saved case must find its target from wherever it is.
-    llvm::SmallString<128> path(name);
-    if (Target::isPath(name))
-      if (std::error_code code = llvm::sys::fs::real_path(name, path))
-        return fail(Status::Invalid, "{0}: {1}", name, code.message());
-    Option &option =
-        space.targets.emplace_back(Option{path.str().str(), *defaults, {}});
+    Option &option = space.targets.emplace_back(Option{name, *defaults, {}});
     for (const Parameter &parameter : (*target)->parameters)
       if (isVaried(parameter))
         option.parameters.push_back(&parameter);

@@ -1,16 +1,43 @@
 #include "tuner/regression/Batch.h"
 
+#include "compiler/Support/Tools.h"
+
+#include <sys/time.h>
+
+#include <csignal>
+
 namespace hilt {
+
+static RunResult getResult(WorkerPool::Finished &ended,
+                           const BatchOptions &options) {
+  if (ended.result)
+    return std::move(*ended.result);
+  if (options.timeLimit && ended.signal == SIGPROF)
+    return {.status = Status::Timeout,
+            .message = llvm::formatv("the run was stopped after {0} s",
+                                     options.timeLimit->count())};
+  return {.status = Status::Error, .message = ended.crash};
+}
 
 llvm::Error
 runBatch(size_t count, const BatchOptions &options,
          std::function<RunResult(size_t number, llvm::raw_ostream &log)> work,
          llvm::function_ref<bool(FinishedJob)> finish) {
-  constexpr std::chrono::milliseconds PollInterval(200);
-  WorkerPool pool(
-      options.numWorkers,
-      [&](Job job, llvm::raw_ostream &log) { return work(job.workload, log); },
-      options.timeLimit);
+  constexpr std::chrono::seconds PollInterval(1);
+  // A worker that is killed leaves its files, and tools that work on them.
+  llvm::Expected<TemporaryFolder> scratch =
+      TemporaryFolder::create("hilt-batch");
+  if (!scratch)
+    return scratch.takeError();
+  WorkerPool pool(options.numWorkers, [&](Job job, llvm::raw_ostream &log) {
+    setenv("TMPDIR", scratch->getPath().c_str(), /*overwrite=*/1);
+    if (options.timeLimit) {
+      const itimerval timer{.it_value = {.tv_sec = options.timeLimit->count()}};
+      setitimer(ITIMER_PROF, &timer, nullptr);
+    }
+    return work(job.workload, log);
+  });
+
   for (size_t next = 0; next < count || !pool.isIdle();) {
     for (; next < count && !pool.isFull(); ++next)
       if (llvm::Error error = pool.submit({next, 0}))
@@ -21,12 +48,8 @@ runBatch(size_t count, const BatchOptions &options,
     for (const std::string &note : news->notes)
       *options.log << note << "\n";
     for (WorkerPool::Finished &ended : news->finished)
-      if (!finish({ended.job.workload, ended.startedAt,
-                   std::move(ended.result)
-                       .value_or(RunResult{.status = ended.isOverdue
-                                                         ? Status::Timeout
-                                                         : Status::Error,
-                                           .message = ended.crash})}))
+      if (!finish(
+              {ended.job.workload, ended.startedAt, getResult(ended, options)}))
         return llvm::Error::success();
   }
   return llvm::Error::success();

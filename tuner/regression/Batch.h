@@ -7,7 +7,7 @@ namespace hilt {
 
 struct BatchOptions {
   unsigned numWorkers = 1;
-  /// Of the wall-clock time of each job, its model's build included.
+  /// Of the processor time of each job, without the tools that build its model.
   std::optional<std::chrono::seconds> timeLimit;
   /// Receives the progress of model builds.
   llvm::raw_ostream *log = &llvm::errs();

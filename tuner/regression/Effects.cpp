@@ -48,32 +48,10 @@ std::optional<std::string> findDifference(const RunResult &before,
   return std::nullopt;
 }
 
-/// Runs in a worker. A pass says that there is an effect, and the message
-/// which.
-RunResult probeEffect(const Parameter &parameter, const Config &config,
-                      std::shared_ptr<const Target> target,
-                      llvm::ArrayRef<PlannedRun> plan,
-                      llvm::ArrayRef<CaseResult> baseline,
-                      std::vector<Executor> &executors,
-                      llvm::raw_ostream &log) {
-  constexpr size_t MaxValues = 2;
-  // A default that followed the change would have an effect of its own.
-  RunChoices pinned;
-  for (const Parameter &other : target->parameters)
-    if (isBound(other))
-      pinned.settings.push_back(
-          {other.name, toString(config.getValue(other.name))});
-
-  std::vector<std::string> tried;
-  for (const std::string &value :
-       listOtherValues(parameter, config.getInteger(parameter.name))) {
-    const RunChoices change{.settings = {{parameter.name, value}}};
-    if (tried.size() == MaxValues ||
-        llvm::errorToBool(
-            Config::create(target, pinned.overriddenBy(change).settings)
-                .takeError()))
-      continue;
-    tried.push_back(value);
+/// Runs in workers, from which only a RunResult comes back.
+struct Prober {
+  /// The first run with a difference is a mismatch, and none a pass.
+  RunResult tryValue(const Setting &change, llvm::raw_ostream &log) {
     for (auto [run, before, executor] :
          llvm::zip_equal(plan, baseline, executors)) {
       if (before.isSkipped)
@@ -81,33 +59,66 @@ RunResult probeEffect(const Parameter &parameter, const Config &config,
       RunRequest request = run.request;
       request.options.progress = &log;
       request.settings = pinned.overriddenBy({.settings = run.request.settings})
-                             .overriddenBy(change)
+                             .overriddenBy({.settings = {change}})
                              .settings;
       const RunResult after = executor.run(request, &run.request.settings);
       if (after.status == Status::Error || after.status == Status::Invalid)
         return {.status = after.status,
-                .message = llvm::formatv("at {0}: {1}", value, after.message)};
+                .message =
+                    llvm::formatv("at {0}, {1}", change.value, after.message)};
       if (after.status != Status::Infeasible)
         if (auto difference = findDifference(before.result, after))
-          return {.message = llvm::formatv("at {0}, '{1}' {2}", value,
+          return {.status = Status::Mismatch,
+                  .message = llvm::formatv("at {0}, '{1}' {2}", change.value,
                                            after.workload, *difference)};
     }
+    return {};
   }
-  if (tried.empty())
-    return {.message = "no other value is feasible"};
-  return {.status = Status::Mismatch,
-          .message =
-              "every run is the same at " + llvm::join(tried, " and at ")};
-}
+
+  /// Likewise. It is infeasible if the parameter has no other value.
+  RunResult tryParameter(const Parameter &parameter, llvm::raw_ostream &log) {
+    constexpr size_t MaxValues = 2;
+    RunResult result{.status = Status::Infeasible,
+                     .message = "no other value is feasible"};
+    std::vector<std::string> same;
+    for (const std::string &value :
+         listOtherValues(parameter, config.getInteger(parameter.name))) {
+      const Setting change{parameter.name, value};
+      if (same.size() == MaxValues ||
+          llvm::errorToBool(
+              Config::create(
+                  target, pinned.overriddenBy({.settings = {change}}).settings)
+                  .takeError()))
+        continue;
+      result = tryValue(change, log);
+      if (result.status == Status::Mismatch)
+        return result;
+      if (result.status == Status::Pass)
+        same.push_back(value);
+    }
+    if (same.empty())
+      return result;
+    return {.message =
+                "every run is the same at " + llvm::join(same, " and at ")};
+  }
+
+  const Config &config;
+  std::shared_ptr<const Target> target;
+  llvm::ArrayRef<PlannedRun> plan;
+  llvm::ArrayRef<CaseResult> baseline;
+  std::vector<Executor> executors;
+  /// A default that followed the change would have an effect of its own.
+  RunChoices pinned = {};
+};
 
 /// For one that neither the RTL nor hilt reads.
 Effect judgeUnbound(const Target &target, const Parameter &parameter) {
   for (const Parameter &other : target.parameters)
     if (const auto *formula = std::get_if<Expression>(&other.defaultValue);
         formula && llvm::is_contained(formula->getNames(), parameter.name))
-      return {parameter.name, true,
+      return {parameter.name, Effect::Finding::Some,
               "the default of " + other.name + " follows it"};
-  return {parameter.name, false,
+  return {parameter.name, Effect::Finding::None,
           "it has no 'strap', 'verilog_parameter' or 'define'"};
 }
 
@@ -123,8 +134,12 @@ findEffects(const Config &config, llvm::ArrayRef<PlannedRun> plan,
 
   std::vector<Effect> effects;
   std::vector<size_t> bound;
+  Prober prober{config, target, plan, baseline,
+                std::vector<Executor>(plan.size())};
   for (const Parameter &parameter : target->parameters) {
     if (isBound(parameter)) {
+      prober.pinned.settings.push_back(
+          {parameter.name, toString(config.getValue(parameter.name))});
       bound.push_back(effects.size());
       effects.push_back({.parameter = parameter.name});
     } else if (!(*builtIn)->findParameter(parameter.name)) {
@@ -132,18 +147,19 @@ findEffects(const Config &config, llvm::ArrayRef<PlannedRun> plan,
     }
   }
 
-  std::vector<Executor> executors(plan.size());
   if (llvm::Error error = runBatch(
           bound.size(), options,
           [&](size_t number, llvm::raw_ostream &log) {
-            return probeEffect(
-                *target->findParameter(effects[bound[number]].parameter),
-                config, target, plan, baseline, executors, log);
+            return prober.tryParameter(
+                *target->findParameter(effects[bound[number]].parameter), log);
           },
-          [&](FinishedJob job) {
+          [&](const FinishedJob &job) {
             Effect &effect = effects[bound[job.number]];
-            effect.isFound = job.result.status == Status::Pass;
-            effect.evidence = std::move(job.result.message);
+            if (job.result.status == Status::Mismatch)
+              effect.finding = Effect::Finding::Some;
+            else if (job.result.status == Status::Pass)
+              effect.finding = Effect::Finding::None;
+            effect.evidence = job.result.message;
             return true;
           }))
     return error;

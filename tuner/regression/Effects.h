@@ -6,8 +6,10 @@
 namespace hilt {
 
 struct Effect {
+  enum class Finding { Some, None, Unknown };
+
   std::string parameter;
-  bool isFound = false;
+  Finding finding = Finding::Unknown;
   /// What changed with it, or what was tried.
   std::string evidence;
 };

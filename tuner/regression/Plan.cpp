@@ -92,7 +92,7 @@ RunRequest makeRequest(RunRequest base, llvm::StringRef path,
   base.target = choices.target;
   base.settings = choices.settings;
   base.options.stallSeed = choices.stallSeed;
-  base.options.exact = choices.exact;
+  base.options.exact = choices.exact.value_or(false);
   return base;
 }
 

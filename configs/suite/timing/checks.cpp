@@ -181,6 +181,21 @@ HILT_CHECK(streamRate) {
   }
 }
 
+/// With room for all: one credit, the data, and one acknowledgement. Of the
+/// built-in targets, the one without crossbars has neighbour links.
+HILT_CHECK(neighbourLink) {
+  const uint32_t number = Tile::here().getNumber();
+  const uint32_t flits = Bytes / getStrap(StrapLinkBytes) + 2;
+  const bool isDirect = getStrap(StrapCrossbars) == 0;
+  if (number == 1) {
+    open({.stream = 0}, Bytes, Bytes, buffer(0));
+  } else if (number == 0) {
+    expectCounter(NeighbourFlits, isDirect ? flits : 0);
+    expectCounter(RouterFlits, isDirect ? 0 : 2 * flits);
+    send(Tile::get(1).alone(), buffer(0), stream(0), Bytes);
+  }
+}
+
 HILT_CHECK_EACH(streamStalls, 4) {
   constexpr uint32_t Delay = 4000;
   if (!isLeader())
