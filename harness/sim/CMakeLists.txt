@@ -7,6 +7,7 @@ hilt_add_library(HiltSim
   SOURCES
     Diagnosis.cpp
     GlobalMemory.cpp
+    HugePages.cpp
     Instance.cpp
     Mesh.cpp
     Model.cpp

@@ -1,6 +1,7 @@
 #include "harness/sim/Mesh.h"
 
 #include "compiler/Target/Flit.h"
+#include "harness/sim/HugePages.h"
 #include "harness/sim/Team.h"
 
 #include "llvm/Support/Endian.h"
@@ -93,6 +94,7 @@ public:
         // Verilator has a random generator for each thread.
         team(model.getTable().hasHiddenState ? 1 : setup.threads) {
     tiles.reserve(shape.getNumTiles());
+    const HugePages pages(shape.getNumTiles() * model.getTable().instanceBytes);
     for (unsigned index = 0; index < shape.getNumTiles(); ++index) {
       const auto [x, y] = TilePosition::get(index, shape);
       tiles.push_back({Instance(model, llvm::formatv("tile_{0}_{1}", x, y),

@@ -18,11 +18,10 @@ constexpr std::array VerilatorFlags{
     "-Wno-fatal", "-Wno-lint", "-Wno-style",
     // State that reset leaves alone starts as ModelShim chooses.
     "--x-initial", "unique", "--x-assign", "fast",
-    // Measured: wide values are copied faster in loops than word by word; the
-    // dataflow optimiser hoists logic from under its enable; and the C++
-    // compiler is slow on long functions.
+    // Measured: wide values are copied faster in loops than word by word, and
+    // the dataflow optimiser hoists logic from under its enable.
     "--expand-limit", "4", "-fno-dfg", "--inline-mult", "-1", "--output-split",
-    "20000", "--output-split-cfuncs", "3000"};
+    "20000"};
 
 constexpr std::array WavesFlags{
     "--trace-fst",       "--trace-structs", "--no-trace-params",
@@ -115,6 +114,10 @@ Expected<Recipe> Recipe::create(const Config &config, ModelKind kind,
       return error;
 
   append_range(recipe.flags, VerilatorFlags);
+  // Whole functions run faster, but those of a mesh take too long to compile.
+  append_values(recipe.flags, "--output-split-cfuncs",
+                kind == ModelKind::Exact || extra == ModelExtra::Waves ? "3000"
+                                                                       : "0");
   if (extra == ModelExtra::Waves)
     append_range(recipe.flags, WavesFlags);
   append_values(recipe.flags, "--top-module",

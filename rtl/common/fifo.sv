@@ -48,16 +48,13 @@ module fifo #(
       end
       if (state_d.valid && (pop_i || !state_q.valid)) head_o <= entries[state_d.head];
       state_q <= state_d;
+
+      NoPushWhenFull: assert (!rst_ni || !push_i || !full_o) else $error("push into a full queue");
+      NoPopWhenEmpty: assert (!rst_ni || !pop_i || valid_o) else $error("pop from an empty queue");
     end
     if (!rst_ni) state_q <= '0;
   end
 
   assign full_o  = state_q.full;
   assign valid_o = state_q.valid;
-
-  NoPushWhenFull: assert property (@(posedge clk_i) disable iff (!rst_ni) push_i |-> !full_o)
-    else $error("push into a full queue");
-
-  NoPopWhenEmpty: assert property (@(posedge clk_i) disable iff (!rst_ni) pop_i |-> valid_o)
-    else $error("pop from an empty queue");
 endmodule

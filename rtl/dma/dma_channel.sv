@@ -110,12 +110,11 @@ module dma_channel
       end
       outstanding_q <= outstanding_q + expected - 16'(answer_i);
       credits_q     <= credits_q + (credit_i ? credit_bytes_i : '0) - spent;
+
+      AnswerWasExpected: assert (!answer_i || awaits_o)
+        else $error("an answer reached a channel that expected none");
     end
   end
 
   assign awaits_o = outstanding_q != '0;
-
-  AnswerWasExpected: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    answer_i |-> outstanding_q != '0)
-    else $error("an answer reached a channel that expected none");
 endmodule

@@ -108,17 +108,17 @@ module fpu
       end
 
       control_q <= next_control(control_q, valid_i, op_i, format_i);
+
+      if (rst_ni && valid_i) begin
+        IssuedOnlyWhenReady: assert (ready_o)
+          else $error("operation issued during a divide or square root");
+        OperationIsKnown: assert (op_i <= FpConvert && round_i <= RoundNearestMax)
+          else $error("reserved operation or rounding mode");
+      end
     end
     if (!rst_ni) control_q <= Empty;
   end
 
   assign ready_o = control_q.ready;
   assign valid_o = control_q.valid[FpuLatency-1];
-
-  IssuedOnlyWhenReady: assert property (@(posedge clk_i) disable iff (!rst_ni) valid_i |-> ready_o)
-    else $error("operation issued during a divide or square root");
-
-  OperationIsKnown: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    valid_i |-> op_i <= FpConvert && round_i <= RoundNearestMax)
-    else $error("reserved operation or rounding mode");
 endmodule

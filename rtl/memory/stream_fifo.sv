@@ -67,12 +67,11 @@ module stream_fifo
         budget_q.bytes <= budget_q.bytes - credit_o.bytes;
         budget_q.valid <= budget_q.bytes != credit_o.bytes;
       end
+
+      NoOverflow: assert (32'(push_bytes_i) <= state_o.room && 32'(pop_bytes_i) <= state_o.level)
+        else $error("a stream was pushed past its capacity or popped past its level");
     end
   end
 
   assign active_o = popping_q || credit_o.valid;
-
-  NoOverflow: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    32'(push_bytes_i) <= state_o.room && 32'(pop_bytes_i) <= state_o.level)
-    else $error("a stream was pushed past its capacity or popped past its level");
 endmodule

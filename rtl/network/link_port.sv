@@ -63,7 +63,11 @@ module link_port
 
   always_ff @(posedge clk_i) begin
     control_o <= '{valid: send_i, credit: take_i, default: '0};
-    if (send_i != '0) flit_o <= send_flit_i;
+    if (send_i != '0) begin
+      flit_o <= send_flit_i;
+      SendsAgainstCredit: assert (!rst_ni || ($onehot(send_i) && (send_i & ~can_send_o) == '0))
+        else $error("a flit was sent without credit, or two at once");
+    end
     if (send_i != control_i.credit) begin
       for (int c = 0; c < NumChannels; c++) begin
         credits_q[c] <= credits_q[c] + count_t'(control_i.credit[c]) - count_t'(send_i[c]);
@@ -83,8 +87,4 @@ module link_port
 
   logic unused_reserved;
   assign unused_reserved = ^control_i.reserved;
-
-  SendsAgainstCredit: assert property (@(posedge clk_i) disable iff (!rst_ni)
-    $onehot0(send_i) && (send_i & ~can_send_o) == '0)
-    else $error("a flit was sent without credit, or two at once");
 endmodule

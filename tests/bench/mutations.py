@@ -31,7 +31,7 @@ NO_LOGIC = re.compile(
     r"^\s*(input|output|parameter|localparam|typedef|import|module|package)\b"
     r"|unused_|genvar|: gen_|^\s*logic\s+\[[^=]*$"
 )
-ASSERTION = re.compile(r"\w+: assert property.*?;", re.DOTALL)
+ASSERTION = re.compile(r"\w+: assert .*?;", re.DOTALL)
 
 
 @dataclass(frozen=True)
