@@ -30,5 +30,4 @@ hilt_add_library(HiltDriver MLIR
     HiltCodeGen
     HiltKernel
     HiltTarget)
-set_source_files_properties(DeviceSource.cpp
-  PROPERTIES COMPILE_DEFINITIONS "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")
+target_compile_definitions(HiltDriver PRIVATE "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")

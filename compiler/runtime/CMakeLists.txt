@@ -59,6 +59,6 @@ target_compile_options(HiltRuntimeOnHost PRIVATE -ffp-contract=off)
 
 # Never built. It puts the other sources in the compilation database, or clang-tidy would borrow
 # the flags of a file with a similar name.
-file(GLOB_RECURSE checks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/checks.cpp)
+file(GLOB_RECURSE checks CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.cpp)
 add_library(HiltRuntimeFlags OBJECT EXCLUDE_FROM_ALL ${device_sources} ${checks})
 target_compile_options(HiltRuntimeFlags PRIVATE ${core_flags})

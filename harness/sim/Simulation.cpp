@@ -93,7 +93,10 @@ public:
                       !options.watch.isOn()) {
     if (options.checkWrite)
       memory.setObserver([this](const GlobalWrite &write) {
-        if (!objection && (objection = this->options.checkWrite(write)))
+        if (objection)
+          return;
+        objection = this->options.checkWrite(write);
+        if (objection)
           *objection += locateSender(write);
       });
   }

@@ -10,7 +10,7 @@ namespace hilt {
 /// A tile is a process, each of its units a thread, and a cycle a microsecond.
 class Timeline {
 public:
-  Timeline(Mesh &mesh, llvm::ArrayRef<unsigned> tiles, llvm::raw_ostream &os);
+  Timeline(Mesh &mesh, llvm::ArrayRef<unsigned> numbers, llvm::raw_ostream &os);
 
   /// Before the edge that ends `cycle`.
   void sample(uint64_t cycle);

@@ -52,7 +52,7 @@ def run_in_turn(bench: Bench, workloads: dict[str, tuple[str, ...]]) -> dict[str
 
 
 def measure_meshes(bench: Bench) -> None:
-    """Each tile has the same block and each row the same bandwidth. Small meshes take more steps."""
+    """Each tile has the same block, and each row the same bandwidth."""
 
     def on_mesh(side: int, steps: int, *options: str) -> tuple[str, ...]:
         kernel = make_stencil(STAR7, (4 * side, 4 * side, 32), steps)

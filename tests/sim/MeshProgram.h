@@ -60,7 +60,7 @@ public:
   Tile &at(uint32_t x, uint32_t y) { return tiles[{x, y}]; }
 
   SimulationResult run(const Config &config, std::vector<uint8_t> &globalMemory,
-                       SimulationOptions options = {
+                       const SimulationOptions &options = {
                            .maxCycles = 1'000'000}) const {
     std::vector<uint32_t> code = link();
     TileSegment text{

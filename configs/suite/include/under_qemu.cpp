@@ -1,4 +1,4 @@
-// For QEMU: prints the signatures of configs/suite whose hashes are wrong, each
+// For QEMU: prints the signatures whose hashes are wrong, each
 // with its line and its right hash, and exits with their number.
 #include "configs/suite/units/core/Instructions.h"
 #include "configs/suite/units/fpu/Instructions.h"
