@@ -1,8 +1,8 @@
 #include "harness/CheckProgram.h"
 
+#include "compiler/CodeGen/DeviceSource.h"
+#include "compiler/CodeGen/Executable.h"
 #include "compiler/CodeGen/Linker.h"
-#include "compiler/Driver/DeviceSource.h"
-#include "compiler/Driver/Executable.h"
 #include "compiler/Target/RegisterMap.h"
 #include "compiler/runtime/CheckProtocol.h"
 #include "compiler/runtime/HaltCode.h"

@@ -1,7 +1,7 @@
 #include "harness/Runner.h"
 
+#include "compiler/CodeGen/Executable.h"
 #include "compiler/Driver/Compiler.h"
-#include "compiler/Driver/Executable.h"
 #include "compiler/Driver/Formats.h"
 #include "harness/LastWriters.h"
 #include "harness/OutputFolder.h"

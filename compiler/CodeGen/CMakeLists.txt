@@ -1,5 +1,5 @@
 hilt_add_library(HiltCodeGen
-  SOURCES Backend.cpp Linker.cpp SharedCode.cpp StackSize.cpp
+  SOURCES Backend.cpp DeviceSource.cpp Executable.cpp Linker.cpp SharedCode.cpp StackSize.cpp
   LINK HiltSupport HiltTarget lldELF lldCommon)
 
 set(runtime_archive ${PROJECT_BINARY_DIR}/compiler/runtime/runtime.a)
@@ -7,3 +7,5 @@ add_dependencies(HiltCodeGen hilt_runtime)
 set_source_files_properties(Linker.cpp PROPERTIES
   COMPILE_DEFINITIONS HILT_RUNTIME_ARCHIVE="${runtime_archive}"
   OBJECT_DEPENDS ${runtime_archive})
+set_source_files_properties(DeviceSource.cpp
+  PROPERTIES COMPILE_DEFINITIONS "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")

@@ -20,8 +20,6 @@ hilt_add_library(HiltKernel MLIR
 hilt_add_library(HiltDriver MLIR
   SOURCES
     Compiler.cpp
-    DeviceSource.cpp
-    Executable.cpp
     Formats.cpp
     Pipeline.cpp
     Program.cpp
@@ -30,4 +28,3 @@ hilt_add_library(HiltDriver MLIR
     HiltCodeGen
     HiltKernel
     HiltTarget)
-target_compile_definitions(HiltDriver PRIVATE "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")

@@ -29,7 +29,7 @@ constexpr uint32_t Turns = 1000;
     asm volatile("1: " code "; addi %0, %0, -1; bnez %0, 1b"                   \
                  : "+r"(left)                                                  \
                  : "r"(buffer(0))                                              \
-                 : "t0", "ft0", "ft1", "ft2");                                 \
+                 : "t0", "ft0", "ft1", "ft2", "f31");                          \
   }
 
 constexpr void (*Loops[])() = {
@@ -40,6 +40,10 @@ constexpr void (*Loops[])() = {
     TIME(4, "fadd.s ft0, ft2, ft2; fmul.s ft1, ft2, ft2; nop; nop"),
     TIME(5, "fmadd.d ft0, ft1, ft1, ft1; fmv.d ft2, ft0"),
     TIME(14, "fdiv.s ft0, ft1, ft1; fmv.s ft2, ft0"),
+    // Integer instructions go on beside a division, whatever register it is
+    // for.
+    TIME(11, "fdiv.s f31, ft1, ft1; .rept 3; add t0, t0, t0; addi t0, t0, 1; "
+             "lui t0, 1; .endr; sw t0, 0(%1)"),
     TIME(24, "fsqrt.d ft0, ft1; fmv.d ft2, ft0"),
 };
 

@@ -1,4 +1,4 @@
-#include "compiler/Driver/DeviceSource.h"
+#include "compiler/CodeGen/DeviceSource.h"
 
 #include "compiler/Support/Tools.h"
 

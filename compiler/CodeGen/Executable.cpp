@@ -1,4 +1,4 @@
-#include "compiler/Driver/Executable.h"
+#include "compiler/CodeGen/Executable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
