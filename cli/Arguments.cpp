@@ -163,6 +163,13 @@ void addPathOption(CLI::App &command, const std::string &name,
   addOption(command, name, typeName, help, parseText(path));
 }
 
+void addExactFlag(CLI::App &command, std::optional<bool> &exact) {
+  // CLI11 would set a variable of its own to false even without the flag.
+  command.add_flag_function(
+      "--exact", [&exact](int64_t count) { exact = count > 0; },
+      "Simulate the flat mesh, elaborated at these very sizes");
+}
+
 void addJobsOption(CLI::App &command, unsigned &numWorkers) {
   numWorkers =
       std::min(llvm::hardware_concurrency().compute_thread_count(), MaxWorkers);
@@ -278,8 +285,7 @@ void RunArguments::addTo(CLI::App &command) {
   addOption(command, "--out", "DIR",
             "Write out_<i>.npy and result_<i>.npy below this folder",
             parseText(options.outputFolder));
-  command.add_flag("--exact", choices.exact,
-                   "Simulate the flat mesh, elaborated at these very sizes");
+  addExactFlag(command, choices.exact);
   addOption(command, "--stall-seed", "N",
             "Inject random stalls and randomise the initial state",
             parseCount(choices.stallSeed));

@@ -23,6 +23,7 @@ void addPathOption(CLI::App &command, const std::string &name,
                    const std::string &typeName, const std::string &help,
                    std::string &path);
 
+void addExactFlag(CLI::App &command, std::optional<bool> &exact);
 /// -j, whose default it sets.
 void addJobsOption(CLI::App &command, unsigned &numWorkers);
 /// -j and --time-limit.

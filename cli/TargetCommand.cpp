@@ -142,7 +142,7 @@ void addCheck(CLI::App &parent) {
                   "Also run the cases below this path; may be repeated")
       ->type_name("PATH")
       ->allow_extra_args(false);
-  command.add_flag("--exact", arguments->exact, "Check the flat mesh");
+  addExactFlag(command, arguments->exact);
   addBatchOptions(command, arguments->batch);
   command.add_flag("--json", arguments->json, "Print one JSON object");
   command.footer("Example:\n  hilt target check mine/mine.toml");
@@ -186,8 +186,7 @@ void addProfile(CLI::App &parent) {
       "profile", "Rebuild a target's model, optimised for runs like this one");
   addKernelPath(command, arguments->path);
   arguments->KernelArguments::addTo(command);
-  command.add_flag("--exact", arguments->choices.exact,
-                   "The flat mesh's model");
+  addExactFlag(command, arguments->choices.exact);
   command.footer("Example:\n  hilt target profile configs/kernels/heat3d.mlir");
   setAction(command, [arguments] { return profileTarget(*arguments); });
 }

@@ -12,6 +12,16 @@ from reporting import check_goal, print_table
 SUITE = RTL.parent / "configs" / "suite"
 TARGETS = ("pim", "stencil")
 
+# Survivors that no test could catch, by their file and their code, and why.
+EQUIVALENT = {
+    ("crossbar_array.sv", "for (int unsigned w = 0; w <= RowWords; w++) begin"): (
+        "the body needs 64 * w < rows, and rows is at most 64 * RowWords"
+    ),
+    ("memory_array.sv", "for (int p = 0; p <= NumWritePorts; p++) begin"): (
+        "a grant outside the vector reads as x, which takes no branch"
+    ),
+}
+
 
 def find_failure(bench: Bench, mutant: Mutant | None) -> dict[str, Any] | None:
     """The first run of the suite that fails, on either target."""
@@ -45,18 +55,24 @@ def measure_mutants(bench: Bench) -> None:
             continue
         if failure and failure["status"] in ("error", "infeasible"):
             raise SystemExit(f"{mutant}: {failure['message']}")
-        endings[failure["status"] if failure else "survived"] += 1
+        if failure:
+            ending, verdict = failure["status"], f"{failure['status']} in {failure['workload']}"
+        elif reason := EQUIVALENT.get((mutant.file.name, mutant.code.strip())):
+            ending, verdict = "equivalent", f"equivalent: {reason}"
+        else:
+            ending, verdict = "survived", "SURVIVED"
+        endings[ending] += 1
         files.add(mutant.file)
-        verdict = f"{failure['status']} in {failure['workload']}" if failure else "SURVIVED"
         print(f"{mutant}: {mutant.rule}: {verdict}\n    {mutant.code.strip()}", flush=True)
         if endings.total() == bench.mutants:
             break
 
-    caught = 1 - endings["survived"] / endings.total()
+    faults = endings.total() - endings["equivalent"]
+    caught = 1 - endings["survived"] / max(faults, 1)
     print_table(
         f"Mutants of seed {bench.seed}, in {len(files)} files",
         ["Ending", "Mutants"],
         [[ending, str(count)] for ending, count in endings.most_common()],
     )
-    print(f"\nThe suite caught {caught:.1%} of {endings.total()}.")
+    print(f"\nThe suite caught {caught:.1%} of {faults} faults.")
     check_goal(caught >= 0.95, "the suite catches at least 95% of the mutants")

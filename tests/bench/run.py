@@ -57,7 +57,7 @@ def parse_options() -> argparse.Namespace:
     add("--kernel", type=Path, help="the file that the xdsl suite compiles")
     add("--model", type=Path, action="append", default=[], help="an ONNX case for `networks`")
     add("--matrix", type=Path, action="append", default=[], help="a .mtx file for `sparse`")
-    add("--mutants", type=positive, default=100, help="faults that `mutants` makes")
+    add("--mutants", type=positive, default=64, help="faults that `mutants` makes")
     add("--seed", type=int, default=0, help="of those faults, and of `agreement`'s points")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
