@@ -237,6 +237,20 @@ HILT_CHECK(globalLoads) {
     buffers[0][0] = memoryAt<uint8_t>(getAddress(global));
 }
 
+/// Only a tile that sleeps is known at once to be stuck.
+HILT_CHECK(sleepsAfterWork) {
+  if (!isLeader())
+    return;
+  expectAbout(0);
+  expectDeadlock("");
+  open({.stream = 0}, 8, 8);
+  copy(getAddress(global), stream(0), 8);
+  addWords(words(stream(0)), scalar(1), buffer(0), 2).start();
+  if (getStrap(StrapCrossbars) != 0)
+    CrossbarJob{{.programming = 1, .columns = 8}, 8, buffer(1)}.start();
+  wait(1, 1);
+}
+
 HILT_CHECK(eventWait) {
   constexpr uint32_t Points = 8000;
   if (!isLeader())
