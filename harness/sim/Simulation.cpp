@@ -8,6 +8,7 @@
 #include "harness/sim/Timeline.h"
 #include "harness/sim/WaitChain.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Threading.h"
 
@@ -71,6 +72,20 @@ unsigned chooseThreads(MeshShape shape) {
   constexpr unsigned TilesPerThread = 24;
   return std::clamp(shape.getNumTiles() / TilesPerThread, 1U,
                     heavyweight_hardware_concurrency().compute_thread_count());
+}
+
+/// Verilator's writer deletes whatever has the file's name, be it a link or a
+/// device, and would not say that it cannot write. Returns the name to give it.
+Expected<std::string> prepareWavesFile(StringRef path) {
+  if (sys::fs::exists(path) && !sys::fs::is_regular_file(path))
+    return fail(Status::Invalid, "cannot write {0}: waves need a regular file",
+                path);
+  if (Error error = writeFile(path, [](raw_ostream &) {}))
+    return error;
+  SmallString<128> real;
+  if (std::error_code code = sys::fs::real_path(path, real))
+    return fail(Status::Invalid, "cannot write {0}: {1}", path, code.message());
+  return std::string(real);
 }
 
 SmallVector<Link> getMemoryLinks(Mesh &mesh) {
@@ -170,11 +185,10 @@ void Run::runToEnd() {
 Error Run::execute(ArrayRef<unsigned> watched) {
   const Watch &watch = options.watch;
   if (!watch.wavesFile.empty()) {
-    // Verilator would not say that it cannot write the file.
-    if (Error error =
-            writeFile(watch.wavesFile, [](raw_ostream &os) { os << '\0'; }))
-      return error;
-    waves = mesh->openWaves(watch.wavesFile, watched);
+    Expected<std::string> path = prepareWavesFile(watch.wavesFile);
+    if (!path)
+      return path.takeError();
+    waves = mesh->openWaves(*path, watched);
   }
   if (watch.traceFile.empty()) {
     runToEnd();
