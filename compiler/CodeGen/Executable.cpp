@@ -4,6 +4,7 @@
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -32,7 +33,8 @@ static std::string findPlace(const Program &program, DWARFContext &dwarf,
     if (frame.Line == 0 || StringRef(frame.FileName).ends_with(".h"))
       continue;
     if (program.places.empty())
-      return formatv("{0}:{1}", frame.FileName, frame.Line);
+      return formatv("{0}:{1}", sys::path::filename(frame.FileName),
+                     frame.Line);
     if (frame.Line <= program.places.size())
       return program.places[frame.Line - 1];
   }

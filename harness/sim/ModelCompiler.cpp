@@ -160,6 +160,9 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
 
   std::vector<std::string> hotFlags{
       "-O2", formatv("-DHILT_HIDDEN_STATE={0}", int{hasHiddenState(folder)})};
+  // For the shim's addToWaves().
+  if (waves)
+    hotFlags.emplace_back("-fno-access-control");
   if (profiling)
     append_values(hotFlags, "-fprofile-generate", "-DHILT_PROFILING=1");
   if (!profile.empty()) {
