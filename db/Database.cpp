@@ -8,78 +8,57 @@ namespace hilt::db {
 namespace {
 
 constexpr llvm::StringLiteral SelectResumable = R"sql(
-  SELECT id FROM sweep
+  SELECT id, uid FROM sweep
   WHERE id = (SELECT max(id) FROM sweep WHERE file = ?1)
     AND fingerprint = ?2 AND finished_at IS NULL)sql";
 
 constexpr llvm::StringLiteral InsertSweep = R"sql(
-  INSERT INTO sweep (name, file, definition, fingerprint, strategy,
+  INSERT INTO sweep (name, file, definition, fingerprint, strategy, goals,
                      started_at, after_trial)
-  VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM trial))
-  RETURNING id)sql";
+  VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(id), 0) FROM trial))
+  RETURNING id, uid)sql";
 
 constexpr llvm::StringLiteral SelectTotals = R"sql(
-  SELECT status, count(*), count(reused_from), sum(model_built != 0)
+  SELECT status, count(*), count(reused_from),
+         sum(derived_from IS NOT NULL AND reused_from IS NULL),
+         sum(model_built != 0)
   FROM trial WHERE sweep = ?1 GROUP BY status)sql";
 
-/// Prefers the trial that is in the slot itself.
-constexpr llvm::StringLiteral SelectReusable = R"sql(
-  SELECT id, status FROM trial WHERE key = ?1 AND status != 'error'
-  ORDER BY sweep = ?2 AND workload = ?3 DESC LIMIT 1)sql";
+constexpr llvm::StringLiteral WhereReusable = R"sql(
+  WHERE trial.id = (
+    SELECT id FROM trial WHERE key = ?1 AND status != 'error'
+    ORDER BY sweep = ?2 AND workload = ?3 DESC, id DESC LIMIT 1))sql";
 
-/// Copies trial ?1 into a slot, unless that is full.
-constexpr llvm::StringLiteral CopyTrial = R"sql(
-  INSERT INTO trial (sweep, key, workload, target, status, cycles,
-    bound_cycles, provenance, reused_from, model_built, started_at,
-    finished_at, settings, params, counters, seconds, message, metrics,
-    data_sets)
-  SELECT ?2, key, ?3, target, status, cycles, bound_cycles, provenance,
-    coalesce(reused_from, id), 0, ?4, ?4, ?5, params, counters, NULL,
-    message, metrics, data_sets
-  FROM trial WHERE id = ?1 AND NOT EXISTS (
-    SELECT 1 FROM trial WHERE key = ?6 AND sweep = ?2 AND workload = ?3))sql";
+constexpr llvm::StringLiteral WhereTwin = R"sql(
+  WHERE trial.id = coalesce(
+    (SELECT min(id) FROM trial WHERE run_key = ?1),
+    (SELECT min(id) FROM trial WHERE fifo_key = ?2 AND NOT EXISTS (
+       SELECT 1 FROM json_each(fifo_sizes) AS size
+       WHERE size.value > ?3 ->> size.key))))sql";
+
+constexpr llvm::StringLiteral WhereEarlier = R"sql(
+  WHERE trial.id IN (
+    SELECT id FROM trial WHERE workload = ?2 AND sweep < ?1 AND status = 'pass'
+    ORDER BY sweep DESC, cycles LIMIT ?3)
+  ORDER BY sweep DESC, cycles)sql";
+
+/// A run that proves wrong is wrong in every trial that it stands for, and no
+/// more are to be derived from it.
+constexpr llvm::StringLiteral RefuteRun = R"sql(
+  WITH refuted AS (
+    SELECT sweep, coalesce(derived_from, reused_from, id) AS run
+    FROM trial WHERE id = ?1)
+  UPDATE trial SET status = ?2, message = ?3, confirmation = ?4,
+    run_key = NULL, fifo_key = NULL
+  WHERE sweep = (SELECT sweep FROM refuted)
+    AND coalesce(derived_from, reused_from, id) = (SELECT run FROM refuted)
+    AND (id = ?1 OR hardware = (SELECT hardware FROM trial WHERE id = ?1)))sql";
 
 constexpr llvm::StringLiteral DeleteError = R"sql(
   DELETE FROM trial
   WHERE key = ?1 AND sweep = ?2 AND workload = ?3 AND status = 'error')sql";
 
-/// The update changes nothing, but makes an existing row return its id.
-constexpr llvm::StringLiteral InsertProvenance = R"sql(
-  INSERT INTO provenance (kernel_hash, inputs_hash, details)
-  VALUES (?1, ?2, ?3)
-  ON CONFLICT DO UPDATE SET details = details RETURNING id)sql";
-
-constexpr llvm::StringLiteral InsertTrial = R"sql(
-  INSERT INTO trial (sweep, key, workload, target, status, cycles,
-    bound_cycles, provenance, model_built, started_at, finished_at, settings,
-    params, counters, seconds, message, metrics, data_sets)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-  ON CONFLICT DO NOTHING)sql";
-
 using Clock = std::chrono::system_clock;
-
-/// ISO 8601 in UTC, which sorts as text and which SQLite's date functions read.
-std::string toText(Clock::time_point time) {
-  auto day = std::chrono::floor<std::chrono::days>(time);
-  std::chrono::year_month_day date(day);
-  std::chrono::hh_mm_ss clock(
-      std::chrono::floor<std::chrono::milliseconds>(time - day));
-  return llvm::formatv("{0}-{1,0+2}-{2,0+2}T{3,0+2}:{4,0+2}:{5,0+2}.{6,0+3}Z",
-                       int{date.year()}, unsigned{date.month()},
-                       unsigned{date.day()}, clock.hours().count(),
-                       clock.minutes().count(), clock.seconds().count(),
-                       clock.subseconds().count());
-}
-
-/// Keys are sorted, so equal objects give equal text.
-std::string toText(const llvm::json::Object &object) {
-  return llvm::formatv("{0}", llvm::json::Value(llvm::json::Object(object)));
-}
-
-Status toStatus(const Value &value) {
-  const auto *text = std::get_if<std::string>(&value);
-  return parseStatus(text ? *text : "").value_or(Status::Error);
-}
 
 struct CheckedFile {
   Connection connection;
@@ -134,19 +113,21 @@ llvm::Expected<Database> Database::openToRead(llvm::StringRef path) {
 llvm::Expected<OpenedSweep> Database::openSweep(const SweepRecord &sweep) {
   OpenedSweep opened{};
   llvm::Error error = connection.transact([&]() -> llvm::Error {
-    auto id = connection.queryInteger(SelectResumable,
-                                      {sweep.file, sweep.fingerprint});
-    if (!id)
-      return id.takeError();
-    opened.resumed = id->has_value();
+    auto rows =
+        connection.query(SelectResumable, {sweep.file, sweep.fingerprint});
+    if (!rows)
+      return rows.takeError();
+    opened.resumed = !rows->empty();
     if (!opened.resumed)
-      id = connection.queryInteger(InsertSweep,
-                                   {sweep.name, sweep.file, sweep.definition,
-                                    sweep.fingerprint, sweep.strategy,
-                                    toText(Clock::now())});
-    if (!id)
-      return id.takeError();
-    opened.id = id->value_or(0);
+      rows = connection.query(InsertSweep,
+                              {sweep.name, sweep.file, sweep.definition,
+                               sweep.fingerprint, sweep.strategy,
+                               llvm::formatv("{0}", toJSON(sweep.goals)).str(),
+                               toText(Clock::now())});
+    if (!rows)
+      return rows.takeError();
+    opened.id = std::get<int64_t>(rows->front()[0]);
+    opened.uid = std::get<std::string>(rows->front()[1]);
     return llvm::Error::success();
   });
   if (error)
@@ -168,67 +149,116 @@ llvm::Expected<SweepTotals> Database::getTotals(SweepId sweep) {
   for (const std::vector<Value> &row : *rows) {
     totals.trials[toStatus(row[0])] += std::get<int64_t>(row[1]);
     totals.reused += std::get<int64_t>(row[2]);
-    totals.modelBuilds += std::get<int64_t>(row[3]);
+    totals.derived += std::get<int64_t>(row[3]);
+    totals.modelBuilds += std::get<int64_t>(row[4]);
   }
   return totals;
 }
 
-llvm::Expected<std::optional<Status>>
-Database::reuseTrial(const TrialSlot &slot,
-                     const llvm::json::Object &settings) {
-  llvm::Expected<Connection::Rows> found =
-      connection.query(SelectReusable, {slot.key, slot.sweep, slot.workload});
+llvm::Expected<std::optional<StoredTrial>>
+Database::selectTrial(llvm::StringRef clauses,
+                      llvm::ArrayRef<Value> arguments) {
+  std::optional<StoredTrial> found;
+  if (llvm::Error error =
+          visitTrials(connection, clauses, arguments,
+                      [&](StoredTrial trial) { found = std::move(trial); }))
+    return error;
+  return found;
+}
+
+llvm::Expected<std::optional<StoredTrial>>
+Database::findTrial(const TrialSlot &slot) {
+  return selectTrial(WhereReusable, {slot.key, slot.sweep, slot.workload});
+}
+
+llvm::Expected<StoredTrial> Database::getTrial(TrialId id) {
+  auto found = selectTrial("WHERE trial.id = ?1", {id});
   if (!found)
     return found.takeError();
-  if (found->empty())
+  if (!*found)
+    return fail(Status::Invalid, "{0}: no trial {1}", connection.getPath(), id);
+  return std::move(**found);
+}
+
+llvm::Expected<std::optional<Status>>
+Database::reuseTrial(const TrialSlot &slot, const llvm::json::Object &settings,
+                     llvm::function_ref<void(TrialRecord &)> amend) {
+  auto found = findTrial(slot);
+  if (!found)
+    return found.takeError();
+  if (!*found)
     return std::nullopt;
 
-  llvm::Error error = connection.transact([&]() -> llvm::Error {
-    if (llvm::Error error = removeError(slot))
+  auto &[id, sweep, key, trial] = **found;
+  const bool isInSlot = sweep == slot.sweep && trial.workload == slot.workload;
+  trial.workload = slot.workload;
+  trial.settings = settings;
+  trial.reusedFrom = trial.reusedFrom.value_or(id);
+  trial.modelBuilt = false;
+  trial.startedAt = Clock::now();
+  trial.runKey.clear();
+  trial.fifoKey.clear();
+  if (amend)
+    amend(trial);
+  if (!isInSlot)
+    if (llvm::Error error = addTrial(slot, trial))
       return error;
-    return connection.execute(CopyTrial, {found->front()[0], slot.sweep,
-                                          slot.workload, toText(Clock::now()),
-                                          toText(settings), slot.key});
-  });
-  if (error)
-    return error;
-  return toStatus(found->front()[1]);
+  return trial.status;
+}
+
+llvm::Expected<std::optional<StoredTrial>>
+Database::findTwin(const std::string &runKey, const std::string &fifoKey,
+                   llvm::ArrayRef<int64_t> fifoSizes) {
+  const llvm::json::Value sizes = llvm::json::Array(fifoSizes);
+  return selectTrial(WhereTwin,
+                     {runKey, fifoKey, llvm::formatv("{0}", sizes).str()});
+}
+
+llvm::Error Database::visitSweep(SweepId sweep, const std::string &workload,
+                                 llvm::function_ref<void(StoredTrial)> visit) {
+  return visitTrials(connection,
+                     "WHERE sweep = ?1 AND workload = ?2 ORDER BY trial.id",
+                     {sweep, workload}, visit);
+}
+
+llvm::Error
+Database::visitEarlier(SweepId sweep, const std::string &workload,
+                       int64_t count,
+                       llvm::function_ref<void(StoredTrial)> visit) {
+  return visitTrials(connection, WhereEarlier, {sweep, workload, count}, visit);
 }
 
 llvm::Error Database::addTrial(const TrialSlot &slot,
                                const TrialRecord &trial) {
   return connection.transact([&]() -> llvm::Error {
-    if (llvm::Error error = removeError(slot))
+    if (llvm::Error error = connection.execute(
+            DeleteError, {slot.key, slot.sweep, slot.workload}))
       return error;
-    return insertTrial(slot.sweep, slot.key, trial);
+    return insertTrial(connection, slot.sweep, slot.key, trial);
   });
 }
 
 llvm::Error Database::addRun(const TrialRecord &trial) {
   return connection.transact(
-      [&] { return insertTrial(Null(), Null(), trial); });
+      [&] { return insertTrial(connection, std::nullopt, "", trial); });
 }
 
-llvm::Error Database::removeError(const TrialSlot &slot) {
-  return connection.execute(DeleteError, {slot.key, slot.sweep, slot.workload});
-}
-
-llvm::Error Database::insertTrial(Value sweep, Value key,
-                                  const TrialRecord &trial) {
-  auto provenance = connection.queryInteger(
-      InsertProvenance,
-      {trial.kernelHash, trial.inputsHash, toText(trial.provenance)});
-  if (!provenance)
-    return provenance.takeError();
+llvm::Error Database::confirmTrial(TrialId id,
+                                   const llvm::json::Object &confirmation,
+                                   Status status, const std::string &message) {
+  if (status == Status::Pass)
+    return connection.execute(
+        "UPDATE trial SET confirmation = ?2 WHERE id = ?1",
+        {id, toText(confirmation)});
   return connection.execute(
-      InsertTrial,
-      {std::move(sweep), std::move(key), trial.workload, trial.target,
-       toString(trial.status).str(), orNull(trial.cycles),
-       orNull(trial.boundCycles), orNull(*provenance),
-       int64_t{trial.modelBuilt}, toText(trial.startedAt), toText(Clock::now()),
-       toText(trial.settings), toText(trial.params), toText(trial.counters),
-       toText(trial.seconds), trial.message, toText(trial.metrics),
-       trial.dataSets});
+      RefuteRun, {id, toString(status).str(), message, toText(confirmation)});
+}
+
+llvm::Error Database::addRtl(const std::string &hash,
+                             const llvm::json::Object &files) {
+  return connection.execute(
+      "INSERT INTO rtl VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+      {hash, toText(files)});
 }
 
 } // namespace hilt::db

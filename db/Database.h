@@ -1,19 +1,13 @@
 // The record of sweeps and their trials.
 #pragma once
 
-#include "compiler/Support/Status.h"
-#include "db/Connection.h"
+#include "db/Trial.h"
 
-#include "llvm/Support/JSON.h"
-
-#include <chrono>
 #include <map>
 
 namespace hilt::db {
 
 constexpr llvm::StringLiteral DefaultPath = "hilt.db";
-
-using SweepId = int64_t;
 
 struct SweepRecord {
   std::string name;
@@ -23,11 +17,14 @@ struct SweepRecord {
   /// Equal for two sweeps that would run the same trials.
   std::string fingerprint;
   std::string strategy;
+  SweepGoals goals;
 };
 
 struct OpenedSweep {
   SweepId id;
   bool resumed;
+  /// Names it in any copy of the database.
+  std::string uid;
 };
 
 /// Where in a sweep a trial belongs. A slot holds at most one trial.
@@ -38,34 +35,10 @@ struct TrialSlot {
   std::string workload;
 };
 
-/// The columns of the view `trials` that say what was run and how it ended.
-struct TrialRecord {
-  std::string workload;
-  std::string target;
-  llvm::json::Object settings;
-  llvm::json::Object params;
-
-  Status status = Status::Pass;
-  std::string message;
-  std::optional<int64_t> cycles;
-  std::optional<int64_t> boundCycles;
-  llvm::json::Object counters;
-  llvm::json::Object metrics;
-  int64_t dataSets = 1;
-
-  llvm::json::Object seconds;
-  bool modelBuilt = false;
-  std::chrono::system_clock::time_point startedAt;
-
-  /// Only cycles for one kernel and one set of inputs are compared.
-  std::string kernelHash;
-  std::string inputsHash;
-  llvm::json::Object provenance;
-};
-
 struct SweepTotals {
   std::map<Status, int64_t> trials;
   int64_t reused = 0;
+  int64_t derived = 0;
   int64_t modelBuilds = 0;
 };
 
@@ -85,16 +58,46 @@ public:
   llvm::Error finishSweep(SweepId sweep);
   llvm::Expected<SweepTotals> getTotals(SweepId sweep);
 
-  /// Fills the slot from a stored trial with the same key, unless it is full
-  /// already, and gives the status of what it then holds. A trial that ended
-  /// in Status::Error says nothing of the design, and counts as absent.
+  /// The trial in the slot, or else the latest with the same key. One that
+  /// ended in Status::Error says nothing of the design, and counts as absent.
+  llvm::Expected<std::optional<StoredTrial>> findTrial(const TrialSlot &slot);
+  /// An id that the database lacks is Status::Invalid.
+  llvm::Expected<StoredTrial> getTrial(TrialId id);
+
+  /// Fills the slot with a copy of what findTrial() gives, unless it is full
+  /// already, and gives the status of what it then holds. `amend` may bring the
+  /// copy up to date, and sees the trial in either case.
   llvm::Expected<std::optional<Status>>
-  reuseTrial(const TrialSlot &slot, const llvm::json::Object &settings);
+  reuseTrial(const TrialSlot &slot, const llvm::json::Object &settings,
+             llvm::function_ref<void(TrialRecord &)> amend = nullptr);
+
+  /// The first trial with that TrialRecord::runKey, or else with that fifoKey
+  /// and with no FIFO larger than in `fifoSizes`.
+  llvm::Expected<std::optional<StoredTrial>>
+  findTwin(const std::string &runKey, const std::string &fifoKey,
+           llvm::ArrayRef<int64_t> fifoSizes);
+
+  /// The trials of a workload in a sweep, in their order.
+  llvm::Error visitSweep(SweepId sweep, const std::string &workload,
+                         llvm::function_ref<void(StoredTrial)> visit);
+  /// At most `count` of its passes in earlier sweeps: the latest sweep's first,
+  /// and of those the fastest first.
+  llvm::Error visitEarlier(SweepId sweep, const std::string &workload,
+                           int64_t count,
+                           llvm::function_ref<void(StoredTrial)> visit);
 
   /// Fills the slot, unless another process was first. Replaces an error.
   llvm::Error addTrial(const TrialSlot &slot, const TrialRecord &trial);
   /// Stores a trial that belongs to no sweep.
   llvm::Error addRun(const TrialRecord &trial);
+
+  /// Records how a winner stood up to its checks. Unless `status` is a pass, it
+  /// becomes the trial's, and that of its sweep's trials with the same run.
+  llvm::Error confirmTrial(TrialId id, const llvm::json::Object &confirmation,
+                           Status status, const std::string &message);
+
+  /// Notes which files, with which hashes, make up the RTL of `hash`.
+  llvm::Error addRtl(const std::string &hash, const llvm::json::Object &files);
 
   /// For the reports of this folder.
   Connection &getConnection() { return connection; }
@@ -103,8 +106,9 @@ private:
   explicit Database(Connection connection)
       : connection(std::move(connection)) {}
 
-  llvm::Error removeError(const TrialSlot &slot);
-  llvm::Error insertTrial(Value sweep, Value key, const TrialRecord &trial);
+  /// The first that visitTrials() gives.
+  llvm::Expected<std::optional<StoredTrial>>
+  selectTrial(llvm::StringRef clauses, llvm::ArrayRef<Value> arguments);
 
   Connection connection;
 };

@@ -91,9 +91,54 @@ SELECT id, sweep, workload, params, status, cycles, target, bound_cycles,
 FROM trial;
 )sql";
 
+constexpr llvm::StringLiteral Version3 = R"sql(
+ALTER TABLE sweep ADD COLUMN goals TEXT NOT NULL DEFAULT '{}';
+
+-- The files behind an `rtl_hash`: a JSON object of their names and hashes.
+CREATE TABLE rtl (
+  hash  TEXT PRIMARY KEY,
+  files TEXT NOT NULL
+);
+
+ALTER TABLE trial ADD COLUMN area REAL;
+ALTER TABLE trial ADD COLUMN energy REAL;
+ALTER TABLE trial ADD COLUMN costs TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE trial ADD COLUMN bottleneck TEXT;
+ALTER TABLE trial ADD COLUMN activity TEXT NOT NULL DEFAULT '{}';
+-- Equal for trials on the same target with the same hardware parameters.
+ALTER TABLE trial ADD COLUMN hardware TEXT;
+ALTER TABLE trial ADD COLUMN derived_from INTEGER REFERENCES trial;
+ALTER TABLE trial ADD COLUMN derivation TEXT;
+ALTER TABLE trial ADD COLUMN confirmation TEXT;
+
+-- What a trial that was simulated stands for; see harness/RunKey.h.
+ALTER TABLE trial ADD COLUMN run_key TEXT;
+ALTER TABLE trial ADD COLUMN fifo_key TEXT;
+ALTER TABLE trial ADD COLUMN fifo_sizes TEXT;
+CREATE INDEX trial_by_run ON trial (run_key) WHERE run_key IS NOT NULL;
+CREATE INDEX trial_by_fifos ON trial (fifo_key) WHERE fifo_key IS NOT NULL;
+
+DROP VIEW trials;
+CREATE VIEW trials AS
+SELECT id, sweep, workload, params, status, cycles, target, bound_cycles,
+       settings, counters, seconds, message, model_built, reused_from, key,
+       (SELECT details FROM provenance WHERE provenance.id = trial.provenance)
+         AS provenance,
+       started_at, finished_at, metrics, data_sets, area, energy,
+       metrics ->> 'relative_rms_error' AS error, costs, bottleneck, activity,
+       hardware, derived_from, derivation,
+       confirmation ->> 'confirmed' AS confirmed, confirmation
+FROM trial;
+
+DROP VIEW sweeps;
+CREATE VIEW sweeps AS
+SELECT id, name, file, strategy, started_at, finished_at, uid, definition, goals
+FROM sweep;
+)sql";
+
 /// Entry n turns format n into format n + 1. Users' databases depend on these:
 /// never edit one, but append another that only adds.
-constexpr std::array Migrations{Version1, Version2};
+constexpr std::array Migrations{Version1, Version2, Version3};
 
 } // namespace
 

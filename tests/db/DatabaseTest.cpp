@@ -123,7 +123,13 @@ TEST_F(DatabaseTest, MigratingFormat1KeepsEveryColumnAndTheUsersViews) {
             "CREATE TABLE before AS SELECT * FROM trials;"
             "CREATE VIEW mine AS SELECT max(cycles) FROM trials;");
   Database database = open();
-  EXPECT_EQ(ask(database, "SELECT * FROM trials ORDER BY id"),
+  const std::string columns = llvm::join(
+      llvm::split(ask(database, "SELECT name FROM pragma_table_info('before')"),
+                  ';'),
+      ", ");
+  EXPECT_EQ(ask(database, "SELECT " + columns +
+                              ", metrics, data_sets "
+                              "FROM trials ORDER BY id"),
             ask(database, "SELECT *, '{}', 1 FROM before ORDER BY id"));
   EXPECT_EQ(ask(database, "SELECT * FROM mine"), "900");
 }
