@@ -5,6 +5,7 @@ hilt_add_package_header(Flit.h network/flit_pkg.sv)
 hilt_add_library(HiltTarget
   SOURCES
     Config.cpp
+    CostReader.cpp
     Expression.cpp
     Parameter.cpp
     ParameterReader.cpp

@@ -53,6 +53,8 @@ public:
 
   /// `expression` must come from the target's parseExpression().
   llvm::Expected<int64_t> evaluate(const Expression &expression) const;
+  /// The value of a name for which the target has a findSource().
+  Expression::Value lookup(llvm::StringRef name) const;
 
   /// Every parameter under its dotted name.
   llvm::json::Object toJSON() const;
@@ -62,7 +64,6 @@ private:
       : target(std::move(target)) {}
 
   llvm::Error applyDefault(const Parameter &parameter);
-  Expression::Value lookup(llvm::StringRef name) const;
 
   std::shared_ptr<const Target> target;
   std::map<std::string, ParameterValue, std::less<>> values;

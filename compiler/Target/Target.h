@@ -16,6 +16,8 @@
 
 namespace hilt {
 
+struct CostModel;
+
 /// A condition that every feasible configuration meets.
 struct Constraint {
   Expression condition;
@@ -46,6 +48,8 @@ struct Target {
   std::vector<Parameter> parameters;
   std::vector<Constraint> constraints;
   RtlSources rtl;
+  /// Null if none of its files has a [costs] table.
+  std::shared_ptr<const CostModel> costs;
   /// The built-in `tile`, which declares what the compiler knows. Null if this
   /// target is built in too.
   std::shared_ptr<const Target> base;

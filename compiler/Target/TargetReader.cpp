@@ -2,6 +2,7 @@
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Suggest.h"
 #include "compiler/Support/Toml.h"
+#include "compiler/Target/CostReader.h"
 #include "compiler/Target/ParameterReader.h"
 #include "compiler/Target/RtlReader.h"
 #include "compiler/Target/Target.h"
@@ -179,7 +180,11 @@ llvm::Error readSections(const toml::table &file, Target &target) {
   for (const toml::table *constraint : constraints)
     if (llvm::Error error = readConstraint(*constraint, target))
       return error;
-  return llvm::Error::success();
+
+  const toml::table *costs = nullptr;
+  if (llvm::Error error = readKey(file, "costs", costs))
+    return error;
+  return costs ? readCosts(*costs, target) : llvm::Error::success();
 }
 
 llvm::Expected<std::string> findParent(const toml::node &node) {
@@ -199,8 +204,8 @@ llvm::Error readTargetFile(llvm::StringRef path, unsigned depth,
   llvm::Expected<toml::table> file = loadToml(path);
   if (!file)
     return file.takeError();
-  if (llvm::Error error =
-          checkKeys(*file, {"extends", "rtl", "parameters", "constraint"}))
+  if (llvm::Error error = checkKeys(
+          *file, {"extends", "rtl", "parameters", "constraint", "costs"}))
     return error;
   if (const toml::node *extends = file->get("extends")) {
     if (depth == MaxExtendsDepth)
