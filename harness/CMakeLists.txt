@@ -8,6 +8,7 @@ hilt_add_library(HiltHarnessData
     Case.cpp
     CaseOptions.cpp
     Compare.cpp
+    Costs.cpp
     Elements.cpp
     Entries.cpp
     EntryList.cpp
@@ -17,6 +18,7 @@ hilt_add_library(HiltHarnessData
     Npy.cpp
     RandomInputs.cpp
     Report.cpp
+    RunKey.cpp
     RunResult.cpp
     Samples.cpp
     Spread.cpp
