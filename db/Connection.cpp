@@ -103,6 +103,24 @@ llvm::Expected<bool> Statement::step() {
   return code == SQLITE_ROW;
 }
 
+llvm::Error Statement::forEachRow(llvm::function_ref<void()> visit) {
+  while (true) {
+    llvm::Expected<bool> hasRow = step();
+    if (!hasRow || !*hasRow)
+      return hasRow.takeError();
+    visit();
+  }
+}
+
+llvm::Error Statement::restart(llvm::ArrayRef<Value> arguments) {
+  sqlite3_reset(handle.get());
+  for (auto [index, argument] : llvm::enumerate(arguments))
+    if (std::visit(Binder{handle.get(), static_cast<int>(index + 1)},
+                   argument) != SQLITE_OK)
+      return getLastError(sqlite3_db_handle(handle.get()), path);
+  return llvm::Error::success();
+}
+
 std::vector<std::string> Statement::getColumnNames() const {
   std::vector<std::string> names(sqlite3_column_count(handle.get()));
   for (auto [index, name] : llvm::enumerate(names))
@@ -119,6 +137,27 @@ std::vector<Value> Statement::getRow() const {
 
 bool Statement::isReadOnly() const {
   return sqlite3_stmt_readonly(handle.get()) != 0;
+}
+
+std::optional<int64_t> Statement::getInteger(int column) const {
+  // NULL reads as 0, so most values need no second call.
+  const int64_t value = sqlite3_column_int64(handle.get(), column);
+  if (value == 0 && sqlite3_column_type(handle.get(), column) == SQLITE_NULL)
+    return std::nullopt;
+  return value;
+}
+
+std::optional<double> Statement::getReal(int column) const {
+  const double value = sqlite3_column_double(handle.get(), column);
+  if (value == 0 && sqlite3_column_type(handle.get(), column) == SQLITE_NULL)
+    return std::nullopt;
+  return value;
+}
+
+llvm::StringRef Statement::getText(int column) const {
+  const void *data = sqlite3_column_blob(handle.get(), column);
+  const size_t size = sqlite3_column_bytes(handle.get(), column);
+  return {static_cast<const char *>(data), size};
 }
 
 void Connection::Close::operator()(sqlite3 *connection) const {
@@ -160,7 +199,8 @@ llvm::Expected<Connection> Connection::openToRead(llvm::StringRef path) {
       uri += "?immutable=1";
   }
 
-  llvm::Expected<Connection> connection = open(path, uri, flags);
+  llvm::Expected<Connection> connection =
+      open(path, uri, flags | SQLITE_OPEN_NOMUTEX);
   if (!connection)
     return connection;
   if (llvm::Error error = connection->execute("PRAGMA query_only = ON"))
@@ -230,27 +270,28 @@ llvm::Expected<Statement> Connection::prepare(llvm::StringRef sql,
   if (!raw || !restIsBlank)
     return fail(Status::Invalid, "expected exactly one SQL statement");
 
-  for (auto [index, argument] : llvm::enumerate(arguments))
-    if (std::visit(Binder{raw, static_cast<int>(index + 1)}, argument) !=
-        SQLITE_OK)
-      return getLastError(handle.get(), path);
+  if (llvm::Error error = statement.restart(arguments))
+    return error;
   return statement;
+}
+
+llvm::Error
+Connection::forEachRow(llvm::StringRef sql, llvm::ArrayRef<Value> arguments,
+                       llvm::function_ref<void(const Statement &)> visit) {
+  llvm::Expected<Statement> statement = prepare(sql, arguments);
+  if (!statement)
+    return statement.takeError();
+  return statement->forEachRow([&] { visit(*statement); });
 }
 
 llvm::Expected<Connection::Rows>
 Connection::query(llvm::StringRef sql, llvm::ArrayRef<Value> arguments) {
-  llvm::Expected<Statement> statement = prepare(sql, arguments);
-  if (!statement)
-    return statement.takeError();
   Rows rows;
-  while (true) {
-    llvm::Expected<bool> hasRow = statement->step();
-    if (!hasRow)
-      return hasRow.takeError();
-    if (!*hasRow)
-      return rows;
-    rows.push_back(statement->getRow());
-  }
+  if (llvm::Error error = forEachRow(sql, arguments, [&](const Statement &row) {
+        rows.push_back(row.getRow());
+      }))
+    return error;
+  return rows;
 }
 
 llvm::Expected<std::optional<int64_t>>
@@ -285,6 +326,11 @@ llvm::Error Connection::transact(llvm::function_ref<llvm::Error()> body) {
   if (error && sqlite3_get_autocommit(handle.get()) == 0)
     llvm::consumeError(execute("ROLLBACK"));
   return error;
+}
+
+llvm::Error Connection::freeze() {
+  // A transaction takes its snapshot when it first reads.
+  return executeScript("BEGIN; SELECT count(*) FROM sqlite_master");
 }
 
 } // namespace hilt::db

@@ -20,10 +20,20 @@ class Statement {
 public:
   /// Moves to the next row, and says whether there was one.
   llvm::Expected<bool> step();
+  /// Calls `visit` at each row that remains.
+  llvm::Error forEachRow(llvm::function_ref<void()> visit);
+  /// Starts again, with other arguments.
+  llvm::Error restart(llvm::ArrayRef<Value> arguments);
 
   std::vector<std::string> getColumnNames() const;
   std::vector<Value> getRow() const;
   bool isReadOnly() const;
+
+  /// One column of the row, without a copy: text lasts until the next step.
+  /// NULL is an empty text.
+  std::optional<int64_t> getInteger(int column) const;
+  std::optional<double> getReal(int column) const;
+  llvm::StringRef getText(int column) const;
 
 private:
   friend class Connection;
@@ -42,7 +52,8 @@ private:
 /// or a lock that is never released is Status::Error.
 class Connection {
 public:
-  /// Opens an existing file. SQLite refuses every write.
+  /// Opens an existing file, for one thread at a time. SQLite refuses every
+  /// write.
   static llvm::Expected<Connection> openToRead(llvm::StringRef path);
   /// Creates the file if there is none.
   static llvm::Expected<Connection> openToWrite(llvm::StringRef path);
@@ -65,11 +76,18 @@ public:
   queryInteger(llvm::StringRef sql, llvm::ArrayRef<Value> arguments = {});
   llvm::Error execute(llvm::StringRef sql,
                       llvm::ArrayRef<Value> arguments = {});
+  /// Shows `visit` the statement at each of its rows.
+  llvm::Error forEachRow(llvm::StringRef sql, llvm::ArrayRef<Value> arguments,
+                         llvm::function_ref<void(const Statement &)> visit);
   /// Runs any number of statements.
   llvm::Error executeScript(const std::string &script);
 
   /// Runs `body` as the only writer. If it fails, nothing that it did remains.
   llvm::Error transact(llvm::function_ref<llvm::Error()> body);
+
+  /// From now on, reads see the database as it is at this moment, whatever
+  /// other processes write.
+  llvm::Error freeze();
 
   /// As the user wrote it.
   const std::string &getPath() const { return path; }

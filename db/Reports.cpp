@@ -169,6 +169,14 @@ llvm::Error printBest(Database &database, const BestOptions &options,
       {"params", "settings", "counters", "seconds", "provenance", "metrics"});
 }
 
+llvm::Error printWinners(Database &database, SweepId sweep, unsigned count,
+                         llvm::raw_ostream &os) {
+  return printBest(
+      database,
+      {.sweep = sweep, .count = count, .selection = Selection::ByGoal},
+      Format::Table, os);
+}
+
 llvm::Error printSweeps(Database &database, Format format,
                         llvm::raw_ostream &os) {
   return printRows(database.getConnection().prepare(SelectSweeps), format, os);

@@ -118,6 +118,20 @@ ALTER TABLE trial ADD COLUMN fifo_sizes TEXT;
 CREATE INDEX trial_by_run ON trial (run_key) WHERE run_key IS NOT NULL;
 CREATE INDEX trial_by_fifos ON trial (fifo_key) WHERE fifo_key IS NOT NULL;
 
+-- A row of `trial` takes kilobytes, so whatever reads a whole sweep must find
+-- all that it needs in an index. Winners.cpp repeats these expressions.
+CREATE INDEX trial_by_score ON trial (
+  workload, sweep, cycles, area, energy,
+  CAST(iif(json_valid(metrics), metrics ->> 'relative_rms_error', NULL) AS REAL),
+  CAST(iif(json_valid(metrics), metrics ->> 'adc_clipped', NULL) AS INTEGER),
+  hardware, provenance, CAST(iif(sweep IS NULL, finished_at, NULL) AS TEXT),
+  status)
+WHERE status = 'pass';
+CREATE INDEX trial_by_point
+  ON trial (sweep, workload, target, settings, status, cycles);
+CREATE INDEX run_by_time ON trial (workload, finished_at) WHERE sweep IS NULL;
+CREATE INDEX sweep_by_time ON sweep (started_at);
+
 DROP VIEW trials;
 CREATE VIEW trials AS
 SELECT id, sweep, workload, params, status, cycles, target, bound_cycles,

@@ -1,5 +1,7 @@
 #include "db/TableWriter.h"
 
+#include "db/Spelling.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
@@ -36,7 +38,7 @@ struct Speller {
   }
 };
 
-std::string spell(const Value &value) { return std::visit(Speller(), value); }
+std::string toText(const Value &value) { return std::visit(Speller(), value); }
 
 std::vector<Value> getNames(llvm::ArrayRef<Column> columns) {
   std::vector<Value> names;
@@ -56,7 +58,7 @@ public:
   void writeRow(llvm::ArrayRef<Value> row) override {
     std::vector<std::string> &cells = pending.emplace_back();
     for (auto [value, column] : llvm::zip_equal(row, layout)) {
-      cells.push_back(escapeControls(spell(value)));
+      cells.push_back(escapeControls(toText(value)));
       column.width = std::max(column.width, getWidth(cells.back()));
       column.alignRight |= isNumber(value);
     }
@@ -85,18 +87,6 @@ private:
     size_t width = 0;
     bool alignRight = false;
   };
-
-  static std::string escapeControls(llvm::StringRef text) {
-    std::string escaped;
-    llvm::raw_string_ostream stream(escaped);
-    for (char c : text) {
-      if (llvm::isASCII(c) && !llvm::isPrint(c))
-        stream.write_escaped({&c, 1}, /*UseHexEscapes=*/true);
-      else
-        stream << c;
-    }
-    return escaped;
-  }
 
   static size_t getWidth(llvm::StringRef text) {
     int width = llvm::sys::unicode::columnWidthUTF8(text);
@@ -133,7 +123,7 @@ private:
   void writeField(const Value &value) {
     if (std::holds_alternative<Null>(value))
       return;
-    std::string text = spell(value);
+    std::string text = toText(value);
     if (looksLikeFormula(text))
       text.insert(0, "'");
     if (!text.empty() && text.find_first_of(",\"\r\n") == std::string::npos) {
@@ -154,7 +144,7 @@ public:
     // A parser would keep only one of two members with the same name.
     llvm::StringSet<> taken;
     for (Column &column : this->columns) {
-      std::string name = spell(column.name);
+      std::string name = toText(column.name);
       column.name = name;
       for (unsigned n = 1; !taken.insert(column.name).second; ++n)
         column.name = name + ":" + std::to_string(n);
@@ -170,9 +160,9 @@ public:
       if (std::holds_alternative<Null>(value))
         json.value(nullptr);
       else if (isNumber(value) || column.holdsJson)
-        json.rawValue(spell(value));
+        json.rawValue(toText(value));
       else
-        json.value(spell(value));
+        json.value(toText(value));
       json.attributeEnd();
     }
     json.objectEnd();

@@ -1,0 +1,26 @@
+// Orders scores under a goal.
+#pragma once
+
+#include "db/Goal.h"
+
+namespace hilt::db {
+
+struct Candidate {
+  Score score;
+  /// The error, if ADCs changed an output; else less than any.
+  double harm = -1;
+  int64_t id = 0;
+};
+
+/// By the objectives in their order, then by area, cycles, harm and id.
+bool isBetter(const Goal &goal, const Candidate &a, const Candidate &b);
+
+/// Leaves the best `count`, in order.
+void keepBest(std::vector<Candidate> &candidates, const Goal &goal,
+              size_t count);
+
+/// Leaves the best candidate at each point of the Pareto front, in order. All
+/// must be known in the objectives.
+void keepFront(std::vector<Candidate> &candidates, const Goal &goal);
+
+} // namespace hilt::db
