@@ -69,8 +69,8 @@ module network_interface
     ) u_port (
       .clk_i      (clk),
       .rst_ni,
-      .control_i  (l == 0 ? router_control_i : neighbour_control_i[2'(l-1)]),
-      .flit_i     (l == 0 ? router_flit_i : neighbour_flit_i[2'(l-1)]),
+      .control_i  (l == 0 ? router_control_i : neighbour_control_i[2'(unsigned'(l-1))]),
+      .flit_i     (l == 0 ? router_flit_i : neighbour_flit_i[2'(unsigned'(l-1))]),
       .control_o  (control_o[l]),
       .flit_o     (flit_o[l]),
       .can_send_o (can_send[l]),
