@@ -4,8 +4,16 @@ hilt_add_library(HiltDb
     Comparison.cpp
     Connection.cpp
     Database.cpp
+    Export.cpp
     Goal.cpp
+    Merge.cpp
+    Printing.cpp
     Ranking.cpp
+    ReportBest.cpp
+    ReportComparison.cpp
+    ReportFailures.cpp
+    ReportHistory.cpp
+    ReportTrial.cpp
     Reports.cpp
     Schema.cpp
     Spelling.cpp

@@ -14,6 +14,23 @@ constexpr llvm::StringLiteral SelectBaseline = R"sql(
   SELECT id FROM sweep WHERE name = ?1 AND (started_at, id) < (?2, ?3)
   ORDER BY finished_at IS NULL, started_at DESC, id DESC LIMIT 1)sql";
 
+constexpr llvm::StringLiteral SelectLatest = R"sql(
+  SELECT id FROM sweep WHERE ?1 IS NULL OR name = ?1
+  ORDER BY started_at DESC, id DESC LIMIT 1)sql";
+
+llvm::Expected<SweepId> findLatest(Database &database,
+                                   const std::optional<std::string> &name) {
+  Connection &connection = database.getConnection();
+  auto id = connection.queryInteger(SelectLatest, {orNull(name)});
+  if (!id)
+    return id.takeError();
+  if (!*id)
+    return fail(Status::Invalid,
+                "{0}: no sweep{1}; `hilt db sweeps` lists them",
+                connection.getPath(), name ? " is named '" + *name + "'" : "");
+  return **id;
+}
+
 void keepFaster(Outcome &best, const Outcome &other) {
   if (std::tie(other.cycles, other.id) < std::tie(best.cycles, best.id))
     best = other;
@@ -249,6 +266,45 @@ llvm::Expected<std::optional<SweepId>> findBaseline(Database &database,
                                                     const StoredSweep &sweep) {
   return database.getConnection().queryInteger(
       SelectBaseline, {sweep.name, sweep.startedAt, sweep.id});
+}
+
+llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
+                                         Database &afterDatabase,
+                                         SweepChoice choice) {
+  if (choice.before && !choice.name) {
+    llvm::Expected<StoredSweep> before =
+        getSweep(beforeDatabase, *choice.before);
+    if (!before)
+      return before.takeError();
+    choice.name = before->name;
+  }
+  const bool areBothGiven = choice.before && choice.after;
+  if (!choice.after)
+    if (llvm::Error error =
+            findLatest(afterDatabase, choice.name).moveInto(choice.after))
+      return error;
+  llvm::Expected<StoredSweep> after = getSweep(afterDatabase, *choice.after);
+  if (!after)
+    return after.takeError();
+
+  const bool isOneDatabase = &beforeDatabase == &afterDatabase;
+  if (!choice.before)
+    if (llvm::Error error =
+            isOneDatabase
+                ? findBaseline(afterDatabase, *after).moveInto(choice.before)
+                : findLatest(beforeDatabase, after->name)
+                      .moveInto(choice.before))
+      return error;
+  if (!choice.before ||
+      (isOneDatabase && !areBothGiven && choice.before == choice.after))
+    return fail(
+        Status::Invalid,
+        "{0}: sweep {1} is the {2} named '{3}'; give two ids to compare "
+        "it with another",
+        afterDatabase.getConnection().getPath(), after->id,
+        choice.before ? "latest" : "first", after->name);
+  return compareSweeps(beforeDatabase, *choice.before, afterDatabase,
+                       after->id);
 }
 
 bool isFailure(Status status) {

@@ -84,6 +84,20 @@ llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
 llvm::Expected<std::optional<SweepId>> findBaseline(Database &database,
                                                     const StoredSweep &sweep);
 
+/// Which sweeps to compare. The later is by default the latest, of `name` or of
+/// the earlier one's name; the earlier is by default its baseline, or in
+/// another database the latest of the same name.
+struct SweepChoice {
+  std::optional<SweepId> before;
+  std::optional<SweepId> after;
+  std::optional<std::string> name;
+};
+
+/// If no two sweeps fit, that is Status::Invalid.
+llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
+                                         Database &afterDatabase,
+                                         SweepChoice choice);
+
 /// Whether the status is a fault of the design or of the workload: neither a
 /// pass, nor parameters that cannot work, nor a fault of the environment.
 bool isFailure(Status status);

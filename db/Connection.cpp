@@ -128,6 +128,17 @@ std::vector<std::string> Statement::getColumnNames() const {
   return names;
 }
 
+std::vector<llvm::StringRef> Statement::getParameterNames() const {
+  std::vector<llvm::StringRef> names(
+      sqlite3_bind_parameter_count(handle.get()));
+  for (auto [index, name] : llvm::enumerate(names)) {
+    name =
+        sqlite3_bind_parameter_name(handle.get(), static_cast<int>(index + 1));
+    name.consume_front(":");
+  }
+  return names;
+}
+
 std::vector<Value> Statement::getRow() const {
   std::vector<Value> row(sqlite3_column_count(handle.get()));
   for (auto [index, value] : llvm::enumerate(row))

@@ -26,6 +26,8 @@ public:
   llvm::Error restart(llvm::ArrayRef<Value> arguments);
 
   std::vector<std::string> getColumnNames() const;
+  /// In the order of the arguments, for parameters that are spelt `:name`.
+  std::vector<llvm::StringRef> getParameterNames() const;
   std::vector<Value> getRow() const;
   bool isReadOnly() const;
 

@@ -131,6 +131,11 @@ CREATE INDEX trial_by_point
   ON trial (sweep, workload, target, settings, status, cycles);
 CREATE INDEX run_by_time ON trial (workload, finished_at) WHERE sweep IS NULL;
 CREATE INDEX sweep_by_time ON sweep (started_at);
+-- Without these, the foreign keys read every trial when an error is replaced.
+CREATE INDEX trial_by_original ON trial (reused_from)
+  WHERE reused_from IS NOT NULL;
+CREATE INDEX trial_by_twin ON trial (derived_from)
+  WHERE derived_from IS NOT NULL;
 
 DROP VIEW trials;
 CREATE VIEW trials AS

@@ -83,6 +83,23 @@ findLatestSweep(Database &database,
   return std::move(sweeps->front());
 }
 
+llvm::Expected<StoredSweep> chooseSweep(Database &database,
+                                        const SweepFilter &filter) {
+  if (llvm::Error error =
+          listWorkloads(database, filter.sweep, filter.workload).takeError())
+    return error;
+  if (filter.sweep)
+    return getSweep(database, *filter.sweep);
+  auto latest = findLatestSweep(database, filter.workload);
+  if (!latest)
+    return latest.takeError();
+  if (!*latest)
+    return fail(Status::Invalid, "{0}: no sweep{1}; `hilt tune` records one",
+                database.getConnection().getPath(),
+                filter.workload ? " of '" + *filter.workload + "'" : "");
+  return std::move(**latest);
+}
+
 llvm::Expected<std::vector<std::string>>
 listWorkloads(Database &database, std::optional<SweepId> sweep,
               const std::optional<std::string> &only) {

@@ -26,6 +26,16 @@ llvm::Expected<std::optional<StoredSweep>>
 findLatestSweep(Database &database,
                 const std::optional<std::string> &workload = {});
 
+struct SweepFilter {
+  std::optional<SweepId> sweep;
+  std::optional<std::string> workload;
+};
+
+/// The filter's sweep, or else the latest that has its workload. If there is
+/// none, or it lacks the workload, that is Status::Invalid.
+llvm::Expected<StoredSweep> chooseSweep(Database &database,
+                                        const SweepFilter &filter);
+
 /// The workloads that have trials, by name: in one sweep or anywhere, and all
 /// of them or `only` one. A sweep or a name that the database lacks is
 /// Status::Invalid.

@@ -221,8 +221,8 @@ void setGoal(Standings &standings, const SweepGoals &goals,
 }
 
 llvm::Expected<std::optional<StoredSweep>>
-chooseSweep(Database &database, const BestOptions &options,
-            const std::string &workload) {
+findSweep(Database &database, const BestOptions &options,
+          const std::string &workload) {
   if (options.sweep)
     return getSweep(database, *options.sweep);
   return findLatestSweep(database, workload);
@@ -239,7 +239,7 @@ findStandings(Database &database, const BestOptions &options) {
   std::vector<Standings> all;
   std::vector<StoredSweep> sweeps;
   for (const std::string &workload : *workloads) {
-    auto found = chooseSweep(database, options, workload);
+    auto found = findSweep(database, options, workload);
     if (!found)
       return found.takeError();
     StoredSweep sweep = found->value_or(StoredSweep());
