@@ -70,11 +70,12 @@ int64_t getId(Row &row) {
   return id ? *id : 0;
 }
 
-/// An id that is not in the map becomes NULL.
-void remap(Value &value, const IdMap &ids) {
+/// Says whether the id is in the map. If not, it becomes NULL.
+bool remap(Value &value, const IdMap &ids) {
   const auto *id = std::get_if<int64_t>(&value);
   const auto found = id ? ids.find(*id) : ids.end();
   value = found == ids.end() ? Value() : found->second;
+  return found != ids.end();
 }
 
 class Merger {
@@ -178,12 +179,15 @@ private:
   }
 
   llvm::Error copyTrial(Row &row) {
-    remap(row["sweep"], sweepIds);
-    remap(row["provenance"], provenanceIds);
+    const bool isRun = std::holds_alternative<Null>(row["sweep"]);
+    if (!remap(row["provenance"], provenanceIds) ||
+        (!remap(row["sweep"], sweepIds) && !isRun))
+      return fail(Status::Invalid,
+                  "{0}: trial {1} refers to a row that is missing",
+                  from.getPath(), getId(row));
     remap(row["reused_from"], trialIds);
     remap(row["derived_from"], trialIds);
 
-    const bool isRun = std::holds_alternative<Null>(row["sweep"]);
     std::optional<int64_t> changed;
     std::optional<int64_t> id;
     for (llvm::StringRef update : {DeleteError, Confirm})

@@ -1,5 +1,5 @@
 hilt_add_test(db-test
-  SOURCES DatabaseTest.cpp ReportsTest.cpp
+  SOURCES ComparisonTest.cpp DatabaseTest.cpp MergeTest.cpp ReportsTest.cpp WinnersTest.cpp
   LINK HiltDb)
-set_source_files_properties(DatabaseTest.cpp
+set_source_files_properties(DatabaseTest.cpp MergeTest.cpp
   PROPERTIES COMPILE_DEFINITIONS FIXTURE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -149,6 +149,19 @@ TEST_F(DatabaseTest, Format2StillOpensAndItsMetricsAreReused) {
   EXPECT_EQ(ask(database, schema), ask(fresh, schema));
 }
 
+TEST_F(DatabaseTest, Format3StillOpensAndKeepsItsGoal) {
+  runScript(read(FIXTURE_FOLDER "/format3.sql"));
+  Database database = open();
+  EXPECT_EQ(ask(database, "SELECT area, error, derived_from, confirmed "
+                          "FROM trials ORDER BY id"),
+            "10.5,0.25,,1;11,0.25,1,;14,0.25,,");
+  EXPECT_THAT(unwrap(findWinners(database, 1)), testing::ElementsAre(1));
+
+  const char *schema = "SELECT name, sql FROM sqlite_master ORDER BY name";
+  Database fresh = unwrap(Database::openToWrite(folder.getPath("new.db")));
+  EXPECT_EQ(ask(database, schema), ask(fresh, schema));
+}
+
 TEST_F(DatabaseTest, RefusesANewerFormat) {
   open();
   runScript("PRAGMA user_version = 1000");

@@ -1,8 +1,6 @@
 #include "db/Reports.h"
 
-#include "tests/db/Queries.h"
-
-#include <gmock/gmock.h>
+#include "tests/db/Nights.h"
 
 #include <filesystem>
 
@@ -12,15 +10,6 @@ namespace {
 using namespace test;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-/// What `print` writes, or else its error.
-std::string
-capture(llvm::function_ref<llvm::Error(llvm::raw_ostream &)> print) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  llvm::Error error = print(os);
-  return error ? getOutcome(std::move(error)) : text;
-}
 
 class ReportsTest : public testing::Test {
 protected:
@@ -64,14 +53,7 @@ protected:
 
   /// "workload:cycles" for each row.
   std::string getBest(const BestOptions &options = {}) {
-    llvm::json::Value rows =
-        unwrap(llvm::json::parse(printBest(options, Format::Json)));
-    std::vector<std::string> words;
-    for (const llvm::json::Value &row : *rows.getAsArray())
-      words.push_back(llvm::formatv("{0}:{1}",
-                                    row.getAsObject()->getString("workload"),
-                                    row.getAsObject()->getInteger("cycles")));
-    return llvm::join(words, " ");
+    return pick(printBest(options, Format::Json), {"workload", "cycles"});
   }
 
   std::string query(llvm::StringRef sql, Format format) {
