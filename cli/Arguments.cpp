@@ -10,23 +10,6 @@ namespace {
 
 constexpr unsigned MaxWorkers = 512;
 
-using ParseValue = std::function<llvm::Error(llvm::StringRef)>;
-
-/// An option that takes one value each time it is given. CLI11's own numbers
-/// would take "-1" as unsigned and "010" as octal.
-CLI::Option *addOption(CLI::App &command, const std::string &name,
-                       const std::string &typeName, const std::string &help,
-                       ParseValue parse) {
-  CLI::callback_t callback =
-      [name, parse = std::move(parse)](const CLI::results_t &values) {
-        for (const std::string &value : values)
-          if (llvm::Error error = parse(value))
-            throw CLI::ValidationError(name, llvm::toString(std::move(error)));
-        return true;
-      };
-  return command.add_option(name, callback, help)->type_name(typeName);
-}
-
 template <typename T>
 ParseValue parseCount(T &out, uint64_t least = 0, uint64_t most = UINT64_MAX) {
   return [&out, least, most](llvm::StringRef text) -> llvm::Error {
@@ -140,6 +123,19 @@ llvm::Error parseInput(llvm::StringRef text, WorkloadOptions &workload) {
 
 } // namespace
 
+CLI::Option *addOption(CLI::App &command, const std::string &name,
+                       const std::string &typeName, const std::string &help,
+                       ParseValue parse) {
+  CLI::callback_t callback =
+      [name, parse = std::move(parse)](const CLI::results_t &values) {
+        for (const std::string &value : values)
+          if (llvm::Error error = parse(value))
+            throw CLI::ValidationError(name, llvm::toString(std::move(error)));
+        return true;
+      };
+  return command.add_option(name, callback, help)->type_name(typeName);
+}
+
 void addKernelPath(CLI::App &command, std::string &path) {
   command
       .add_option("path", path, "A case folder, an MLIR file or an ONNX model")
@@ -154,6 +150,12 @@ void addLimitOption(CLI::App &command, const std::string &name,
 
 void addCountOption(CLI::App &command, const std::string &name,
                     const std::string &help, uint64_t &count, uint64_t least) {
+  addOption(command, name, "N", help, parseCount(count, least));
+}
+
+void addCountOption(CLI::App &command, const std::string &name,
+                    const std::string &help, std::optional<uint64_t> &count,
+                    uint64_t least) {
   addOption(command, name, "N", help, parseCount(count, least));
 }
 
@@ -286,6 +288,9 @@ void RunArguments::addTo(CLI::App &command) {
             "Write out_<i>.npy and result_<i>.npy below this folder",
             parseText(options.outputFolder));
   addExactFlag(command, choices.exact);
+  command.add_flag(
+      "--exact-tiles", options.exactTiles,
+      "Simulate tiles of these very sizes, for a mesh too large to build flat");
   addOption(command, "--stall-seed", "N",
             "Inject random stalls and randomise the initial state",
             parseCount(choices.stallSeed));

@@ -11,6 +11,14 @@ namespace hilt {
 /// The positional argument that names one kernel.
 void addKernelPath(CLI::App &command, std::string &path);
 
+/// Is given each value of an option. Its error is one of usage.
+using ParseValue = std::function<llvm::Error(llvm::StringRef)>;
+/// An option that takes one value each time it is given. CLI11's own numbers
+/// would take "-1" as unsigned and "010" as octal.
+CLI::Option *addOption(CLI::App &command, const std::string &name,
+                       const std::string &typeName, const std::string &help,
+                       ParseValue parse);
+
 /// An option that takes a number of at least 0.
 void addLimitOption(CLI::App &command, const std::string &name,
                     const std::string &help, std::optional<double> &limit);
@@ -18,6 +26,9 @@ void addLimitOption(CLI::App &command, const std::string &name,
 /// One that takes a whole number, and one that takes a path.
 void addCountOption(CLI::App &command, const std::string &name,
                     const std::string &help, uint64_t &count,
+                    uint64_t least = 0);
+void addCountOption(CLI::App &command, const std::string &name,
+                    const std::string &help, std::optional<uint64_t> &count,
                     uint64_t least = 0);
 void addPathOption(CLI::App &command, const std::string &name,
                    const std::string &typeName, const std::string &help,

@@ -2,6 +2,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 namespace hilt {
 namespace {
 
@@ -26,6 +28,17 @@ double getNumber(const Config &config, llvm::StringRef key) {
   return value ? std::max<double>(*value, 1) : 1;
 }
 
+/// A unit that waits for a stream counts as busy, but does no work.
+double getVectorCycles(const Counters &counters) {
+  return static_cast<double>(counters.at("vector_busy_cycles")) -
+         counters.at("stream_empty_stalls") - counters.at("stream_full_stalls");
+}
+
+double getCoreCycles(const Counters &counters, double cycles) {
+  return cycles - counters.at("core_wait_cycles") -
+         counters.at("core_queue_stalls") - counters.at("core_memory_stalls");
+}
+
 void offerTile(const Config &config, double cycles, const TileCounters &tile,
                Busiest &busiest) {
   auto get = [&](const char *name) -> double { return tile.counters.at(name); };
@@ -36,9 +49,7 @@ void offerTile(const Config &config, double cycles, const TileCounters &tile,
                     llvm::formatv("{0} of tile ({1}, {2}) {3}", unit, tile.x,
                                   tile.y, verb));
   };
-  // A unit that waits for a stream counts as busy, but is no limit.
-  const double starved = get("stream_empty_stalls") + get("stream_full_stalls");
-  offer(std::max(get("vector_busy_cycles") - starved,
+  offer(std::max(getVectorCycles(tile.counters),
                  (get("vector_fp_ops") + get("vector_int_ops")) /
                      getNumber(config, "hw.lanes")),
         "vector_unit", "the vector unit", "works");
@@ -46,9 +57,8 @@ void offerTile(const Config &config, double cycles, const TileCounters &tile,
         "crossbars", "the crossbars", "multiply");
   offer(get("crossbar_program_cycles"), "weight_programming", "the crossbars",
         "are programmed");
-  offer(cycles - get("core_wait_cycles") - get("core_queue_stalls") -
-            get("core_memory_stalls"),
-        "control_core", "the core", "runs");
+  offer(getCoreCycles(tile.counters, cycles), "control_core", "the core",
+        "runs");
   offer(get("core_memory_stalls"), "core_memory", "the core",
         "waits for its own loads and stores");
   offer((get("dma_bytes") - get("global_bytes")) /
@@ -80,6 +90,26 @@ Bottleneck Bottleneck::find(const Config &config, uint64_t cycles,
   if (share < 0.5)
     return {"latency", share, "nothing is busy for long; at most, " + text};
   return {busiest.resource, share, text};
+}
+
+llvm::json::Object describeActivity(MeshShape mesh, uint64_t cycles,
+                                    llvm::ArrayRef<TileCounters> tiles) {
+  llvm::json::Object activity{{"columns", mesh.columns}, {"rows", mesh.rows}};
+  auto add = [&](llvm::StringRef unit, auto getWork) {
+    std::vector<int64_t> percentages;
+    for (const TileCounters &tile : tiles)
+      percentages.push_back(std::lround(std::clamp(
+          100.0 * getWork(tile.counters) / std::max<double>(cycles, 1), 0.0,
+          100.0)));
+    if (llvm::sum_of(percentages) > 0)
+      activity[unit.str()] = percentages;
+  };
+  add("core",
+      [&](const Counters &each) { return getCoreCycles(each, cycles); });
+  add("vector", getVectorCycles);
+  add("crossbar",
+      [](const Counters &each) { return each.at("crossbar_busy_cycles"); });
+  return activity;
 }
 
 Counters getStalls(const Counters &counters) {

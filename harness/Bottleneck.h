@@ -21,6 +21,12 @@ struct Bottleneck {
   std::string description;
 };
 
+/// The mesh's `columns` and `rows`, and for `core`, `vector` and `crossbar` the
+/// percentage of the cycles in which that unit of each tile worked, row by row.
+/// A unit that never did is left out.
+llvm::json::Object describeActivity(MeshShape mesh, uint64_t cycles,
+                                    llvm::ArrayRef<TileCounters> tiles);
+
 /// The counters of cycles in which something waited.
 Counters getStalls(const Counters &counters);
 

@@ -6,14 +6,19 @@
 
 #include "llvm/Support/raw_ostream.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace hilt {
 
+struct RunKey;
+
 struct RunOptions {
   /// Simulates the flat mesh, elaborated at the configuration's own sizes.
   bool exact = false;
+  /// Simulates tiles of those sizes one by one. Overrides `exact`.
+  bool exactTiles = false;
   std::optional<uint64_t> stallSeed;
   /// For each data set. By default the limit follows from the work that the
   /// kernel does.
@@ -31,6 +36,9 @@ struct RunOptions {
   Watch watch;
   /// Unless empty, the model counts its branches and writes them here.
   std::string profileFile;
+  /// Unless null, is asked once the kernel is compiled whether the run's result
+  /// is to be had elsewhere. If so, it ends with RunResult::wasSkipped.
+  std::function<bool(const RunKey &)> isKnown;
 };
 
 } // namespace hilt

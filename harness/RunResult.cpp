@@ -139,6 +139,9 @@ json::Value toJSON(const RunResult &result) {
       {"stalls", toJSON(getStalls(result.counters))},
       {"bit_exact", result.bitExact},
       {"metrics", result.metrics ? toJSON(*result.metrics) : json::Object()},
+      {"area", result.costs.area},
+      {"energy", result.costs.energy},
+      {"costs", json::Object(result.costs.details)},
       {"seconds", result.seconds},
       {"model_built", result.modelBuilt},
       {"remarks", json::Array(llvm::map_range(result.remarks, toUtf8))},
@@ -148,6 +151,16 @@ json::Value toJSON(const RunResult &result) {
   if (!result.streams.empty())
     object["streams"] = result.streams;
   return object;
+}
+
+json::Value toFullJSON(const RunResult &result) {
+  json::Value value = toJSON(result);
+  json::Object &object = *value.getAsObject();
+  object["activity"] = json::Object(result.activity);
+  object["hardware"] = result.hardware;
+  object["run_key"] = result.runKey;
+  object["skipped"] = result.wasSkipped;
+  return value;
 }
 
 bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
@@ -160,6 +173,10 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
     return false;
   }
   result.params = *params;
+  for (auto [name, out] : {std::pair("costs", &result.costs.details),
+                           std::pair("activity", &result.activity)})
+    if (const json::Object *inner = value.getAsObject()->getObject(name))
+      *out = *inner;
   if (const json::Object *metrics = value.getAsObject()->getObject("metrics");
       metrics && !metrics->empty() && !object.map("metrics", result.metrics))
     return false;
@@ -176,6 +193,11 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.map("active_tile_cycles", result.activeTileCycles) &&
          object.mapOptional("bottleneck", result.bottleneck) &&
          object.mapOptional("bit_exact", result.bitExact) &&
+         object.mapOptional("area", result.costs.area) &&
+         object.mapOptional("energy", result.costs.energy) &&
+         object.mapOptional("hardware", result.hardware) &&
+         object.mapOptional("run_key", result.runKey) &&
+         object.mapOptional("skipped", result.wasSkipped) &&
          object.map("seconds", result.seconds) &&
          object.map("model_built", result.modelBuilt) &&
          object.map("remarks", result.remarks) &&

@@ -4,7 +4,9 @@
 #include "compiler/Driver/StreamInfo.h"
 #include "compiler/Support/Status.h"
 #include "harness/Bottleneck.h"
+#include "harness/Costs.h"
 #include "harness/Metrics.h"
+#include "harness/RunKey.h"
 #include "harness/Version.h"
 #include "harness/sim/Counters.h"
 
@@ -70,6 +72,8 @@ struct RunResult {
   uint64_t activeTileCycles = 0;
   /// Known if the program was simulated.
   std::optional<Bottleneck> bottleneck;
+  /// As describeActivity() gives it.
+  llvm::json::Object activity;
   /// Each name once, with the most that any data set's program has for it.
   std::vector<StreamInfo> streams;
   /// Whether the outputs were held to the reference bit for bit. Known if they
@@ -77,6 +81,16 @@ struct RunResult {
   std::optional<bool> bitExact;
   /// Known if every data set gave outputs.
   std::optional<Metrics> metrics;
+  /// Known with `params`.
+  Costs costs;
+  /// As hashHardware() gives it.
+  std::string hardware;
+
+  /// Known if RunOptions::isKnown was asked. RunKey::fifos is left out if a
+  /// FIFO refused a push.
+  RunKey runKey;
+  /// If so, the kernel was only compiled, and the status says nothing.
+  bool wasSkipped = false;
 
   RunSeconds seconds;
   bool modelBuilt = false;
@@ -89,6 +103,8 @@ bool isDesignFailure(Status status);
 
 /// The object that `--json` prints; llvm::json::parse<RunResult> reads it back.
 llvm::json::Value toJSON(const RunResult &result);
+/// The same with the fields that only hilt needs, for another process of it.
+llvm::json::Value toFullJSON(const RunResult &result);
 bool fromJSON(const llvm::json::Value &value, RunResult &result,
               llvm::json::Path path);
 

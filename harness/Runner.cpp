@@ -31,8 +31,8 @@ std::optional<unsigned> getLackingAdcBits(const Config &config) {
   return bits;
 }
 
-uint64_t getCrossbarMacs(const RunResult &result) {
-  auto found = result.counters.find("crossbar_macs");
+uint64_t getCounter(const RunResult &result, const char *name) {
+  auto found = result.counters.find(name);
   return found == result.counters.end() ? 0 : found->second;
 }
 
@@ -102,6 +102,7 @@ private:
   };
 
   llvm::Error compileAll();
+  RunKey getKey() const;
   /// Leaves a remark if a strict run cannot be bit-exact.
   llvm::Expected<Comparison> chooseComparison(const Workload &workload);
   llvm::Error runWorkload(const Workload &workload);
@@ -154,10 +155,17 @@ void Runner::Trial::addRemarks(llvm::ArrayRef<std::string> remarks) {
 llvm::Error Runner::Trial::run() {
   const Suite &suite = runner.suite;
   result.params = config.toJSON();
+  result.hardware = hashHardware(config);
   if (llvm::Error error = config.checkFeasible())
     return error;
   if (llvm::Error error = compileAll())
     return error;
+  if (options.isKnown) {
+    result.runKey = getKey();
+    result.wasSkipped = options.isKnown(result.runKey);
+    if (result.wasSkipped)
+      return llvm::Error::success();
+  }
   if (!options.outputFolder.empty())
     if (llvm::Error error =
             OutputFolder::create(options.outputFolder, suite).moveInto(folder))
@@ -187,7 +195,8 @@ llvm::Error Runner::Trial::compileAll() {
             auto types = getStoredTypes(workload.inputs, config);
             if (!types)
               return types.takeError();
-            return compile(workload.kernel, *types, config);
+            return (options.isKnown ? compileWithOutline
+                                    : compile)(workload.kernel, *types, config);
           });
       if (!program)
         return addSetLabel(workload, program.takeError());
@@ -201,6 +210,13 @@ llvm::Error Runner::Trial::compileAll() {
   }
   result.boundCycles = boundCycles;
   return llvm::Error::success();
+}
+
+RunKey Runner::Trial::getKey() const {
+  std::vector<const Program *> all;
+  for (const Compiled &compiled : programs)
+    all.push_back(&compiled.program);
+  return RunKey::get(all, config);
 }
 
 llvm::Expected<Comparison>
@@ -227,7 +243,7 @@ Runner::Trial::getReference(Oracle &oracle, const Workload &workload) {
 }
 
 llvm::Error Runner::Trial::runWorkload(const Workload &workload) {
-  const uint64_t earlierMacs = getCrossbarMacs(result);
+  const uint64_t earlierMacs = getCounter(result, "crossbar_macs");
   llvm::Expected<KernelOutputs> outputs = execute(workload);
   if (!outputs)
     return outputs.takeError();
@@ -239,7 +255,7 @@ llvm::Error Runner::Trial::runWorkload(const Workload &workload) {
     return error;
 
   if (std::optional<unsigned> bits = getLackingAdcBits(config);
-      bits && getCrossbarMacs(result) > earlierMacs &&
+      bits && getCounter(result, "crossbar_macs") > earlierMacs &&
       !areEqual(*outputs, reference->outputs))
     return judgeWithFullAdcs(workload, *outputs, *bits, reference->work);
   return judgeOutputs(workload, *outputs, testbed);
@@ -434,6 +450,11 @@ RunResult Runner::run(std::shared_ptr<const Target> target,
                                        .run()
                                  : config.takeError())
     result.setFailure(std::move(error));
+  if (config)
+    result.costs = estimateCosts(*config, result.cycles, result.counters);
+  if (!result.wasSkipped && (result.status != Status::Pass ||
+                             getCounter(result, "stream_full_stalls") != 0))
+    result.runKey.fifos.clear();
   return result;
 }
 

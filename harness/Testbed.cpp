@@ -38,6 +38,7 @@ void Testbed::addSimulation(const SimulationResult &simulation,
       addCounters(tile.counters, sums.counters);
   totals.bottleneck =
       Bottleneck::find(config, *totals.cycles, tiles, linkBytes);
+  totals.activity = describeActivity(config.getMesh(), *totals.cycles, tiles);
   if (options.perTile)
     totals.tiles = tiles;
 }
@@ -112,7 +113,9 @@ llvm::Expected<const Model &> Testbed::getModel(RunResult &totals) {
     return error;
   llvm::Expected<Model> loaded = timed(totals.seconds.modelBuild, [&] {
     return Model::load(config,
-                       options.exact ? ModelKind::Exact : ModelKind::Strapped,
+                       options.exactTiles ? ModelKind::ExactTiles
+                       : options.exact    ? ModelKind::Exact
+                                          : ModelKind::Strapped,
                        options.progress,
                        !watch.wavesFile.empty()       ? ModelExtra::Waves
                        : !options.profileFile.empty() ? ModelExtra::Profiling

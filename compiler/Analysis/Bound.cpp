@@ -43,4 +43,11 @@ uint64_t getBoundCycles(const Work &work, const Config &config) {
   });
 }
 
+uint64_t getBoundCycles(llvm::ArrayRef<Work> forms, const Config &config) {
+  uint64_t least = UINT64_MAX;
+  for (const Work &work : forms)
+    least = std::min(least, getBoundCycles(work, config));
+  return least;
+}
+
 } // namespace hilt

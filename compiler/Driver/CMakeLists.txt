@@ -20,6 +20,7 @@ hilt_add_library(HiltKernel MLIR
 hilt_add_library(HiltDriver MLIR
   SOURCES
     Compiler.cpp
+    FifoOutline.cpp
     Formats.cpp
     Pipeline.cpp
     Program.cpp

@@ -26,6 +26,9 @@ using namespace mlir;
 namespace hilt {
 namespace {
 
+/// What a program can have besides its code.
+enum class Extra { None, Places, Outline };
+
 /// The state of one kernel on its way through the stages.
 class Compilation {
 public:
@@ -35,7 +38,8 @@ public:
         config(std::move(config)) {}
 
   llvm::Expected<Listing> getListing(Stage last);
-  llvm::Expected<Program> getProgram(bool withPlaces);
+  llvm::Expected<Program> getProgram(Extra wanted);
+  llvm::Expected<std::vector<Work>> getWork();
 
 private:
   llvm::Error runUntil(Stage last);
@@ -52,7 +56,8 @@ private:
   ArrayRef<TensorType> argumentTypes;
   Config config;
   std::vector<std::string> remarks;
-  bool keepsPlaces = false;
+  Extra extra = Extra::None;
+  std::vector<Work> work;
 
   std::unique_ptr<MLIRContext> context = createContext();
   DiagnosticCollector diagnostics{*context};
@@ -94,13 +99,12 @@ llvm::Error Compilation::describeKernel() {
 
   // The bound comes from copies that no parameter has touched. Fusion shows
   // where ops cancel, as two negations do.
-  program.boundCycles = UINT64_MAX;
   for (const bool fuses : {false, true}) {
     OwningOpRef<ModuleOp> copy = module->clone();
     PassManager pm(context.get());
     // Those passes are for dense tensors.
     if (hasSparseTensors(*copy)) {
-      program.boundCycles = getBoundCycles(measureWork(entry), config);
+      work.push_back(measureWork(entry));
       break;
     }
     if (fuses)
@@ -110,10 +114,9 @@ llvm::Error Compilation::describeKernel() {
       pm.addPass(createCanonicalizerPass());
     if (failed(pm.run(*copy)))
       return diagnostics.takeError();
-    program.boundCycles =
-        std::min(program.boundCycles,
-                 getBoundCycles(measureWork(getEntryFunction(*copy)), config));
+    work.push_back(measureWork(getEntryFunction(*copy)));
   }
+  program.boundCycles = getBoundCycles(work, config);
   return llvm::Error::success();
 }
 
@@ -165,7 +168,7 @@ llvm::Error Compilation::translate() {
     for (mlir::Attribute message : messages)
       if (auto text = dyn_cast<StringAttr>(message))
         program.assertions.push_back(text.str());
-  if (keepsPlaces)
+  if (extra == Extra::Places)
     if (llvm::Error error = addLineTables())
       return error;
   llvmModule = translateModuleToLLVMIR(*module, llvmContext, "kernel");
@@ -195,6 +198,8 @@ llvm::Error Compilation::runUntil(Stage last) {
         return error;
     if (info.stage == Stage::Bufferize)
       findWrittenArguments();
+    if (info.stage == Stage::Loops && extra == Extra::Outline)
+      program.fifos = FifoOutline::find(*module);
   }
   return last >= Stage::LLVMIR ? translate() : llvm::Error::success();
 }
@@ -223,8 +228,14 @@ llvm::Expected<Listing> Compilation::getListing(Stage last) {
   return listing;
 }
 
-llvm::Expected<Program> Compilation::getProgram(bool withPlaces) {
-  keepsPlaces = withPlaces;
+llvm::Expected<std::vector<Work>> Compilation::getWork() {
+  if (llvm::Error error = runUntil(Stage::Specialize))
+    return error;
+  return work;
+}
+
+llvm::Expected<Program> Compilation::getProgram(Extra wanted) {
+  extra = wanted;
   if (llvm::Error error = runUntil(Stage::LLVMIR))
     return error;
   llvm::Expected<ObjectCode> object = emitObject(*llvmModule);
@@ -240,7 +251,7 @@ llvm::Expected<Program> compile(const Kernel &kernel,
                                 ArrayRef<TensorType> argumentTypes,
                                 const Config &config) {
   return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config).getProgram(false);
+    return Compilation(kernel, argumentTypes, config).getProgram(Extra::None);
   });
 }
 
@@ -248,7 +259,24 @@ llvm::Expected<Program> compileWithPlaces(const Kernel &kernel,
                                           ArrayRef<TensorType> argumentTypes,
                                           const Config &config) {
   return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config).getProgram(true);
+    return Compilation(kernel, argumentTypes, config).getProgram(Extra::Places);
+  });
+}
+
+llvm::Expected<Program> compileWithOutline(const Kernel &kernel,
+                                           ArrayRef<TensorType> argumentTypes,
+                                           const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config)
+        .getProgram(Extra::Outline);
+  });
+}
+
+llvm::Expected<std::vector<Work>>
+measureKernel(const Kernel &kernel, ArrayRef<TensorType> argumentTypes,
+              const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config).getWork();
   });
 }
 

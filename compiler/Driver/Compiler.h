@@ -1,6 +1,7 @@
 // Compiles a kernel for one configuration of a target.
 #pragma once
 
+#include "compiler/Analysis/Work.h"
 #include "compiler/Driver/Kernel.h"
 #include "compiler/Driver/Program.h"
 #include "compiler/Driver/Stage.h"
@@ -20,6 +21,18 @@ llvm::Expected<Program>
 compileWithPlaces(const Kernel &kernel,
                   llvm::ArrayRef<TensorType> argumentTypes,
                   const Config &config);
+
+/// The same program, with Program::fifos.
+llvm::Expected<Program>
+compileWithOutline(const Kernel &kernel,
+                   llvm::ArrayRef<TensorType> argumentTypes,
+                   const Config &config);
+
+/// The work of each form that the kernel may take. The least of their bounds is
+/// Program::boundCycles, on any configuration with these argument types.
+llvm::Expected<std::vector<Work>>
+measureKernel(const Kernel &kernel, llvm::ArrayRef<TensorType> argumentTypes,
+              const Config &config);
 
 struct Listing {
   /// MLIR, LLVM IR or assembly.

@@ -1,6 +1,7 @@
 // A compiled kernel: what to load, and how to get values in and out.
 #pragma once
 
+#include "compiler/Driver/FifoOutline.h"
 #include "compiler/Driver/StreamInfo.h"
 #include "compiler/Support/Tensor.h"
 
@@ -113,6 +114,8 @@ struct Program {
   std::vector<std::string> places;
   /// The RTL knows the first by the tag 1, and so on.
   std::vector<StreamInfo> streams;
+  /// Known after compileWithOutline().
+  FifoOutline fifos;
 
   /// No program for this kernel and configuration can take fewer cycles.
   uint64_t boundCycles = 0;

@@ -8,6 +8,16 @@ using namespace llvm;
 
 namespace hilt {
 
+/// Whether a tool failed for want of space or memory, or was killed. With a
+/// full disk it may not even have been able to say so.
+static bool blamesMachine(StringRef messages) {
+  return messages.empty() ||
+         any_of(std::array{"No space left", "Disk quota", "File too large",
+                           "Cannot write", "Cannot allocate", "bad_alloc",
+                           "threw signal"},
+                [&](StringRef sign) { return messages.contains(sign); });
+}
+
 Expected<std::string> runTool(ArrayRef<std::string> command,
                               ToolFailure onFailure, bool isIsolated) {
   constexpr uint64_t MaxOutputBytes = uint64_t{1} << 30;
@@ -34,7 +44,7 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
     return fail(Status::Error, "{0} did not finish: {1}", *program, reason);
   auto text = readFile(code == 0 ? output : messages, MaxOutputBytes);
   if (!text)
-    return text.takeError();
+    return fail(Status::Error, "{0}", toString(text.takeError()));
   if (code == 0)
     return (*text)->getBuffer().str();
 
@@ -46,8 +56,10 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
   });
   if (shown.empty())
     shown = lines;
-  return fail(onFailure.status, "{0} could not {1}:\n{2}", command.front(),
-              onFailure.task, join(shown.take_front(MaxLogLines), "\n"));
+  return fail(blamesMachine((*text)->getBuffer()) ? Status::Error
+                                                  : onFailure.status,
+              "{0} could not {1}:\n{2}", command.front(), onFailure.task,
+              join(shown.take_front(MaxLogLines), "\n"));
 }
 
 Expected<TemporaryFolder> TemporaryFolder::create(StringRef prefix) {

@@ -40,6 +40,8 @@ const HiltModel *openLibrary(const std::string &path) {
 std::string describe(const Config &config, ModelKind kind) {
   if (kind == ModelKind::Strapped)
     return formatv("the {0} tile", config.getTarget().name);
+  if (kind == ModelKind::ExactTiles)
+    return formatv("the {0} tile at its true sizes", config.getTarget().name);
   return formatv("the flat {0} {1} mesh", toString(config.getMesh()),
                  config.getTarget().name);
 }
@@ -100,6 +102,16 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
   if (!model.table)
     return fail(Status::Error, "cannot load the model: {0}", dlerror());
   return model;
+}
+
+Expected<bool> Model::isCached(const Config &config, ModelKind kind) {
+  auto recipe = Recipe::create(config, kind);
+  if (!recipe)
+    return recipe.takeError();
+  auto folder = getCacheFolder();
+  if (!folder)
+    return folder.takeError();
+  return sys::fs::exists(joinPath(*folder, recipe->getKey() + ".so"));
 }
 
 Error Model::optimize(const Config &config, ModelKind kind, StringRef profile) {

@@ -16,6 +16,9 @@ enum class ModelKind {
   Strapped,
   /// The flat mesh, elaborated at the configuration's own sizes.
   Exact,
+  /// One tile at those sizes, instantiated for each position. It stands in for
+  /// a flat mesh that is too large to build.
+  ExactTiles,
 };
 
 /// What a model can do besides simulating. Each takes a build of its own.
@@ -28,6 +31,9 @@ public:
   static llvm::Expected<Model> load(const Config &config, ModelKind kind,
                                     llvm::raw_ostream *progress,
                                     ModelExtra extra = ModelExtra::None);
+
+  /// Whether load() would have no need to build.
+  static llvm::Expected<bool> isCached(const Config &config, ModelKind kind);
 
   /// Builds the model anew, optimised by a profile that its twin with
   /// ModelExtra::Profiling wrote, and leaves it in the cache for every later
@@ -60,5 +66,11 @@ private:
 /// building anything; and for one none of whose parameters is a macro.
 llvm::Expected<std::string> hashRtl(const Target &target);
 llvm::Expected<std::string> hashRtl(const RtlSources &rtl);
+/// The hash of each source, and of all that they include, by its file's name.
+llvm::Expected<std::map<std::string, std::string>>
+hashRtlFiles(const Target &target);
+
+/// Equal for two configurations of a target that share a model of that kind.
+std::string describeElaboration(const Config &config, ModelKind kind);
 
 } // namespace hilt

@@ -43,6 +43,26 @@ bool hasDefines(const Target &target) {
   });
 }
 
+/// What is included may depend on which macros are defined.
+std::array<RtlSources, 2> getVariants(const Target &target) {
+  std::array variants{target.rtl, target.rtl};
+  for (auto [areDefined, rtl] : enumerate(variants))
+    for (const Parameter &parameter : target.parameters)
+      define(parameter,
+             parameter.type == ParameterType::Boolean
+                 ? static_cast<int64_t>(areDefined)
+                 : parameter.min,
+             rtl);
+  return variants;
+}
+
+std::vector<std::string> getParameterFlags(const RtlSources &rtl) {
+  std::vector<std::string> flags;
+  for (const auto &[name, value] : rtl.parameters)
+    flags.push_back(formatv("-G{0}={1}", name, value));
+  return flags;
+}
+
 /// The target's RTL, with the parameters and macros that `config` decides.
 RtlSources elaborate(const Config &config, ModelKind kind) {
   RtlSources rtl = config.getTarget().rtl;
@@ -80,19 +100,30 @@ Expected<std::string> hashRtl(const RtlSources &rtl) {
 Expected<std::string> hashRtl(const Target &target) {
   if (!hasDefines(target))
     return hashRtl(target.rtl);
-  // What is included may depend on which macros are defined.
   std::vector<std::string> hashes;
-  for (const bool areDefined : {false, true}) {
-    RtlSources rtl = target.rtl;
-    for (const Parameter &parameter : target.parameters)
-      define(parameter,
-             parameter.type == ParameterType::Boolean ? areDefined
-                                                      : parameter.min,
-             rtl);
+  for (const RtlSources &rtl : getVariants(target))
     if (Error error = hashRtl(rtl).moveInto(hashes.emplace_back()))
       return error;
-  }
   return hashTexts(hashes);
+}
+
+Expected<std::map<std::string, std::string>>
+hashRtlFiles(const Target &target) {
+  std::map<std::string, std::string> hashes;
+  for (const RtlSources &rtl : getVariants(target)) {
+    Expected<RtlText> text = RtlText::read(rtl);
+    if (!text)
+      return text.takeError();
+    hashes.merge(text->fileHashes);
+  }
+  return hashes;
+}
+
+std::string describeElaboration(const Config &config, ModelKind kind) {
+  const RtlSources rtl = elaborate(config, kind);
+  std::vector<std::string> flags = getDefineFlags(rtl);
+  append_range(flags, getParameterFlags(rtl));
+  return join(flags, " ");
 }
 
 Expected<Recipe> Recipe::create(const Config &config, ModelKind kind,
@@ -122,8 +153,7 @@ Expected<Recipe> Recipe::create(const Config &config, ModelKind kind,
     append_range(recipe.flags, WavesFlags);
   append_values(recipe.flags, "--top-module",
                 kind == ModelKind::Exact ? sources.meshTop : sources.tileTop);
-  for (const auto &[name, value] : sources.parameters)
-    recipe.flags.push_back(formatv("-G{0}={1}", name, value));
+  append_range(recipe.flags, getParameterFlags(sources));
   append_range(recipe.flags, getDefineFlags(sources));
 
   auto toolchain = ModelCompiler::describeToolchain();

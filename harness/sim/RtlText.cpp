@@ -4,6 +4,7 @@
 #include "harness/Hash.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -60,6 +61,7 @@ std::vector<std::string> getDefineFlags(const RtlSources &rtl) {
 
 Expected<RtlText> RtlText::read(const RtlSources &rtl) {
   RtlText result;
+  std::vector<std::string> paths = rtl.files;
   std::vector<std::string> contents;
   for (const std::string &path : rtl.files) {
     if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
@@ -72,11 +74,18 @@ Expected<RtlText> RtlText::read(const RtlSources &rtl) {
       return error;
     for (const std::string &path : takeEnteredFiles(result.text))
       if (!is_contained(rtl.files, path))
-        if (Error error = readRtlFile(path).moveInto(contents.emplace_back()))
+        if (Error error = readRtlFile(paths.emplace_back(path))
+                              .moveInto(contents.emplace_back()))
           return error;
   }
   escapeSpaces(result.text);
   result.hash = hashTexts(contents);
+  for (auto [path, text] : zip_equal(paths, contents)) {
+    std::string name = sys::path::filename(path).str();
+    if (result.fileHashes.contains(name))
+      name = joinPath(sys::path::filename(sys::path::parent_path(path)), name);
+    result.fileHashes[name] = hashText(text);
+  }
   return result;
 }
 

@@ -15,6 +15,8 @@ struct RtlText {
   /// Of the contents of the sources and of all that they include, and not of
   /// their paths or their times.
   std::string hash;
+  /// By the files' names, with a folder where two have the same.
+  std::map<std::string, std::string> fileHashes;
 };
 
 std::vector<std::string> getDefineFlags(const RtlSources &rtl);

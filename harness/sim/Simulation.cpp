@@ -104,7 +104,7 @@ public:
         memory(bytes, timing, getMemoryLinks(*mesh), setup.stalls),
         standstill(*mesh),
         // The flat model is the measure of the other, so it skips nothing.
-        skipsIdleTime(setup.model.getKind() == ModelKind::Strapped &&
+        skipsIdleTime(setup.model.getKind() != ModelKind::Exact &&
                       !options.watch.isOn()) {
     if (options.checkWrite)
       memory.setObserver([this](const GlobalWrite &write) {
