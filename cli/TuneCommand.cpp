@@ -1,7 +1,10 @@
 // `hilt tune`: runs a sweep and records its trials.
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
-#include "tuner/Scheduler.h"
+#include "tuner/DryRun.h"
+#include "tuner/Summary.h"
+
+#include "llvm/Support/FileSystem.h"
 
 #include <csignal>
 
@@ -12,6 +15,8 @@ struct TuneArguments {
   std::string sweep;
   std::string database = db::DefaultPath.str();
   unsigned numWorkers = 1;
+  SweepOverrides overrides;
+  bool isDryRun = false;
 };
 
 volatile std::sig_atomic_t caughtSignal = 0;
@@ -22,11 +27,32 @@ void catchSignal(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
+llvm::Expected<Status> rehearse(const Sweep &sweep,
+                                llvm::MutableArrayRef<Search> searches,
+                                llvm::StringRef path) {
+  std::optional<db::Database> database;
+  if (llvm::sys::fs::exists(path))
+    if (llvm::Error error = db::Database::openToRead(path).moveInto(database))
+      return error;
+  if (llvm::Error error = printDryRun(
+          sweep, searches, database ? &*database : nullptr, llvm::outs()))
+    return error;
+  return Status::Pass;
+}
+
 llvm::Expected<Status> tune(const TuneArguments &arguments) {
   llvm::Expected<Sweep> sweep =
-      Sweep::load(arguments.sweep, createRtlEvaluator);
+      Sweep::load(arguments.sweep, createRtlEvaluator, arguments.overrides);
   if (!sweep)
     return sweep.takeError();
+  llvm::Expected<std::vector<Search>> searches = planSearches(*sweep);
+  if (!searches)
+    return searches.takeError();
+  if (arguments.isDryRun)
+    return rehearse(*sweep, *searches, arguments.database);
+
+  // A quota then fails a write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   auto database = db::Database::openToWrite(arguments.database);
   if (!database)
     return database.takeError();
@@ -35,12 +61,42 @@ llvm::Expected<Status> tune(const TuneArguments &arguments) {
   std::signal(SIGTERM, catchSignal);
   ScheduleOptions options{.numWorkers = arguments.numWorkers,
                           .isInterrupted = [] { return caughtSignal != 0; }};
-  auto outcome = runSweep(*sweep, *database, options, llvm::errs());
+  auto outcome = runSweep(*sweep, *searches, *database, options, llvm::errs());
   if (!outcome)
     return outcome.takeError();
   if (llvm::Error error = printSummary(*outcome, *database, llvm::outs()))
     return error;
   return outcome->getStatus();
+}
+
+void addOverrides(CLI::App &command, SweepOverrides &overrides) {
+  Budget &budget = overrides.budget;
+  addOption(command, "--strategy", "guided|random|grid",
+            "How to search (default: guided with a budget, else grid)",
+            [&](llvm::StringRef text) {
+              overrides.strategy = text;
+              return findStrategy(text).takeError();
+            });
+  addCountOption(command, "--trials", "Most trials for each workload",
+                 budget.trials, 1);
+  addOption(command, "--duration", "TIME",
+            "Search for so long, as in 45m or 8h", [&](llvm::StringRef text) {
+              return parseDuration(text).moveInto(budget.duration);
+            });
+  addOption(command, "--until", "HH:MM", "Search until this time of day",
+            [&](llvm::StringRef text) {
+              return ClockTime::parse(text).moveInto(budget.until);
+            });
+  addCountOption(command, "--search-seed", "Of the search's random choices",
+                 overrides.searchSeed);
+  command.add_flag_function(
+      "--history,!--no-history",
+      [&](int64_t count) { overrides.usesHistory = count > 0; },
+      "Whether a guided search starts from earlier sweeps (default: yes)");
+  command.add_flag_function(
+      "--confirm,!--no-confirm",
+      [&](int64_t count) { overrides.confirms = count > 0; },
+      "Whether winners are checked with --exact and stalls (default: yes)");
 }
 
 } // namespace
@@ -58,6 +114,10 @@ void addTuneCommand(CLI::App &app) {
                   "Record in this database (default: hilt.db)")
       ->type_name("FILE");
   addJobsOption(command, arguments->numWorkers);
+  addOverrides(command, arguments->overrides);
+  command.add_flag(
+      "--dry-run", arguments->isDryRun,
+      "List the points, model builds and stored trials; run nothing");
   setAction(command, [arguments] {
     llvm::Expected<Status> status = tune(*arguments);
     // The database is closed now. Dying of the signal stops a calling script.

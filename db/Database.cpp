@@ -135,6 +135,12 @@ llvm::Expected<OpenedSweep> Database::openSweep(const SweepRecord &sweep) {
   return opened;
 }
 
+llvm::Expected<std::optional<SweepId>>
+Database::findResumable(const SweepRecord &sweep) {
+  return connection.queryInteger(SelectResumable,
+                                 {sweep.file, sweep.fingerprint});
+}
+
 llvm::Error Database::finishSweep(SweepId sweep) {
   return connection.execute("UPDATE sweep SET finished_at = ?2 WHERE id = ?1",
                             {sweep, toText(Clock::now())});

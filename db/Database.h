@@ -55,6 +55,9 @@ public:
   /// Resumes the latest sweep of the same file if that is unfinished and has
   /// the same fingerprint. Otherwise starts a new one.
   llvm::Expected<OpenedSweep> openSweep(const SweepRecord &sweep);
+  /// The sweep that openSweep() would resume.
+  llvm::Expected<std::optional<SweepId>>
+  findResumable(const SweepRecord &sweep);
   llvm::Error finishSweep(SweepId sweep);
   llvm::Expected<SweepTotals> getTotals(SweepId sweep);
 

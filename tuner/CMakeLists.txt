@@ -1,16 +1,24 @@
 hilt_add_library(HiltTuner
   SOURCES
+    Budget.cpp
+    Confirmation.cpp
+    Dispatcher.cpp
+    DryRun.cpp
     Evaluator.cpp
     FifoSizing.cpp
     Keys.cpp
+    Ledger.cpp
+    LocalPool.cpp
     Progress.cpp
     Recording.cpp
     Scheduler.cpp
     Space.cpp
     SpaceReader.cpp
-    Strategy.cpp
+    Summary.cpp
     Sweep.cpp
+    SweepOptions.cpp
     WorkerPool.cpp
+    WorkloadReader.cpp
     fuzz/Fuzzer.cpp
     fuzz/KernelText.cpp
     fuzz/RandomChoices.cpp
@@ -21,4 +29,17 @@ hilt_add_library(HiltTuner
     regression/Executor.cpp
     regression/Plan.cpp
     regression/Regression.cpp
+    search/Acquisition.cpp
+    search/Designs.cpp
+    search/Features.cpp
+    search/GaussianProcess.cpp
+    search/GridStrategy.cpp
+    search/GuidedStrategy.cpp
+    search/Leaderboard.cpp
+    search/Pressures.cpp
+    search/RandomStrategy.cpp
+    search/Sampler.cpp
+    search/Search.cpp
+    search/Strategy.cpp
+    search/Surrogate.cpp
   LINK HiltDb HiltHarness HiltToml)

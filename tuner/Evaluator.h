@@ -18,6 +18,9 @@ public:
   virtual llvm::Expected<Provenance>
   getProvenance(const Target &target) const = 0;
 
+  /// What `bound_cycles` will be, if that can be told without compiling.
+  virtual std::optional<uint64_t> getBoundCycles(const Config &config) = 0;
+
   /// Called in worker processes, each of which has its own copy of this object.
   virtual RunResult evaluate(std::shared_ptr<const Target> target,
                              llvm::ArrayRef<Setting> settings,

@@ -12,7 +12,9 @@ std::string hash(const json::Value &value) {
   return hashText(llvm::formatv("{0}", value).str());
 }
 
-json::Value describe(const Target &target) {
+} // namespace
+
+std::string hashTarget(const Target &target) {
   json::Object parameters;
   for (const Parameter &parameter : target.parameters)
     parameters[parameter.name] = json::Array{
@@ -26,33 +28,30 @@ json::Value describe(const Target &target) {
   json::Array constraints;
   for (const Constraint &constraint : target.constraints)
     constraints.push_back(constraint.condition.getText());
-  return json::Array{toUtf8(target.name),    std::move(parameters),
-                     std::move(constraints), target.rtl.tileTop,
-                     target.rtl.meshTop,     std::move(fixed)};
+  return hash(json::Array{toUtf8(target.name), std::move(parameters),
+                          std::move(constraints), target.rtl.tileTop,
+                          target.rtl.meshTop, std::move(fixed)});
 }
 
-/// All that the trials of a workload have in common.
-json::Value describe(const SweepWorkload &workload) {
+std::string getCommonKey(const SweepWorkload &workload) {
   const Provenance &source = workload.provenance;
   const RunOptions &options = workload.request.options;
-  return json::Array{source.kernelHash,
-                     source.inputsHash,
-                     source.seed,
-                     source.rtlHash,
-                     source.hiltBuild,
-                     options.exact,
-                     options.stallSeed,
-                     options.maxCycles,
-                     options.tolerance.rtol,
-                     options.tolerance.atol,
-                     options.tolerance.noiseFactor,
-                     describe(*workload.space.getTarget())};
+  return hash(json::Array{
+      source.kernelHash, source.inputsHash, source.seed, source.rtlHash,
+      source.hiltBuild, options.exact, options.stallSeed, options.maxCycles,
+      options.tolerance.rtol, options.tolerance.atol,
+      options.tolerance.noiseFactor, hashTarget(*workload.space.getTarget())});
 }
 
-} // namespace
-
 std::string getTrialKey(const SweepWorkload &workload, const Config &config) {
-  return hash(json::Array{describe(workload), config.toJSON()});
+  return hash(json::Array{workload.commonKey, config.toJSON()});
+}
+
+RunKey addCommonKey(const SweepWorkload &workload, RunKey key) {
+  for (std::string *part : {&key.run, &key.fifos})
+    if (!part->empty())
+      *part = hashTexts({workload.commonKey, *part});
+  return key;
 }
 
 std::string getFingerprint(const SweepWorkload &workload) {
@@ -60,17 +59,19 @@ std::string getFingerprint(const SweepWorkload &workload) {
   json::Object values;
   for (const Parameter &parameter : space.getTarget()->parameters)
     values[parameter.name] = parameter.describeDefault();
-  for (const Space::Dimension &dimension : space.getDimensions())
-    values[dimension.parameter] = dimension.values;
+  for (const auto &[parameter, list, range] : space.getDimensions())
+    values[parameter] = json::Array{list, range.first, range.step, range.count};
   json::Array filters;
   for (const Space::Filter &filter : space.getFilters())
-    filters.push_back(filter.condition.getText());
-  return hash(json::Array{workload.name, describe(workload), std::move(values),
-                          std::move(filters)});
+    filters.push_back(filter.description);
+  return hash(json::Array{workload.name, workload.commonKey, std::move(values),
+                          std::move(filters),
+                          describeCosts(*space.getTarget())});
 }
 
 std::string getFingerprint(const Sweep &sweep) {
-  json::Array parts{sweep.record.name, sweep.record.strategy};
+  json::Array parts{sweep.record.name, sweep.record.strategy,
+                    sweep.options.searchSeed, sweep.record.goals};
   for (const SweepWorkload &workload : sweep.workloads)
     parts.push_back(getFingerprint(workload));
   return hash(std::move(parts));

@@ -9,23 +9,33 @@
 
 namespace hilt {
 
+/// "1 trial", "2 trials".
+std::string countOf(uint64_t count, llvm::StringRef noun);
+
 /// On a terminal, a bar that is redrawn in place below any notes. Elsewhere, a
 /// plain line now and then.
 class Progress {
 public:
-  Progress(llvm::raw_ostream &os, uint64_t total);
+  using Clock = std::chrono::steady_clock;
+
+  /// The sweep ends after `total` trials or at `deadline`, and has at least one
+  /// of the two.
+  Progress(llvm::raw_ostream &os, std::optional<uint64_t> total,
+           std::optional<Clock::time_point> deadline);
   /// Removes the bar.
   ~Progress();
 
   /// `wasStored` means that it took no time, which the estimate allows for.
   void countTrial(Status status, bool wasStored);
   void note(const llvm::Twine &line);
+  /// Only the first few are shown: a broken kernel fails every trial alike.
+  void noteFailure(const llvm::Twine &line);
   /// To be called often; it prints only when that is due.
   void refresh();
 
 private:
-  using Clock = std::chrono::steady_clock;
-
+  std::optional<std::chrono::duration<double>> estimateTimeLeft() const;
+  double getShareDone() const;
   std::string describe() const;
   void eraseBar();
 
@@ -35,11 +45,13 @@ private:
   Clock::time_point start = Clock::now();
   Clock::time_point lastPrint = start;
 
-  uint64_t total;
+  std::optional<uint64_t> total;
+  std::optional<Clock::time_point> deadline;
   uint64_t done = 0;
   uint64_t stored = 0;
   uint64_t infeasible = 0;
   uint64_t failed = 0;
+  uint64_t failuresNoted = 0;
   /// Whether a trial has run whose time says something about the others'.
   bool canEstimate = false;
 };

@@ -40,7 +40,12 @@ void addRequest(const RunRequest &request, const RunResult &result,
   provenance["rtol"] = request.options.tolerance.rtol;
   provenance["atol"] = request.options.tolerance.atol;
   provenance["noise_factor"] = request.options.tolerance.noiseFactor;
-  provenance["host"] = getHostName();
+  provenance["host"] =
+      request.host.empty() ? getHostName() : toUtf8(request.host);
+  if (request.options.exactTiles)
+    provenance["exact_tiles"] = true;
+  if (!request.targetHash.empty())
+    provenance["target_hash"] = request.targetHash;
 }
 
 } // namespace
@@ -55,29 +60,40 @@ json::Object toJSON(llvm::ArrayRef<Setting> settings,
   return object;
 }
 
+void setCosts(db::TrialRecord &record, Costs costs) {
+  record.area = costs.area;
+  record.energy = costs.energy;
+  record.costs = std::move(costs.details);
+}
+
 db::TrialRecord toRecord(const RunRequest &request, const RunResult &result) {
   // The database spells these as `--json` does.
   json::Value printed = toJSON(result);
   auto take = [&](llvm::StringRef key) {
     return std::move(*printed.getAsObject()->getObject(key));
   };
-  db::TrialRecord record{.workload = toUtf8(result.workload),
-                         .target = toUtf8(result.target),
-                         .settings = toJSON(request.settings, result.params),
-                         .params = result.params,
-                         .status = result.status,
-                         .message = toUtf8(result.message),
-                         .cycles = result.cycles,
-                         .boundCycles = result.boundCycles,
-                         .counters = take("counters"),
-                         .metrics = take("metrics"),
-                         .dataSets = static_cast<int64_t>(result.dataSets),
-                         .seconds = take("seconds"),
-                         .modelBuilt = result.modelBuilt,
-                         .startedAt = request.startedAt,
-                         .kernelHash = result.provenance.kernelHash,
-                         .inputsHash = result.provenance.inputsHash,
-                         .provenance = take("provenance")};
+  db::TrialRecord record{
+      .workload = toUtf8(result.workload),
+      .target = toUtf8(result.target),
+      .settings = toJSON(request.settings, result.params),
+      .params = result.params,
+      .hardware = result.hardware,
+      .status = result.status,
+      .message = toUtf8(result.message),
+      .cycles = result.cycles,
+      .boundCycles = result.boundCycles,
+      .counters = take("counters"),
+      .metrics = take("metrics"),
+      .dataSets = static_cast<int64_t>(result.dataSets),
+      .bottleneck = result.bottleneck ? result.bottleneck->resource : "",
+      .activity = result.activity,
+      .seconds = take("seconds"),
+      .modelBuilt = result.modelBuilt,
+      .startedAt = request.startedAt,
+      .kernelHash = result.provenance.kernelHash,
+      .inputsHash = result.provenance.inputsHash,
+      .provenance = take("provenance")};
+  setCosts(record, result.costs);
   addRequest(request, result, record.provenance);
   return record;
 }

@@ -15,6 +15,9 @@ struct RunRequest {
   /// A built-in target's name, the path of a target file, or empty for the
   /// default.
   std::string target;
+  /// These two are known for the trials of a sweep. An empty host is this one.
+  std::string targetHash;
+  std::string host;
   std::vector<Setting> settings;
   RunOptions options;
   std::chrono::system_clock::time_point startedAt =
@@ -24,6 +27,8 @@ struct RunRequest {
 /// The values of `settings`, with the types that they have in `params`.
 llvm::json::Object toJSON(llvm::ArrayRef<Setting> settings,
                           const llvm::json::Object &params);
+
+void setCosts(db::TrialRecord &record, Costs costs);
 
 db::TrialRecord toRecord(const RunRequest &request, const RunResult &result);
 

@@ -1,223 +1,281 @@
 #include "tuner/Scheduler.h"
 
-#include "db/Reports.h"
-#include "tuner/Keys.h"
-#include "tuner/Progress.h"
-#include "tuner/WorkerPool.h"
+#include "tuner/Ledger.h"
+#include "tuner/LocalPool.h"
 
-#include "llvm/ADT/StringExtras.h"
-
-using namespace std::chrono_literals;
+#include <list>
 
 namespace hilt {
 namespace {
 
-constexpr auto PollInterval = 200ms;
-/// A broken kernel fails every trial in the same way.
-constexpr unsigned MaxFailuresShown = 10;
-constexpr unsigned BestPointsShown = 3;
+using Clock = std::chrono::steady_clock;
+using Finished = TrialPool::Finished;
 
 bool isFailure(Status status) {
   return status != Status::Pass && status != Status::Infeasible;
 }
 
-std::string countOf(uint64_t count, llvm::StringRef noun) {
-  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
-}
+/// Tells a job that is about to simulate whether it need not.
+class Twins {
+public:
+  explicit Twins(Ledger &ledger) : ledger(ledger) {}
 
-uint64_t getBudget(const Sweep &sweep) {
-  uint64_t budget = 0;
-  for (const SweepWorkload &workload : sweep.workloads)
-    budget += workload.strategy->getBudget();
-  return budget;
-}
+  bool has(const Job &job, const RunKey &key) {
+    auto standsFor = [&](const RunKey &other) {
+      return other.mayStandFor(key);
+    };
+    // A database that fails here does so again when the trial is stored.
+    if (job.mode == Job::Mode::Trial &&
+        (llvm::any_of(llvm::make_second_range(simulating), standsFor) ||
+         llvm::expectedToOptional(ledger.hasTwin(key)).value_or(false)))
+      return true;
+    simulating[{job.workload, job.point}] = key;
+    return false;
+  }
 
-RunResult evaluate(SweepWorkload &workload, Point point,
-                   llvm::raw_ostream &notes) {
-  RunOptions options = workload.request.options;
-  options.progress = &notes;
-  RunResult result = workload.evaluator->evaluate(
-      workload.space.getTarget(), workload.space.getSettings(point), options);
-  // The trial's key would name RTL that it was not run on.
-  const std::string &rtlHash = result.provenance.rtlHash;
-  if (!rtlHash.empty() && rtlHash != workload.provenance.rtlHash)
-    result.setFailure(
-        fail(Status::Error, "the RTL was changed while the sweep ran"));
-  return result;
-}
+  void forget(const Job &job) { simulating.erase({job.workload, job.point}); }
+
+private:
+  Ledger &ledger;
+  std::map<Job, RunKey> simulating;
+};
 
 class Scheduler {
 public:
-  Scheduler(Sweep &sweep, db::SweepId id, db::Database &database,
-            const ScheduleOptions &options, llvm::raw_ostream &log)
-      : sweep(sweep), id(id), database(database), options(options),
-        progress(log, getBudget(sweep)),
-        pool(options.numWorkers, [&sweep](Job job, llvm::raw_ostream &notes) {
-          return evaluate(sweep.workloads[job.workload], job.point, notes);
-        }) {}
+  enum class Ending { Complete, OutOfTime, Interrupted };
 
-  /// Says whether it came to the end.
-  llvm::Expected<bool> run() {
-    std::optional<Job> next = propose();
-    while (next || !pool.isIdle()) {
-      bool canStart = next && !pool.isFull();
-      if (canStart) {
-        if (llvm::Error error = start(*next))
+  Scheduler(const Sweep &sweep, llvm::MutableArrayRef<Search> searches,
+            Ledger &ledger, Twins &twins, TrialPool &pool,
+            const ScheduleOptions &options, llvm::raw_ostream &log)
+      : sweep(sweep), ledger(ledger), twins(twins), options(options),
+        deadline(sweep.options.budget.getDeadline()),
+        progress(log, countTrials(searches), deadline),
+        dispatcher(sweep, pool, progress, options.isInterrupted) {
+    for (Search &search : searches)
+      for (const size_t workload : lanes.emplace_back(search).search.workloads)
+        laneOf[workload] = &lanes.back();
+  }
+
+  llvm::Expected<Ending> run() {
+    while (true) {
+      const std::optional<Job> job =
+          dispatcher.hasRoom() ? propose() : std::nullopt;
+      if (!job && dispatcher.isIdle())
+        return Ending::Complete;
+      if (job)
+        if (llvm::Error error = start(*job))
           return error;
-        next = propose();
-      }
-      if (llvm::Error error = collect(canStart ? 0ms : PollInterval))
+      if (llvm::Error error = collect(/*mayWait=*/!job))
         return error;
       if (options.isInterrupted())
-        return false;
+        return Ending::Interrupted;
+      if (deadline && hasRecords && Clock::now() >= *deadline)
+        return Ending::OutOfTime;
       progress.refresh();
     }
-    return true;
   }
 
 private:
+  /// A search, and its share of the pool.
+  struct Lane {
+    Search &search;
+    size_t numOpen = 0;
+    std::chrono::duration<double> spent{0};
+    /// It proposed nothing, and has learnt nothing since.
+    bool isWaiting = false;
+  };
+
+  /// A job that was skipped for a twin that is not stored yet.
+  struct Parked {
+    Finished skipped;
+    /// The twin is no later than this.
+    Dispatcher::Ticket awaited;
+  };
+
+  /// Against the clock, the searches get equal time. Otherwise they go in
+  /// order, and a later one fills only the room that the earlier ones leave.
   std::optional<Job> propose() {
-    for (; searching < sweep.workloads.size(); ++searching)
-      if (auto point = sweep.workloads[searching].strategy->propose())
-        return Job{searching, *point};
+    std::vector<Lane *> order;
+    llvm::append_range(order, llvm::make_pointer_range(lanes));
+    if (deadline)
+      std::ranges::sort(order, {}, [](const Lane *lane) {
+        return std::tuple(lane->numOpen, lane->spent,
+                          lane->search.workloads.front());
+      });
+    for (Lane *lane : order) {
+      if (lane->isWaiting)
+        continue;
+      if (std::optional<Job> job = lane->search.strategy->propose()) {
+        ++lane->numOpen;
+        return job;
+      }
+      lane->isWaiting = true;
+    }
     return std::nullopt;
   }
 
-  db::TrialSlot getSlot(const SweepWorkload &workload,
-                        const Config &config) const {
-    return {id, getTrialKey(workload, config), workload.name};
-  }
-
-  /// Takes the result from the database, or else asks a worker for it.
-  llvm::Error start(Job job) {
-    const SweepWorkload &workload = sweep.workloads[job.workload];
-    llvm::Expected<Config> config = workload.space.getConfig(job.point);
-    if (!config)
-      return config.takeError();
-    auto stored = database.reuseTrial(
-        getSlot(workload, *config),
-        toJSON(workload.space.getSettings(job.point), config->toJSON()));
+  llvm::Error start(const Job &job) {
+    auto stored = ledger.reuse(job);
     if (!stored)
       return stored.takeError();
-    if (!*stored)
-      return pool.submit(job);
-    progress.countTrial(**stored, /*wasStored=*/true);
+    if (*stored)
+      count(job, **stored, /*wasStored=*/true);
+    else
+      dispatcher.add(job);
     return llvm::Error::success();
   }
 
-  llvm::Error collect(std::chrono::milliseconds timeout) {
-    llvm::Expected<WorkerPool::News> news = pool.wait(timeout);
-    if (!news)
-      return news.takeError();
-    for (const std::string &note : news->notes)
-      progress.note(note);
-    for (const WorkerPool::Finished &trial : news->finished)
-      if (llvm::Error error = store(trial))
-        return error;
+  llvm::Error collect(bool mayWait) {
+    auto ended = dispatcher.collect(mayWait);
+    if (!ended || ended->empty())
+      return ended.takeError();
+    for (Finished &finished : *ended) {
+      const Job job = finished.job;
+      laneOf[job.workload]->spent +=
+          std::chrono::system_clock::now() - finished.startedAt;
+      twins.forget(job);
+      if (finished.result.wasSkipped) {
+        parked.push_back({std::move(finished), dispatcher.getLastTicket()});
+        continue;
+      }
+      llvm::Expected<db::TrialRecord> trial = ledger.store(finished);
+      if (!trial)
+        return trial.takeError();
+      count(job, *trial, /*wasStored=*/false);
+    }
+    return unpark();
+  }
+
+  llvm::Error unpark() {
+    for (auto next = parked.begin(); next != parked.end();) {
+      const auto current = next++;
+      auto trial = ledger.derive(current->skipped);
+      if (!trial)
+        return trial.takeError();
+      if (*trial)
+        count(current->skipped.job, **trial, /*wasStored=*/false);
+      else if (dispatcher.hasEnded(current->awaited))
+        simulate(current->skipped);
+      else
+        continue;
+      parked.erase(current);
+    }
     return llvm::Error::success();
   }
 
-  llvm::Error store(const WorkerPool::Finished &trial) {
-    const SweepWorkload &workload = sweep.workloads[trial.job.workload];
-    llvm::Expected<Config> config = workload.space.getConfig(trial.job.point);
-    if (!config)
-      return config.takeError();
-    RunResult result =
-        trial.result.value_or(RunResult{.status = Status::Error,
-                                        .message = trial.crash,
-                                        .provenance = workload.provenance});
-    // Ctrl-C reaches the workers and their tools too, and is not their fault.
-    if (result.status == Status::Error && options.isInterrupted())
-      return llvm::Error::success();
-    result.workload = workload.name;
-    result.target = config->getTarget().name;
-    result.params = config->toJSON();
-
-    RunRequest request = workload.request;
-    request.settings = workload.space.getSettings(trial.job.point);
-    request.startedAt = trial.startedAt;
-    if (llvm::Error error = database.addTrial(getSlot(workload, *config),
-                                              toRecord(request, result)))
-      return error;
-
-    progress.countTrial(result.status, /*wasStored=*/false);
-    if (isFailure(result.status) && ++numFailures <= MaxFailuresShown)
-      progress.note(llvm::formatv(
-          "{0}: {1} with {2}: {3}", toString(result.status), workload.name,
-          workload.space.describe(trial.job.point),
-          llvm::StringRef(result.message).split('\n').first.rtrim(':')));
-    return llvm::Error::success();
+  /// Its twin failed, or refused a push. It may itself be a twin to others.
+  void simulate(const Finished &skipped) {
+    const Dispatcher::Ticket ticket = dispatcher.add(
+        {skipped.job.workload, skipped.job.point, Job::Mode::Simulate});
+    for (Parked &other : parked)
+      if (skipped.result.runKey.mayStandFor(other.skipped.result.runKey))
+        other.awaited = ticket;
   }
 
-  Sweep &sweep;
-  db::SweepId id;
-  db::Database &database;
+  void count(const Job &job, const db::TrialRecord &trial, bool wasStored) {
+    Lane &lane = *laneOf[job.workload];
+    --lane.numOpen;
+    lane.isWaiting = false;
+    lane.search.strategy->observe(job, trial);
+    hasRecords = true;
+    progress.countTrial(trial.status, wasStored);
+    if (isFailure(trial.status) && !wasStored)
+      progress.noteFailure(
+          describeFailure(sweep, job, trial.status, trial.message));
+  }
+
+  const Sweep &sweep;
+  Ledger &ledger;
+  Twins &twins;
   const ScheduleOptions &options;
+  std::optional<Clock::time_point> deadline;
   Progress progress;
-  WorkerPool pool;
-  /// The workload whose strategy is asked next.
-  size_t searching = 0;
-  uint64_t numFailures = 0;
+  Dispatcher dispatcher;
+
+  std::list<Lane> lanes;
+  std::map<size_t, Lane *> laneOf;
+  std::list<Parked> parked;
+  /// However short its time, a sweep waits for one trial.
+  bool hasRecords = false;
 };
+
+llvm::Expected<db::OpenedSweep> open(const Sweep &sweep,
+                                     llvm::MutableArrayRef<Search> searches,
+                                     db::Database &database) {
+  for (const auto &[hash, files] : sweep.rtlFiles)
+    if (llvm::Error error = database.addRtl(hash, files))
+      return error;
+  llvm::Expected<db::OpenedSweep> opened = database.openSweep(sweep.record);
+  if (opened)
+    if (llvm::Error error = recallTrials(sweep, searches, database, opened->id))
+      return error;
+  return opened;
+}
 
 } // namespace
 
 Status SweepOutcome::getStatus() const {
-  Status worst = Status::Pass;
+  Status worst =
+      confirmations && confirmations->hadError ? Status::Error : Status::Pass;
   for (Status status : llvm::make_first_range(totals.trials))
     if (isFailure(status) && toExitCode(status) > toExitCode(worst))
       worst = status;
   return worst;
 }
 
-llvm::Expected<SweepOutcome> runSweep(Sweep &sweep, db::Database &database,
+llvm::Expected<SweepOutcome> runSweep(Sweep &sweep,
+                                      llvm::MutableArrayRef<Search> searches,
+                                      db::Database &database,
                                       const ScheduleOptions &options,
                                       llvm::raw_ostream &log) {
-  llvm::Expected<db::OpenedSweep> opened = database.openSweep(sweep.record);
+  llvm::Expected<db::OpenedSweep> opened = open(sweep, searches, database);
   if (!opened)
     return opened.takeError();
+  Ledger ledger(sweep, opened->id, database);
+  Twins twins(ledger);
+  std::unique_ptr<TrialPool> pool;
+  auto createPool = [&] {
+    pool.reset();
+    const TwinOracle hasTwin = std::bind_front(&Twins::has, &twins);
+    return (options.createPool
+                ? options.createPool(*opened, hasTwin)
+                : createLocalPool(sweep, options.numWorkers, hasTwin))
+        .moveInto(pool);
+  };
+  if (llvm::Error error = createPool())
+    return error;
   log << llvm::formatv("{0} sweep {1} ({2}): {3} on {4}\n",
                        opened->resumed ? "Resuming" : "Starting", opened->id,
-                       sweep.record.name, countOf(getBudget(sweep), "point"),
-                       countOf(options.numWorkers, "worker"));
+                       sweep.record.name, describePlan(sweep, searches),
+                       pool->describe());
 
-  llvm::Expected<bool> finished =
-      Scheduler(sweep, opened->id, database, options, log).run();
-  if (!finished)
-    return finished.takeError();
-  if (*finished)
-    if (llvm::Error error = database.finishSweep(opened->id))
+  using enum Scheduler::Ending;
+  llvm::Expected<Scheduler::Ending> ending =
+      Scheduler(sweep, searches, ledger, twins, *pool, options, log).run();
+  if (!ending)
+    return ending.takeError();
+  SweepOutcome outcome{.id = opened->id,
+                       .finished = *ending != Interrupted,
+                       .ranOutOfTime = *ending == OutOfTime};
+  if (outcome.ranOutOfTime)
+    if (llvm::Error error = createPool())
       return error;
-  llvm::Expected<db::SweepTotals> totals = database.getTotals(opened->id);
-  if (!totals)
-    return totals.takeError();
-  return SweepOutcome{opened->id, *finished, std::move(*totals)};
-}
-
-llvm::Error printSummary(const SweepOutcome &outcome, db::Database &database,
-                         llvm::raw_ostream &os) {
-  const db::SweepTotals &totals = outcome.totals;
-  os << "Sweep " << outcome.id << ": "
-     << countOf(llvm::sum_of(llvm::make_second_range(totals.trials)), "trial");
-  for (auto [status, count] : totals.trials)
-    os << ", " << count << " " << toString(status);
-  os << llvm::formatv("; {0} reused, {1}\n", totals.reused,
-                      countOf(totals.modelBuilds, "model build"));
-
-  if (!outcome.finished) {
-    os << "Interrupted; the same command resumes the sweep.\n";
-    return llvm::Error::success();
+  if (outcome.finished && sweep.options.confirms) {
+    if (llvm::Error error = confirmWinners(sweep, outcome.id, database, *pool,
+                                           options.isInterrupted, log)
+                                .moveInto(outcome.confirmations))
+      return error;
+    outcome.finished = outcome.confirmations.has_value();
   }
-  bool anyPassed = totals.trials.contains(Status::Pass);
-  if (!anyPassed || outcome.getStatus() != Status::Pass)
-    os << (anyPassed ? "Some trials failed" : "No trial passed")
-       << "; the column `message` of the view `trials` says why.\n";
-  if (!anyPassed)
-    return llvm::Error::success();
-  os << "\n";
-  return db::printBest(database,
-                       {.sweep = outcome.id, .count = BestPointsShown},
-                       db::Format::Table, os);
+  if (outcome.finished) {
+    if (llvm::Error error = database.finishSweep(outcome.id))
+      return error;
+    pool->discardFiles();
+  }
+  if (llvm::Error error =
+          database.getTotals(outcome.id).moveInto(outcome.totals))
+    return error;
+  return outcome;
 }
 
 } // namespace hilt

@@ -1,12 +1,19 @@
-// Runs the trials of a sweep on worker processes, and stores each as it ends.
+// Runs the trials that a sweep's searches ask for, and stores each as it ends.
 #pragma once
 
-#include "tuner/Sweep.h"
+#include "tuner/Confirmation.h"
+#include "tuner/search/Search.h"
 
 namespace hilt {
 
+/// Is called again after the time is up, for the confirmation of the winners.
+using PoolFactory = std::function<llvm::Expected<std::unique_ptr<TrialPool>>(
+    const db::OpenedSweep &opened, TwinOracle hasTwin)>;
+
 struct ScheduleOptions {
   unsigned numWorkers = 1;
+  /// By default, that many workers on this host.
+  PoolFactory createPool = nullptr;
   /// Asked several times a second. Trials that are under way are then dropped.
   std::function<bool()> isInterrupted = [] { return false; };
 };
@@ -16,21 +23,21 @@ struct SweepOutcome {
   /// highest exit code, where an infeasible point is no failure.
   Status getStatus() const;
 
-  db::SweepId id;
+  db::SweepId id = 0;
   /// If not, running the sweep again resumes it.
-  bool finished;
+  bool finished = false;
+  bool ranOutOfTime = false;
   /// Includes what was done before the sweep was resumed.
   db::SweepTotals totals;
+  std::optional<Confirmations> confirmations;
 };
 
-/// Starts or resumes `sweep`, which uses up its strategies. A trial that the
+/// Starts or resumes `sweep`, which uses up its searches. A trial that the
 /// database has is not run again. Only this process writes the database.
-llvm::Expected<SweepOutcome> runSweep(Sweep &sweep, db::Database &database,
+llvm::Expected<SweepOutcome> runSweep(Sweep &sweep,
+                                      llvm::MutableArrayRef<Search> searches,
+                                      db::Database &database,
                                       const ScheduleOptions &options,
                                       llvm::raw_ostream &log);
-
-/// The counts by status, the number of model builds and the best points.
-llvm::Error printSummary(const SweepOutcome &outcome, db::Database &database,
-                         llvm::raw_ostream &os);
 
 } // namespace hilt

@@ -6,8 +6,10 @@
 
 namespace hilt {
 
-/// Reads the keys `set`, `space` and `constraints` of a [[workload]].
-llvm::Expected<Space> readSpace(const toml::table &workload,
+/// Reads the keys `set`, `space` and `constraints` of [chip], unless that is
+/// null, and then those of a [[workload]].
+llvm::Expected<Space> readSpace(const toml::table *chip,
+                                const toml::table &workload,
                                 std::shared_ptr<const Target> target);
 
 } // namespace hilt

@@ -1,152 +1,102 @@
 #include "tuner/Sweep.h"
 
+#include "harness/sim/Model.h"
 #include "tuner/Keys.h"
-#include "tuner/SpaceReader.h"
+#include "tuner/WorkloadReader.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-
-#include <cmath>
 
 namespace hilt {
 namespace {
 
-/// Without the key, each of these leaves `out` as it is.
-llvm::Error readText(const toml::table &table, const char *key,
-                     std::string &out) {
-  if (llvm::Error error = readKey(table, key, out))
-    return error;
-  if (table.contains(key) && (out.empty() || out.find('\0') != out.npos))
-    return failAt(*table.get(key), "'{0}' is empty or has a NUL character",
-                  key);
-  return llvm::Error::success();
-}
-
-/// `TomlType` is int64_t or double.
-template <typename TomlType, typename Out>
-llvm::Error readAtLeast(const toml::table &table, const char *key, int least,
-                        Out &out) {
-  const toml::node *node = table.get(key);
-  if (!node)
+/// Area is known without a run, so a limit on it makes the space smaller.
+llvm::Error applyArea(const db::Goal &goal, SweepWorkload &workload) {
+  const auto limit = goal.limits.find(db::Objective::Area);
+  if (limit == goal.limits.end() &&
+      !llvm::is_contained(goal.objectives, db::Objective::Area))
     return llvm::Error::success();
-  TomlType value = 0;
-  if (llvm::Error error = readValue(*node, key, value))
-    return error;
-  if (!std::isfinite(value) || value < least)
-    return failAt(*node, "'{0}' must be finite and at least {1}", key, least);
-  out = value;
+  const Target &target = *workload.space.getTarget();
+  llvm::Expected<Config> first = workload.space.getConfig(0);
+  if (!first)
+    return first.takeError();
+  if (!estimateArea(*first))
+    return fail(Status::Invalid,
+                "{0}: the goal needs an area, which target '{1}' cannot give; "
+                "`hilt run --json` says why, under `costs`",
+                workload.location, target.name);
+  if (limit == goal.limits.end())
+    return llvm::Error::success();
+
+  Space::Filter filter{.description =
+                           llvm::formatv("the limit of {0} mm² on the area",
+                                         llvm::format("%g", limit->second)),
+                       .location = workload.location,
+                       .holds = [most = limit->second](const Config &config) {
+                         return estimateArea(config).value_or(INFINITY) <= most;
+                       }};
+  for (const Parameter &parameter : target.parameters)
+    if (isHardware(parameter))
+      filter.names.push_back(parameter.name);
+  workload.space.addFilter(std::move(filter));
   return llvm::Error::success();
 }
 
-/// Only a model's inputs have names.
-bool isOnnxCase(llvm::StringRef path) {
-  std::optional<Case> files = llvm::expectedToOptional(Case::open(path));
-  return files && isOnnxFile(files->kernel);
+/// Notes what the workload is after, starting from the sweep's `goal`.
+llvm::Error addGoal(const toml::table &table, db::Goal goal,
+                    SweepWorkload &workload, db::SweepGoals &goals) {
+  if (!goals.chip && table.contains("weight"))
+    return failAt(*table.get("weight"), "'weight' needs a [chip]");
+  double weight = 1;
+  if (llvm::Error error = readAtLeast<double>(table, "weight", 0, weight))
+    return error;
+  if (weight == 0)
+    return failAt(*table.get("weight"), "'weight' must be above 0");
+  if (llvm::Error error = readGoal(table, goal))
+    return error;
+  if (goals.chip)
+    goals.weights[workload.name] = weight;
+  else if (goals.workloads.try_emplace(workload.name, goal).first->second !=
+           goal)
+    return failAt(table,
+                  "an earlier workload called '{0}' has another objective or "
+                  "other limits",
+                  workload.name);
+  return applyArea(goal, workload);
 }
 
-llvm::Error readInputs(const toml::table &workload, WorkloadOptions &options) {
-  const toml::table *table = nullptr;
-  if (llvm::Error error = readKey(workload, "inputs", table); error || !table)
-    return error;
-  for (const auto &[key, node] : *table) {
-    llvm::StringRef argument = key.str();
-    if (!llvm::all_of(argument, llvm::isDigit) && !isOnnxCase(options.path))
-      return failAt(node, "expected the index of an argument, found '{0}'",
-                    argument);
-    std::string path;
-    if (llvm::Error error = readValue(node, argument, path))
-      return error;
-    if (llvm::Error error = options.addInput(argument, resolvePath(node, path)))
-      return locateAt(node, std::move(error));
+/// `sweep` has the workloads before this one.
+llvm::Error checkOnChip(const SweepWorkload &workload, const toml::table &table,
+                        const Sweep &sweep) {
+  for (const char *key : {"target", "objective", "limits"})
+    if (const toml::node *node = table.get(key))
+      return failAt(*node, "'{0}' is the chip's, so it belongs in [chip]", key);
+  for (const SweepWorkload &other : sweep.workloads) {
+    if (other.name == workload.name)
+      return failAt(table, "the chip has a workload called '{0}' already",
+                    workload.name);
+    if (other.request.target != workload.request.target)
+      return failAt(table,
+                    "'{0}' would run on '{1}' and '{2}' on '{3}'; give [chip] "
+                    "a 'target'",
+                    other.name, other.request.target, workload.name,
+                    workload.request.target);
   }
   return llvm::Error::success();
 }
 
-llvm::Error readQuantization(const toml::table &table, Quantization &out) {
-  std::string text = toString(out).str();
-  if (llvm::Error error = readText(table, "quantize", text))
-    return error;
-  if (llvm::Error error = parseQuantization(text).moveInto(out))
-    return locateAt(*table.get("quantize"), std::move(error));
+llvm::Error addRtlFiles(const SweepWorkload &workload, Sweep &sweep) {
+  auto [entry, isNew] = sweep.rtlFiles.try_emplace(workload.provenance.rtlHash);
+  if (!isNew)
+    return llvm::Error::success();
+  auto hashes = hashRtlFiles(*workload.space.getTarget());
+  if (!hashes)
+    return hashes.takeError();
+  for (const auto &[name, hash] : *hashes)
+    entry->second[toUtf8(name)] = hash;
   return llvm::Error::success();
-}
-
-llvm::Error readLimits(const toml::table &table, RunOptions &options) {
-  Tolerance &tolerance = options.tolerance;
-  for (auto [key, out] :
-       {std::pair("rtol", &tolerance.rtol), std::pair("atol", &tolerance.atol),
-        std::pair("noise_factor", &tolerance.noiseFactor)})
-    if (llvm::Error error = readAtLeast<double>(table, key, 0, *out))
-      return error;
-  return readAtLeast<int64_t>(table, "max_cycles", 1, options.maxCycles);
-}
-
-llvm::Expected<RunRequest> readRequest(const toml::table &table) {
-  RunRequest request;
-  WorkloadOptions &workload = request.workload;
-  if (llvm::Error error = requireKeys(table, {"kernel"}))
-    return error;
-  if (llvm::Error error = readText(table, "kernel", workload.path))
-    return error;
-  workload.path = resolvePath(*table.get("kernel"), workload.path);
-
-  if (llvm::Error error = readText(table, "target", request.target))
-    return error;
-  if (Target::isPath(request.target))
-    request.target = resolvePath(*table.get("target"), request.target);
-
-  if (llvm::Error error = readInputs(table, workload))
-    return error;
-  if (llvm::Error error = readQuantization(table, workload.quantization))
-    return error;
-  if (llvm::Error error = readAtLeast<int64_t>(table, "seed", 0, workload.seed))
-    return error;
-  if (llvm::Error error = readLimits(table, request.options))
-    return error;
-  return request;
-}
-
-llvm::Expected<SweepWorkload>
-readWorkload(const toml::table &table, const EvaluatorFactory &createEvaluator,
-             StrategyFactory createStrategy) {
-  if (llvm::Error error =
-          checkKeys(table, {"kernel", "name", "target", "space", "set",
-                            "constraints", "inputs", "seed", "max_cycles",
-                            "rtol", "atol", "noise_factor", "quantize"}))
-    return error;
-  llvm::Expected<RunRequest> request = readRequest(table);
-  if (!request)
-    return request.takeError();
-  std::string name = toUtf8(getCaseName(request->workload.path));
-  if (llvm::Error error = readText(table, "name", name))
-    return error;
-
-  auto evaluator = createEvaluator(request->workload);
-  if (!evaluator)
-    return locateAt(*table.get("kernel"), evaluator.takeError());
-
-  if (request->target.empty())
-    request->target = (*evaluator)->getDefaultTarget();
-  const toml::node &targetNode =
-      table.contains("target") ? *table.get("target") : table;
-  auto target = Target::load(request->target);
-  if (!target)
-    return locateAt(targetNode, target.takeError());
-  llvm::Expected<Provenance> provenance = (*evaluator)->getProvenance(**target);
-  if (!provenance)
-    return locateAt(targetNode, provenance.takeError());
-
-  llvm::Expected<Space> space = readSpace(table, *target);
-  if (!space)
-    return space.takeError();
-  auto strategy = createStrategy(*space, getLocation(table));
-  if (!strategy)
-    return strategy.takeError();
-  return SweepWorkload{std::move(name),        std::move(*request),
-                       std::move(*provenance), std::move(*space),
-                       std::move(*evaluator),  std::move(*strategy)};
 }
 
 /// Entries may share a name, to join several spaces or targets, if their
@@ -170,11 +120,8 @@ llvm::Error checkDistinct(const SweepWorkload &workload, const toml::node &node,
 
 llvm::Expected<db::SweepRecord> readRecord(const toml::table &root,
                                            llvm::StringRef path) {
-  db::SweepRecord record{.name = toUtf8(llvm::sys::path::stem(path)),
-                         .strategy = "grid"};
+  db::SweepRecord record{.name = toUtf8(llvm::sys::path::stem(path))};
   if (llvm::Error error = readText(root, "name", record.name))
-    return error;
-  if (llvm::Error error = readText(root, "strategy", record.strategy))
     return error;
 
   llvm::SmallString<128> realPath;
@@ -188,35 +135,86 @@ llvm::Expected<db::SweepRecord> readRecord(const toml::table &root,
   return record;
 }
 
+/// The goal of the whole sweep, which is the chip's if there is one.
+llvm::Expected<db::Goal> readSweepGoal(const toml::table &root,
+                                       const toml::table *chip) {
+  db::Goal goal;
+  if (llvm::Error error = readGoal(root, goal))
+    return error;
+  if (!chip)
+    return goal;
+  if (llvm::Error error =
+          checkKeys(*chip, {"target", "space", "set", "constraints",
+                            "objective", "limits"}))
+    return error;
+  if (llvm::Error error = readGoal(*chip, goal))
+    return error;
+  return goal;
+}
+
+llvm::Error readWorkloads(const toml::table &root,
+                          const EvaluatorFactory &createEvaluator,
+                          Sweep &sweep) {
+  const toml::table *chip = nullptr;
+  if (llvm::Error error = readKey(root, "chip", chip))
+    return error;
+  llvm::Expected<db::Goal> goal = readSweepGoal(root, chip);
+  if (!goal)
+    return goal.takeError();
+  if (chip)
+    sweep.record.goals.chip = *goal;
+
+  const toml::node *entries = root.get("workload");
+  if (!entries || !entries->is_array_of_tables())
+    return failAt(entries ? *entries : root,
+                  "expected at least one [[workload]], in double brackets");
+  for (const toml::node &entry : *entries->as_array()) {
+    const toml::table &table = *entry.as_table();
+    auto workload = readWorkload(table, chip, createEvaluator);
+    if (!workload)
+      return workload.takeError();
+    if (chip)
+      if (llvm::Error error = checkOnChip(*workload, table, sweep))
+        return error;
+    if (llvm::Error error =
+            addGoal(table, *goal, *workload, sweep.record.goals))
+      return error;
+    if (llvm::Error error = checkDistinct(*workload, entry, sweep.workloads))
+      return error;
+    if (llvm::Error error = addRtlFiles(*workload, sweep))
+      return error;
+    sweep.workloads.push_back(std::move(*workload));
+  }
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<Sweep> Sweep::load(llvm::StringRef path,
-                                  const EvaluatorFactory &createEvaluator) {
+                                  const EvaluatorFactory &createEvaluator,
+                                  const SweepOverrides &overrides) {
   llvm::Expected<toml::table> root = loadToml(path);
   if (!root)
     return root.takeError();
-  if (llvm::Error error = checkKeys(*root, {"name", "strategy", "workload"}))
+  if (llvm::Error error =
+          checkKeys(*root, {"name", "strategy", "budget", "search_seed",
+                            "history", "objective", "limits", "confirm",
+                            "retries", "trial_timeout", "chip", "workload"}))
     return error;
   Sweep sweep;
   if (llvm::Error error = readRecord(*root, path).moveInto(sweep.record))
     return error;
-  auto createStrategy = findStrategy(sweep.record.strategy);
-  if (!createStrategy)
-    return locateAt(*root->get("strategy"), createStrategy.takeError());
-
-  const toml::node *entries = root->get("workload");
-  if (!entries || !entries->is_array_of_tables())
-    return failAt(entries ? *entries : *root,
-                  "expected at least one [[workload]], in double brackets");
-  for (const toml::node &entry : *entries->as_array()) {
-    auto workload =
-        readWorkload(*entry.as_table(), createEvaluator, *createStrategy);
-    if (!workload)
-      return workload.takeError();
-    if (llvm::Error error = checkDistinct(*workload, entry, sweep.workloads))
-      return error;
-    sweep.workloads.push_back(std::move(*workload));
-  }
+  SweepOptions &options = sweep.options;
+  if (llvm::Error error = readSweepOptions(*root).moveInto(options))
+    return error;
+  overrides.applyTo(options);
+  // Without a budget every point is tried, and the order does not matter.
+  if (options.strategy.empty())
+    options.strategy =
+        options.budget.trials || options.budget.isTimed() ? "guided" : "grid";
+  sweep.record.strategy = options.strategy;
+  if (llvm::Error error = readWorkloads(*root, createEvaluator, sweep))
+    return error;
   sweep.record.fingerprint = getFingerprint(sweep);
   return sweep;
 }

@@ -1,5 +1,6 @@
 // The parent sends a worker the bytes of a Job. The worker answers with lines
-// of JSON: a string for each note, and then the RunResult.
+// of JSON: a string for each note, a RunKey in an array for each question,
+// which the parent answers with a byte, and then the RunResult.
 #include "tuner/WorkerPool.h"
 
 #include "llvm/Support/Errno.h"
@@ -56,15 +57,21 @@ private:
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(EXIT_FAILURE);
-  std::signal(SIGINT, SIG_DFL);
-  std::signal(SIGTERM, SIG_DFL);
+  for (const int signal : {SIGINT, SIGTERM, SIGXFSZ})
+    std::signal(signal, SIG_DFL);
 
   llvm::raw_fd_ostream channel(socket, /*shouldClose=*/false);
   NoteStream notes(channel);
+  auto ask = [&](const RunKey &key) {
+    sendLine(channel, llvm::json::Array{key});
+    bool answer = false;
+    RetryAfterSignal(-1, recv, socket, &answer, sizeof answer, 0);
+    return answer;
+  };
   Job job{};
   while (RetryAfterSignal(-1, recv, socket, &job, sizeof job, MSG_WAITALL) ==
          sizeof job)
-    sendLine(channel, toJSON(work(job, notes)));
+    sendLine(channel, toFullJSON(work(job, {notes, ask})));
   _exit(EXIT_SUCCESS);
 }
 
@@ -73,7 +80,8 @@ private:
 /// The parent's handle on a worker.
 class WorkerPool::Worker {
 public:
-  Worker(pid_t process, int socket) : process(process), socket(socket) {}
+  Worker(pid_t process, int socket, const TwinOracle &hasTwin)
+      : process(process), socket(socket), hasTwin(hasTwin) {}
   Worker(const Worker &) = delete;
   Worker &operator=(const Worker &) = delete;
   ~Worker() {
@@ -85,10 +93,22 @@ public:
   bool isAlive() const { return process != 0; }
   bool isBusy() const { return current.has_value(); }
 
-  void start(Job job) {
+  void start(Job job, std::optional<std::chrono::milliseconds> limit) {
+    timeLimit = limit;
+    startTime = Clock::now();
     current = {.job = job, .startedAt = std::chrono::system_clock::now()};
     // If the worker has just died, receive() finds that out.
     RetryAfterSignal(-1, send, socket, &job, sizeof job, MSG_NOSIGNAL);
+  }
+
+  void stopIfLate(News &news) {
+    if (!current || !timeLimit || Clock::now() - startTime < *timeLimit)
+      return;
+    stop();
+    finish(news, std::nullopt,
+           llvm::formatv("the trial hung: it had not ended after {0:f1} s; "
+                         "`trial_timeout` allows it more",
+                         std::chrono::duration<double>(*timeLimit).count()));
   }
 
   /// Takes what the socket has, which must be readable.
@@ -115,7 +135,22 @@ public:
   }
 
 private:
+  using Clock = std::chrono::steady_clock;
+
+  llvm::Error answer(llvm::StringRef question) {
+    auto keys = llvm::json::parse<std::vector<RunKey>>(question);
+    if (!keys)
+      return keys.takeError();
+    for (const RunKey &key : *keys) {
+      const bool has = current && hasTwin && hasTwin(current->job, key);
+      RetryAfterSignal(-1, send, socket, &has, sizeof has, MSG_NOSIGNAL);
+    }
+    return llvm::Error::success();
+  }
+
   llvm::Error deliver(llvm::StringRef line, News &news) {
+    if (line.starts_with('['))
+      return answer(line);
     if (line.starts_with('"'))
       return llvm::json::parse<std::string>(line).moveInto(
           news.notes.emplace_back());
@@ -152,13 +187,16 @@ private:
 
   pid_t process;
   int socket;
+  const TwinOracle &hasTwin;
   /// The start of a line whose end has yet to arrive.
   std::string inbox;
   std::optional<Finished> current;
+  Clock::time_point startTime;
+  std::optional<std::chrono::milliseconds> timeLimit;
 };
 
-WorkerPool::WorkerPool(unsigned size, Work work)
-    : size(size), work(std::move(work)) {}
+WorkerPool::WorkerPool(unsigned size, Work work, TwinOracle hasTwin)
+    : size(size), work(std::move(work)), hasTwin(std::move(hasTwin)) {}
 
 WorkerPool::~WorkerPool() = default;
 
@@ -166,10 +204,12 @@ unsigned WorkerPool::countBusy() const {
   return llvm::count_if(workers, std::mem_fn(&Worker::isBusy));
 }
 
-llvm::Error WorkerPool::submit(Job job) {
+llvm::Error
+WorkerPool::submit(Job job,
+                   std::optional<std::chrono::milliseconds> timeLimit) {
   auto idle = llvm::find_if_not(workers, std::mem_fn(&Worker::isBusy));
   if (idle != workers.end()) {
-    idle->start(job);
+    idle->start(job, timeLimit);
     return llvm::Error::success();
   }
 
@@ -189,7 +229,7 @@ llvm::Error WorkerPool::submit(Job job) {
     serve(theirs, parent, work);
   }
   close(theirs);
-  workers.emplace_back(child, ours).start(job);
+  workers.emplace_back(child, ours, hasTwin).start(job, timeLimit);
   return llvm::Error::success();
 }
 
@@ -207,6 +247,8 @@ WorkerPool::wait(std::chrono::milliseconds timeout) {
   for (auto [worker, socket] : llvm::zip_equal(workers, sockets))
     if (socket.revents != 0)
       worker.receive(news);
+    else
+      worker.stopIfLate(news);
   workers.remove_if([](const Worker &worker) { return !worker.isAlive(); });
   return news;
 }

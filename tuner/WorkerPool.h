@@ -1,27 +1,26 @@
 // Runs trials in child processes, so that a crash costs one trial and no more.
 #pragma once
 
-#include "harness/RunResult.h"
-#include "tuner/Space.h"
+#include "tuner/TrialPool.h"
 
-#include <chrono>
-#include <functional>
 #include <list>
 
 namespace hilt {
-
-struct Job {
-  /// An index into the sweep's workloads.
-  size_t workload;
-  Point point;
-};
 
 /// Workers are forked when first needed, so the process must have no other
 /// thread. Each serves job after job, and dies with the pool or its process.
 class WorkerPool {
 public:
-  /// Runs in a worker. Lines written to `notes` reach the parent at once.
-  using Work = std::function<RunResult(Job job, llvm::raw_ostream &notes)>;
+  /// A worker's connection to this process.
+  struct Parent {
+    /// Lines written to it arrive at once.
+    llvm::raw_ostream &notes;
+    /// Asks the pool's oracle.
+    llvm::function_ref<bool(const RunKey &)> hasTwin;
+  };
+
+  /// Runs in a worker.
+  using Work = std::function<RunResult(Job job, const Parent &parent)>;
 
   struct Finished {
     Job job;
@@ -38,14 +37,16 @@ public:
     std::vector<Finished> finished;
   };
 
-  WorkerPool(unsigned size, Work work);
+  WorkerPool(unsigned size, Work work, TwinOracle hasTwin = nullptr);
   ~WorkerPool();
 
   bool isFull() const { return countBusy() == size; }
   bool isIdle() const { return countBusy() == 0; }
 
-  /// The pool must not be full.
-  llvm::Error submit(Job job);
+  /// The pool must not be full. A worker that takes longer than `timeLimit` is
+  /// killed.
+  llvm::Error submit(Job job,
+                     std::optional<std::chrono::milliseconds> timeLimit = {});
 
   /// Returns when a worker has said something, a signal has arrived or the
   /// time is up.
@@ -58,6 +59,7 @@ private:
 
   unsigned size;
   Work work;
+  TwinOracle hasTwin;
   std::list<Worker> workers;
 };
 

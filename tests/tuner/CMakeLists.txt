@@ -1,3 +1,12 @@
 hilt_add_test(tuner-test
-  SOURCES FifoSizingTest.cpp FuzzTest.cpp SchedulerTest.cpp SweepTest.cpp
+  SOURCES
+    BudgetTest.cpp
+    ConfirmationTest.cpp
+    FifoSizingTest.cpp
+    FuzzTest.cpp
+    GuidedTest.cpp
+    SchedulerTest.cpp
+    SweepTest.cpp
+    TwinsTest.cpp
   LINK HiltTuner)
+

@@ -14,7 +14,9 @@ public:
     std::string inputsHash = "inputs";
     std::string rtlHash = "rtl";
     std::string hiltBuild = "build";
-    /// Called last for each trial, in the worker.
+    /// Without it, no two trials are twins.
+    std::function<RunKey(const Config &)> getRunKey = nullptr;
+    /// Called last for each trial that is not skipped, in the worker.
     std::function<void(const Config &, const RunOptions &, RunResult &)> amend =
         [](const Config &, const RunOptions &, RunResult &) {};
   };
@@ -43,11 +45,21 @@ public:
     return provenance;
   }
 
+  std::optional<uint64_t> getBoundCycles(const Config &) override {
+    return std::nullopt;
+  }
+
   RunResult evaluate(std::shared_ptr<const Target> target,
                      llvm::ArrayRef<Setting> settings,
                      const RunOptions &options) override {
     Config config = llvm::cantFail(Config::createUnchecked(target, settings));
     RunResult result{.provenance = provenance};
+    if (behaviour.getRunKey && options.isKnown) {
+      result.runKey = behaviour.getRunKey(config);
+      result.wasSkipped = options.isKnown(result.runKey);
+      if (result.wasSkipped)
+        return result;
+    }
     if (llvm::Error error = config.checkFeasible())
       result.setFailure(std::move(error));
     else

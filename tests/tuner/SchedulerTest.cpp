@@ -1,15 +1,9 @@
-#include "tuner/Scheduler.h"
-
-#include "tests/db/Queries.h"
-#include "tests/tuner/FakeEvaluator.h"
-
-#include <gmock/gmock.h>
+#include "tests/tuner/SweepFixture.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <set>
 
 namespace hilt {
@@ -24,42 +18,15 @@ constexpr llvm::StringLiteral SelectResults = R"(
 constexpr llvm::StringLiteral AllPass =
     "1,pass,1001;2,pass,501;4,pass,251;8,pass,126";
 
-class SchedulerTest : public testing::Test {
+class SchedulerTest : public SweepFixture {
 protected:
   SchedulerTest() {
-    folder.write("k.mlir", "k");
     setKeys("space.hw.lanes = [1, 2, 4, 8]");
-  }
-
-  void setKeys(const std::string &keys) {
-    folder.write("s.toml",
-                 "[[workload]]\nkernel = 'k.mlir'\nset.sw.chunks = 1\n" + keys);
-  }
-
-  SweepOutcome run(const ScheduleOptions &options = {}) {
-    // Workers report through a file which trials they were given.
-    std::string visits = folder.write("visits");
-    FakeEvaluator::Behaviour behaviour;
-    behaviour.amend = [&](const Config &config, const RunOptions &runOptions,
-                          RunResult &result) {
-      std::ofstream(visits, std::ios::app) << getpid() << "\n";
+    amend = [this](const Config &config, const RunOptions &options,
+                   RunResult &result) {
       if (atFourLanes && config.getInteger("hw.lanes") == 4)
-        atFourLanes(runOptions, result);
+        atFourLanes(options, result);
     };
-    Sweep sweep = unwrap(Sweep::load(folder.getPath("s.toml"),
-                                     FakeEvaluator::getFactory(behaviour)));
-    db::Database database = unwrap(db::Database::openToWrite(path));
-    output.clear();
-    llvm::raw_string_ostream os(output);
-    SweepOutcome outcome = unwrap(runSweep(sweep, database, options, os));
-    EXPECT_EQ(getOutcome(printSummary(outcome, database, os)), "pass");
-    return outcome;
-  }
-
-  /// For each trial that the last run evaluated, the process that did.
-  std::vector<pid_t> getVisits() const {
-    std::ifstream file(folder.getPath("visits"));
-    return {std::istream_iterator<pid_t>(file), {}};
   }
 
   size_t countWorkers() const {
@@ -81,10 +48,7 @@ protected:
     return status;
   }
 
-  ScratchFolder folder;
-  std::string path = folder.getPath("hilt.db");
   std::function<void(const RunOptions &, RunResult &)> atFourLanes;
-  std::string output;
 };
 
 TEST_F(SchedulerTest, WorkersStayAliveAcrossTrials) {
@@ -109,17 +73,18 @@ TEST_F(SchedulerTest, SummaryHasCountsBuildsAndTheBestPoints) {
     result.setFailure(fail(Status::Mismatch, "wrong\nin detail"));
   };
   EXPECT_EQ(run().getStatus(), Status::Mismatch);
-  EXPECT_EQ(output, R"(Starting sweep 1 (s): 4 points on 1 worker
+  EXPECT_THAT(output,
+              testing::StartsWith(R"(Starting sweep 1 (s): 4 points on 1 worker
 Building a model
 mismatch: k with sw.chunks=1 hw.lanes=4: wrong
 Sweep 1: 4 trials, 3 pass, 1 mismatch; 0 reused, 1 model build
 Some trials failed; the column `message` of the view `trials` says why.
 
-workload  target   sweep  id  cycles  bound_cycles  settings
-k         stencil      1   4     126                hw.lanes=8 sw.chunks=1
-k         stencil      1   2     501                hw.lanes=2 sw.chunks=1
-k         stencil      1   1    1001                hw.lanes=1 sw.chunks=1
-)");
+workload  target   sweep  id  cycles  bound_cycles)"));
+  EXPECT_THAT(output, testing::ContainsRegex(
+                          " 4 +126 .* hw.lanes=8 sw.chunks=1\n"
+                          ".* 2 +501 .* hw.lanes=2 sw.chunks=1\n"
+                          ".* 1 +1001 .* hw.lanes=1 sw.chunks=1\n$"));
 }
 
 TEST_F(SchedulerTest, ANewSweepListsTheTrialsThatItReuses) {
@@ -152,12 +117,53 @@ TEST_F(SchedulerTest, ACrashFailsOneTrialWhichIsTriedAgainNextTime) {
   EXPECT_EQ(run().getStatus(), Status::Error);
   EXPECT_EQ(ask(path, SelectResults),
             "1,pass,1001;2,pass,501;4,error,;8,pass,126");
-  EXPECT_EQ(countWorkers(), 2U);
+  EXPECT_EQ(getVisits().size(), 6U);
+  EXPECT_EQ(countWorkers(), 4U);
   EXPECT_THAT(ask(path, "SELECT message FROM trials"), HasSubstr("signal 9"));
 
   atFourLanes = nullptr;
   EXPECT_EQ(run().getStatus(), Status::Pass);
   EXPECT_EQ(getVisits().size(), 1U);
+}
+
+TEST_F(SchedulerTest, APassingFaultOfTheMachineIsRetriedAndNotStored) {
+  atFourLanes = [&](auto &, RunResult &result) {
+    if (getVisits().size() == 3)
+      result.setFailure(fail(Status::Error, "No space left on device"));
+  };
+  EXPECT_EQ(run().getStatus(), Status::Pass);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+  EXPECT_THAT(output, HasSubstr("trying again after error: k with"));
+}
+
+TEST_F(SchedulerTest, AHungTrialIsKilledAndTheOthersGoOn) {
+  setKeys("space.hw.lanes = [4, 8]", "trial_timeout = '2s'\nretries = 0");
+  atFourLanes = [](auto &, auto &) { std::raise(SIGSTOP); };
+  EXPECT_EQ(run().getStatus(), Status::Error);
+  EXPECT_EQ(ask(path, SelectResults), "4,error,;8,pass,126");
+  EXPECT_THAT(output, HasSubstr("the trial hung"));
+}
+
+TEST_F(SchedulerTest, WhenTheTimeIsUpTheSweepFinishesWithWhatItHas) {
+  setKeys("space.hw.lanes = [8, 4]",
+          "strategy = 'grid'\nbudget.duration = '0.1s'");
+  atFourLanes = [](auto &, auto &) { pause(); };
+  const SweepOutcome outcome = run();
+  EXPECT_TRUE(outcome.finished && outcome.ranOutOfTime);
+  EXPECT_EQ(ask(path, SelectResults), "8,pass,126");
+}
+
+TEST_F(SchedulerTest, AReusedTrialGetsTheCostsOfTheDay) {
+  folder.write("mine.toml", "extends = 'stencil'");
+  setKeys("target = 'mine.toml'");
+  run();
+  folder.write("mine.toml",
+               "extends = 'stencil'\ncosts.area.memory.scale = 100");
+  EXPECT_EQ(run().totals.reused, 1);
+  EXPECT_EQ(
+      ask(path,
+          "SELECT count(DISTINCT area), count(DISTINCT energy) FROM trials"),
+      "2,2");
 }
 
 TEST_F(SchedulerTest, AWorkerThatExitsHasCrashedToo) {

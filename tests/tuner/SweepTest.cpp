@@ -3,6 +3,7 @@
 #include "tests/support/Helpers.h"
 #include "tests/tuner/FakeEvaluator.h"
 #include "tuner/Keys.h"
+#include "tuner/search/Search.h"
 
 #include <gmock/gmock.h>
 
@@ -24,8 +25,13 @@ protected:
   }
 
   llvm::Expected<Sweep> loadFile(const std::string &text) {
-    return Sweep::load(folder.write("sweeps/s.toml", text),
-                       FakeEvaluator::getFactory(behaviour));
+    llvm::Expected<Sweep> sweep =
+        Sweep::load(folder.write("sweeps/s.toml", text),
+                    FakeEvaluator::getFactory(behaviour), overrides);
+    if (sweep)
+      if (llvm::Error error = planSearches(*sweep).moveInto(searches))
+        return error;
+    return sweep;
   }
 
   /// `keys` are those of one workload, and start on line 3.
@@ -37,9 +43,9 @@ protected:
     Sweep sweep = unwrap(load(keys));
     SweepWorkload &workload = sweep.workloads.front();
     std::vector<std::string> points;
-    while (std::optional<Point> point = workload.strategy->propose())
-      points.push_back(workload.space.describe(*point));
-    EXPECT_EQ(points.size(), workload.strategy->getBudget());
+    while (std::optional<Job> job = searches.front().strategy->propose())
+      points.push_back(workload.space.describe(job->point));
+    EXPECT_EQ(points.size(), countTrials(searches));
     return points;
   }
 
@@ -59,6 +65,9 @@ protected:
 
   ScratchFolder folder;
   FakeEvaluator::Behaviour behaviour;
+  SweepOverrides overrides;
+  /// Of the sweep that was loaded last.
+  std::vector<Search> searches;
   std::string header = "[[workload]]\nkernel = '../kernels/k.mlir'\n";
 };
 
@@ -78,6 +87,59 @@ TEST_F(SweepTest, ConstraintsSeeDefaults) {
   EXPECT_THAT(getPoints("constraints = ['sw.vector_width > 2']\n"
                         "space.hw.lanes = [2, 4]"),
               ElementsAre("hw.lanes=4"));
+}
+
+TEST_F(SweepTest, RangesIncludeBothEnds) {
+  EXPECT_THAT(getPoints("space.hw.lanes = {range = [2, 8], step = 3}"),
+              ElementsAre("hw.lanes=2", "hw.lanes=5", "hw.lanes=8"));
+  EXPECT_THAT(
+      getPoints("space.sw.chunks = {range = [3, 8], power_of_two = true}"),
+      ElementsAre("sw.chunks=4", "sw.chunks=8"));
+  EXPECT_THAT(getPoints("space.hw.link_bytes.range = [8, 20]"),
+              ElementsAre("hw.link_bytes=8", "hw.link_bytes=16"));
+  EXPECT_THAT(
+      getPoints("space.hw.mesh.range = [1, 2]"),
+      ElementsAre("hw.mesh=1x1", "hw.mesh=1x2", "hw.mesh=2x1", "hw.mesh=2x2"));
+}
+
+TEST_F(SweepTest, ABudgetMakesTheSearchGuided) {
+  EXPECT_EQ(unwrap(load("")).record.strategy, "grid");
+  for (const std::string budget :
+       {"trials = 3", "duration = '1h'", "until = 06:00:00"})
+    EXPECT_EQ(
+        unwrap(loadFile("budget." + budget + "\n" + header)).record.strategy,
+        "guided");
+  overrides = {.strategy = "grid", .budget = {.trials = 2}};
+  EXPECT_THAT(getPoints("space.hw.lanes = [1, 2, 4]"),
+              ElementsAre("hw.lanes=1", "hw.lanes=2"));
+}
+
+TEST_F(SweepTest, ALimitOnTheAreaTakesPointsAway) {
+  const std::string space = "space.hw.lanes = [1, 2, 4]\n";
+  const Sweep sweep = unwrap(load(space));
+  const double middle =
+      estimateArea(unwrap(sweep.workloads.front().space.getConfig(1)))
+          .value_or(0);
+  EXPECT_THAT(
+      getPoints(space + "limits.area = " + std::to_string(middle + 1e-4)),
+      ElementsAre("hw.lanes=1", "hw.lanes=2"));
+  expectRefused(load(space + "limits.area = 0.001"), 1,
+                "the limit of 0.001 mm² on the area leaves no point");
+}
+
+TEST_F(SweepTest, AChipOwnsTheHardwareAndTheGoal) {
+  const std::string chip = "[chip]\nspace.hw.lanes = [2, 4]\n" + header;
+  expectRefused(loadFile(chip + "set.hw.spm_kib = 8"), 5, "belongs in [chip]");
+  expectRefused(loadFile(chip + "objective = 'area'"), 5, "belongs in [chip]");
+  expectRefused(loadFile(chip + "target = 'pim'"), 5, "belongs in [chip]");
+  expectRefused(loadFile(chip + "weight = 0"), 5, "above 0");
+  expectRefused(loadFile(chip + header), 5, "called 'k' already");
+  expectRefused(loadFile("[chip]\nset.sw.chunks = 1\n" + header), 2,
+                "belongs in a [[workload]]");
+  expectRefused(loadFile("budget.trials = 5\n" + chip +
+                         "constraints = ['hw.lanes == 2']\n" + header +
+                         "name = 'other'\nconstraints = ['hw.lanes == 4']"),
+                4, "no chip meets the constraints of all workloads");
 }
 
 TEST_F(SweepTest, OnlyTheKernelIsRequired) {
@@ -124,6 +186,26 @@ TEST_F(SweepTest, MistakesInAWorkloadNameTheirLineAndCause) {
            {"space = {hw.lanes = [2], 'hw.lanes' = [4]}", "given twice"},
            {"space.hw.lanes = [2]\nset.hw.lanes = 4", "given twice"},
            {"set.hw.lanes = [2]", "a list belongs in 'space'"},
+           {"space.hw.lanes = {range = [4, 2]}",
+            "expected range = [LOW, HIGH]"},
+           {"space.hw.lanes = {range = [1, 2, 3]}", "expected range ="},
+           {"space.hw.lanes = {range = [0, 4]}", "is not within 1..32"},
+           {"space.hw.lanes = {range = [1, 4], step = 0}", "at least 1"},
+           {"space.hw.lanes = {range = [1, 4], stop = 2}",
+            "did you mean 'step'?"},
+           {"space.hw.lanes = {range = [5, 7], power_of_two = true}",
+            "no power of two in 5..7"},
+           {"space.hw.spm_banks = {range = [8, 64], step = 8}",
+            "take no 'step'"},
+           {"space.hw.lanes = {min = 1, max = 4}", "{range = [LOW, HIGH]}"},
+           {"space.sw.fusion = {range = [0, 1]}", "not a range"},
+           {"set.hw.lanes = {range = [1, 4]}", "belongs in 'space'"},
+           {"objective = 'speed'", "unknown objective 'speed'"},
+           {"objective = []", "'objective' has no values"},
+           {"objective = ['area', 'area']", "lists area twice"},
+           {"limits.power = 1", "unknown objective 'power'"},
+           {"limits.area = -1", "at least 0"},
+           {"weight = 2", "needs a [chip]"},
            {"constraints = 'true'", "expected an array"},
            {"constraints = ['hw.lanes <']", "hw.lanes <"},
            {"constraints = ['hw.lane < 2']", "did you mean 'hw.lanes'?"},
@@ -141,6 +223,18 @@ TEST_F(SweepTest, MistakesInTheFileNameTheirLineAndCause) {
                 "double brackets");
   expectRefused(loadFile("\nstrategy = 'gird'"), 2, "did you mean 'grid'?");
   expectRefused(loadFile("\nnmae = 'a'"), 2, "did you mean 'name'?");
+  for (const auto &[line, cause] :
+       std::vector<std::pair<std::string, const char *>>{
+           {"budget = 100", "expected a table"},
+           {"budget.trials = 0", "at least 1"},
+           {"budget.trails = 5", "did you mean 'trials'?"},
+           {"budget.duration = 60", "needs a unit"},
+           {"budget.duration = '1 fortnight'", "expected a duration"},
+           {"budget.until = '24:00'", "expected a time of day"},
+           {"trial_timeout = '0s'", "expected a duration"},
+           {"retries = 11", "at most 10"},
+           {"confirm = 'no'", "expected a boolean"}})
+    expectRefused(loadFile("\n" + line + "\n" + header), 2, cause);
   expectRefused(loadFile("\n[[workload]]"), 2, "missing key 'kernel'");
   expectRefused(loadFile("[[workload]]\nkernel = 'no.mlir'"), 2, "no.mlir");
 }
@@ -170,6 +264,57 @@ TEST_F(SweepTest, AGridRefusesAHugeSpaceWithoutWalkingIt) {
     keys += llvm::formatv("space.{0} = [{1}]\n", name,
                           llvm::make_range(values.begin(), values.end()));
   expectRefused(load(keys), 1, "has 1000000000000 points");
+  overrides.strategy = "random";
+  expectRefused(load(keys), 1, "needs a budget");
+}
+
+constexpr const char *HugeSpace = R"(
+    space.hw.fifo_depth.range = [1, 1000]
+    space.hw.spm_kib.range = [4, 1003]
+    space.hw.imem_kib.range = [4, 1003]
+    space.sw.chunks.range = [1, 1000]
+)";
+
+TEST_F(SweepTest, SamplesMeetConstraintsThatLeaveOnePointInAMillion) {
+  overrides = {.strategy = "random", .budget = {.trials = 10}};
+  const Sweep sweep = unwrap(load("constraints = ['hw.fifo_depth == "
+                                  "sw.chunks', 'hw.spm_kib == hw.imem_kib']" +
+                                  std::string(HugeSpace)));
+  std::set<Point> points;
+  while (std::optional<Job> job = searches.front().strategy->propose()) {
+    points.insert(job->point);
+    EXPECT_EQ(unwrap(sweep.workloads.front().space.findExcluding(job->point)),
+              nullptr);
+  }
+  EXPECT_EQ(points.size(), 10U);
+}
+
+TEST_F(SweepTest, AnEmptyHugeSpaceNamesItsConstraintToo) {
+  overrides.budget.trials = 10;
+  expectRefused(load(R"(constraints = ["sw.chunks < 10",
+                                       "hw.spm_kib > 1000 + sw.chunks * 5",
+                                       "hw.imem_kib > 4"])" +
+                     std::string(HugeSpace)),
+                4, "\"hw.spm_kib > 1000 + sw.chunks * 5\" leaves no point");
+}
+
+TEST_F(SweepTest, SamplingLeavesOutWhatTheTargetRulesOut) {
+  overrides.strategy = "random";
+  EXPECT_THAT(getPoints("space.hw.lanes = [2, 4]\nset.sw.vector_width = 4"),
+              ElementsAre("sw.vector_width=4 hw.lanes=4"));
+  expectRefused(
+      load("set.sw.vector_width = 8"), 1,
+      "the target's constraint \"sw.vector_width <= hw.lanes\" leaves no");
+}
+
+TEST_F(SweepTest, RandomSearchFollowsItsSeedAndNeverRepeats) {
+  overrides.strategy = "random";
+  const std::string keys = "space.sw.chunks.range = [1, 200]";
+  const std::vector<std::string> points = getPoints(keys);
+  EXPECT_EQ(std::set(points.begin(), points.end()).size(), 200U);
+  EXPECT_EQ(getPoints(keys), points);
+  overrides.searchSeed = 1;
+  EXPECT_NE(getPoints(keys), points);
 }
 
 TEST(SpaceTest, NumbersPointsThatItCouldNotStore) {
@@ -221,10 +366,12 @@ TEST_F(SweepTest, AKeyCoversAllThatDecidesAResult) {
 
 TEST(ShippedSweepsTest, Load) {
   for (const char *name :
-       {"configs/sweeps/demo.toml", "configs/sweeps/matmul.toml",
-        "configs/sweeps/nightly.toml"})
-    EXPECT_EQ(getOutcome(Sweep::load(getDataPath(name), createRtlEvaluator)),
-              "pass");
+       {"chip", "demo", "formats", "matmul", "nightly", "streams"}) {
+    Sweep sweep = unwrap(Sweep::load(
+        getDataPath(llvm::formatv("configs/sweeps/{0}.toml", name).str()),
+        createRtlEvaluator));
+    EXPECT_EQ(getOutcome(planSearches(sweep)), "pass");
+  }
 }
 
 } // namespace

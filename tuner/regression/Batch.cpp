@@ -29,13 +29,14 @@ runBatch(size_t count, const BatchOptions &options,
       TemporaryFolder::create("hilt-batch");
   if (!scratch)
     return scratch.takeError();
-  WorkerPool pool(options.numWorkers, [&](Job job, llvm::raw_ostream &log) {
+  WorkerPool pool(options.numWorkers, [&](Job job,
+                                          const WorkerPool::Parent &parent) {
     setenv("TMPDIR", scratch->getPath().c_str(), /*overwrite=*/1);
     if (options.timeLimit) {
       const itimerval timer{.it_value = {.tv_sec = options.timeLimit->count()}};
       setitimer(ITIMER_PROF, &timer, nullptr);
     }
-    return work(job.workload, log);
+    return work(job.workload, parent.notes);
   });
 
   for (size_t next = 0; next < count || !pool.isIdle();) {

@@ -1,0 +1,78 @@
+// Where the trials of a sweep run: on this host, or on a cluster.
+#pragma once
+
+#include "harness/RunResult.h"
+#include "tuner/Space.h"
+
+#include <chrono>
+#include <functional>
+
+namespace hilt {
+
+struct Job {
+  enum class Mode : uint8_t {
+    /// Compiles, and simulates unless the pool's TwinOracle knows better.
+    Trial,
+    /// Simulates in any case.
+    Simulate,
+    /// The two runs that confirm a winner.
+    Exact,
+    Stalls,
+  };
+
+  auto operator<=>(const Job &) const = default;
+
+  /// An index into the sweep's workloads.
+  size_t workload = 0;
+  Point point = 0;
+  Mode mode = Mode::Trial;
+  /// How often it has ended as Status::Error in this process.
+  uint8_t retry = 0;
+};
+
+/// Is asked before a job simulates the run that `key` stands for. True if that
+/// is needless, since another job has run its like or is doing so. The job then
+/// ends with RunResult::wasSkipped, and the scheduler finds the twin, or
+/// submits the job again as Mode::Simulate.
+using TwinOracle = std::function<bool(const Job &job, const RunKey &key)>;
+
+class TrialPool {
+public:
+  struct Finished {
+    Job job;
+    std::chrono::system_clock::time_point startedAt;
+    /// A job that crashed, hung or was lost ends as Status::Error.
+    RunResult result;
+    /// Where it ran; empty for this host.
+    std::string host = {};
+  };
+
+  struct News {
+    /// Lines for the user.
+    std::vector<std::string> notes;
+    std::vector<Finished> finished;
+  };
+
+  /// Stops the jobs that are under way.
+  virtual ~TrialPool() = default;
+
+  /// "2 workers".
+  virtual std::string describe() const = 0;
+
+  /// How many jobs it can have under way.
+  virtual size_t getCapacity() const = 0;
+
+  /// Each submission gives one Finished. The job need not start before the next
+  /// wait().
+  virtual llvm::Error submit(const Job &job) = 0;
+
+  /// Returns when there is news, a signal has arrived or the time is up. By the
+  /// next call, the results of the last one are safe in the database.
+  virtual llvm::Expected<News> wait(std::chrono::milliseconds timeout) = 0;
+
+  /// Called when the sweep is finished and stored, so that nothing need be kept
+  /// for resuming it.
+  virtual void discardFiles() {}
+};
+
+} // namespace hilt
