@@ -240,6 +240,9 @@ mergeDatabases(llvm::StringRef path, llvm::ArrayRef<std::string> sources) {
     return database.takeError();
 
   Connection &connection = database->getConnection();
+  // Keys are hashes, so each trial goes to other pages of their indexes.
+  if (llvm::Error error = connection.execute("PRAGMA cache_size = -262144"))
+    return error;
   std::vector<MergeTotals> totals;
   if (llvm::Error error = connection.transact([&]() -> llvm::Error {
         for (const std::string &source : sources)

@@ -172,12 +172,12 @@ std::optional<std::string> explain(const Standings &standings) {
     auto names = llvm::map_range(standings.unknown,
                                  [](Objective each) { return toString(each); });
     return llvm::formatv("passes of {0} that record no {1} are left out; an "
-                         "older hilt recorded none, so run them again",
+                         "older hilt, or a target without costs, gives none",
                          subject, llvm::join(names, " or "));
   }
   if (!standings.designs.empty())
     return std::nullopt;
-  if (standings.numEntrants > 0)
+  if (standings.hasEntrants)
     return llvm::formatv("no {0} of {1} meets the goal: {2}",
                          standings.isChip ? "chip" : "pass", subject,
                          spellGoal(standings.goal));

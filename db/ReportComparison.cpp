@@ -121,7 +121,10 @@ void printChanges(const Comparison &comparison, llvm::raw_ostream &os) {
   if (affected.empty())
     os << "changed: no input\n";
   for (const auto &[change, workloads] : affected)
-    printLine(os, "changed: {0}, for {1}", change, llvm::join(workloads, ", "));
+    printLine(os, "changed: {0}{1}", change,
+              workloads.size() == comparison.workloads.size()
+                  ? ""
+                  : ", for " + llvm::join(workloads, ", "));
 }
 
 /// "trial 7 (hw.lanes=4)".
@@ -152,7 +155,7 @@ llvm::Error printRegressions(Database &database,
     printLine(os, "failing: {0}, from {1} to {2} in {3}: {4}",
               workload.workload, before ? toString(before->status) : "untried",
               toString(after.status), describePoint(*trial),
-              llvm::StringRef(trial->record.message).split('\n').first);
+              summarize(trial->record.message));
   }
   if (failures.size() > MaxFailuresShown)
     printLine(os, "failing: {0} in {1} more; `hilt db failures` lists them",

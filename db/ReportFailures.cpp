@@ -63,13 +63,12 @@ llvm::Error printFailures(Database &database, const SweepFilter &filter,
     const TrialRecord &trial = stored.record;
     const bool isNew = !*newIds || (*newIds)->contains(stored.id);
     Value novelty = isTable ? Value(isNew ? "yes" : "no") : int64_t{isNew};
-    writer->writeRow(
-        {trial.workload, sweep->id, stored.id, toString(trial.status).str(),
-         trial.status == Status::Error ? Value() : novelty,
-         spellReplay(stored.id, replayOptions),
-         toSettingsCell(trial.settings, format),
-         isTable ? trial.message.substr(0, trial.message.find('\n'))
-                 : trial.message});
+    writer->writeRow({trial.workload, sweep->id, stored.id,
+                      toString(trial.status).str(),
+                      trial.status == Status::Error ? Value() : novelty,
+                      spellReplay(stored.id, replayOptions),
+                      toSettingsCell(trial.settings, format),
+                      isTable ? summarize(trial.message) : trial.message});
   };
   if (llvm::Error error = visitTrials(database.getConnection(), WhereFailed,
                                       {sweep->id, orNull(filter.workload),

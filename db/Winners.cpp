@@ -62,12 +62,25 @@ Candidate toCandidate(const Statement &row) {
   return pass;
 }
 
-using PassVisitor = llvm::function_ref<void(const Statement &)>;
+/// Sees the fastest pass first, and says whether it wants more.
+using PassVisitor = llvm::function_ref<bool(const Statement &)>;
+
+llvm::Error visitPasses(Connection &connection, llvm::StringRef condition,
+                        llvm::ArrayRef<Value> arguments, PassVisitor visit) {
+  llvm::Expected<Statement> rows = connection.prepare(
+      (SelectPasses + condition + " ORDER BY cycles").str(), arguments);
+  if (!rows)
+    return rows.takeError();
+  while (true) {
+    llvm::Expected<bool> hasRow = rows->step();
+    if (!hasRow || !*hasRow || !visit(*rows))
+      return hasRow.takeError();
+  }
+}
 
 llvm::Error visitSweep(Connection &connection, const std::string &workload,
                        SweepId sweep, PassVisitor visit) {
-  return connection.forEachRow((SelectPasses + "sweep = ?2").str(),
-                               {workload, sweep}, visit);
+  return visitPasses(connection, "sweep = ?2", {workload, sweep}, visit);
 }
 
 llvm::Error visitSweepAndRuns(Connection &connection,
@@ -81,8 +94,8 @@ llvm::Error visitSweepAndRuns(Connection &connection,
   if (sweep && isLikeSweep && *isLikeSweep != 0)
     if (llvm::Error error = visitSweep(connection, workload, *sweep, visit))
       return error;
-  return connection.forEachRow((SelectPasses + AndRuns).str(),
-                               {workload, orNull(sweep), provenance}, visit);
+  return visitPasses(connection, AndRuns, {workload, orNull(sweep), provenance},
+                     visit);
 }
 
 /// Like Goal::admits(), but notes what it could not judge.
@@ -107,11 +120,23 @@ void select(std::vector<Candidate> &candidates, const Standings &standings,
 llvm::Error rankTrials(Connection &connection, const BestOptions &options,
                        Standings &standings) {
   std::vector<Candidate> passes;
+  // Where cycles rank, none that is slower than `count` others can be chosen.
+  const bool cyclesRank =
+      !standings.isFront &&
+      standings.goal.objectives.front() == Objective::Cycles;
+  double slowest = 0;
   auto visit = [&](const Statement &row) {
-    ++standings.numEntrants;
-    if (Candidate pass = toCandidate(row);
-        admit(standings.goal, pass.score, standings))
-      passes.push_back(pass);
+    standings.hasEntrants = true;
+    const Candidate pass = toCandidate(row);
+    if (!admit(standings.goal, pass.score, standings))
+      return true;
+    const double cycles = pass.score[Objective::Cycles];
+    if (passes.size() < options.count)
+      slowest = std::max(slowest, cycles);
+    else if (cyclesRank && cycles > slowest)
+      return false;
+    passes.push_back(pass);
+    return true;
   };
   const std::string &workload = standings.workloads.front();
   if (llvm::Error error =
@@ -138,13 +163,14 @@ tabulateChips(Connection &connection, SweepId sweep,
       const Candidate pass = toCandidate(row);
       const llvm::StringRef hardware = row.getText(HardwareColumn);
       if (hardware.empty() || !admit(goal, pass.score, standings))
-        return;
+        return true;
       auto [start, isNew] = rows.try_emplace(hardware, table.size());
       if (isNew)
         table.resize(table.size() + workloads.size());
       Candidate &best = table[start->second + column];
       if (best.id == 0 || isBetter(goal, pass, best))
         best = pass;
+      return true;
     };
     if (llvm::Error error =
             visitSweep(connection, workloads[column], sweep, visit))
@@ -158,6 +184,10 @@ llvm::Error rankChips(Database &database, const StoredSweep &sweep,
   auto workloads = listWorkloads(database, sweep.id);
   if (!workloads)
     return workloads.takeError();
+  // An unfinished sweep may not have come to all of them.
+  for (const auto &[workload, goal] : sweep.goals.workloads)
+    if (!llvm::is_contained(*workloads, workload))
+      return llvm::Error::success();
   auto table =
       tabulateChips(database.getConnection(), sweep.id, *workloads, standings);
   if (!table)
@@ -173,7 +203,7 @@ llvm::Error rankChips(Database &database, const StoredSweep &sweep,
     const auto row = llvm::ArrayRef(*table).slice(start, scores.size());
     if (llvm::any_of(row, [](const Candidate &each) { return each.id == 0; }))
       continue;
-    ++standings.numEntrants;
+    standings.hasEntrants = true;
     Candidate chip{.id = static_cast<int64_t>(start)};
     for (auto [score, pass] : llvm::zip_equal(scores, row)) {
       score = pass.score;

@@ -56,8 +56,8 @@ struct Standings {
   /// The best first; a front is in the order of its first objective.
   std::vector<Design> designs;
 
-  /// The passes that competed, or the chips with a pass of every workload.
-  int64_t numEntrants = 0;
+  /// Whether a pass competed, or a chip with a pass of every workload.
+  bool hasEntrants = false;
   /// What the goal needs and some passes do not record.
   std::set<Objective> unknown;
 };

@@ -66,7 +66,7 @@ TEST_F(ComparisonTest, PointsOfAnotherTargetAreNotPaired) {
   model.target = "stencil";
   add({{1, 200}});
   EXPECT_THAT(print(Format::Table),
-              AllOf(HasSubstr("changed: target pim -> stencil, for a"),
+              AllOf(HasSubstr("changed: target pim -> stencil\n"),
                     HasSubstr("no point in common")));
 }
 

@@ -53,7 +53,7 @@ public:
         database(unwrap(db::Database::openToWrite(path))) {}
 
   /// Finishes the last sweep, and starts one on that day of January.
-  db::SweepId start(int day, db::SweepGoals goals = {},
+  db::SweepId start(int day, const db::SweepGoals &goals = {},
                     const char *name = "night") {
     expectPass(database.finishSweep(sweep));
     sweep = unwrap(database.openSweep({.name = name, .goals = goals})).id;

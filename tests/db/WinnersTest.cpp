@@ -151,6 +151,13 @@ TEST_F(WinnersTest, AChipMustRunEveryWorkload) {
   EXPECT_EQ(getIds({.chip = false}), "6 5");
 }
 
+TEST_F(WinnersTest, NoChipWinsBeforeEveryWorkloadHasRun) {
+  start(1, {.workloads = {{"c", {}}}, .chip = Goal()});
+  addChips();
+  EXPECT_EQ(getIds(), "");
+  EXPECT_THAT(notes, HasSubstr("no chip of sweep 1"));
+}
+
 TEST_F(WinnersTest, WeightsDecideBetweenChips) {
   start(1, {.weights = {{"a", 3}}});
   addChips();
