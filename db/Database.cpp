@@ -9,7 +9,8 @@ namespace {
 
 constexpr llvm::StringLiteral SelectResumable = R"sql(
   SELECT id, uid FROM sweep
-  WHERE id = (SELECT max(id) FROM sweep WHERE file = ?1)
+  WHERE id = (SELECT id FROM sweep WHERE file = ?1
+              ORDER BY started_at DESC, id DESC LIMIT 1)
     AND fingerprint = ?2 AND finished_at IS NULL)sql";
 
 constexpr llvm::StringLiteral InsertSweep = R"sql(
@@ -27,7 +28,8 @@ constexpr llvm::StringLiteral SelectTotals = R"sql(
 constexpr llvm::StringLiteral WhereReusable = R"sql(
   WHERE trial.id = (
     SELECT id FROM trial WHERE key = ?1 AND status != 'error'
-    ORDER BY sweep = ?2 AND workload = ?3 DESC, id DESC LIMIT 1))sql";
+    ORDER BY sweep = ?2 AND workload = ?3 DESC, confirmation IS NULL, id DESC
+    LIMIT 1))sql";
 
 constexpr llvm::StringLiteral WhereTwin = R"sql(
   WHERE trial.id = coalesce(

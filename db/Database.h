@@ -61,8 +61,9 @@ public:
   llvm::Error finishSweep(SweepId sweep);
   llvm::Expected<SweepTotals> getTotals(SweepId sweep);
 
-  /// The trial in the slot, or else the latest with the same key. One that
-  /// ended in Status::Error says nothing of the design, and counts as absent.
+  /// The trial in the slot, or else one with the same key, by preference one
+  /// that was checked as a winner. One that ended in Status::Error says nothing
+  /// of the design, and counts as absent.
   llvm::Expected<std::optional<StoredTrial>> findTrial(const TrialSlot &slot);
   /// An id that the database lacks is Status::Invalid.
   llvm::Expected<StoredTrial> getTrial(TrialId id);

@@ -18,7 +18,7 @@ void printRow(llvm::StringRef name, T value, llvm::raw_ostream &os) {
   os << llvm::formatv("  {0,-23} {1,12}\n", name, value);
 }
 
-std::string formatError(double value) {
+std::string formatRounded(double value) {
   std::string text;
   llvm::raw_string_ostream(text) << llvm::format("%.4g", value);
   return text;
@@ -72,6 +72,15 @@ void printSums(Counters counters, llvm::raw_ostream &os) {
   }
 }
 
+void printCosts(const Costs &costs, llvm::raw_ostream &os) {
+  if (costs.area || costs.energy)
+    os << "estimates\n";
+  for (const auto &[name, value] : {std::pair("area_mm2", costs.area),
+                                    std::pair("energy_uj", costs.energy)})
+    if (value)
+      printRow(name, formatRounded(*value), os);
+}
+
 void printStreams(llvm::ArrayRef<StreamInfo> streams, llvm::raw_ostream &os) {
   if (!streams.empty())
     os << "depths of streams, in words\n";
@@ -93,7 +102,7 @@ void printMetrics(const Metrics &metrics, llvm::raw_ostream &os) {
      << (metrics.quantized ? "float kernel" : "reference")
      << (metrics.adcClipped ? ", with ADCs that saturate\n" : "\n");
   auto print = [&](llvm::StringRef name, double value) {
-    printRow(name, formatError(value), os);
+    printRow(name, formatRounded(value), os);
   };
   print("max_abs_error", metrics.maxAbsError);
   print("relative_rms_error", metrics.relativeRmsError);
@@ -129,6 +138,7 @@ void printSummary(const RunResult &result, llvm::raw_ostream &os) {
       os << "bottleneck: " << result.bottleneck->resource << "; "
          << result.bottleneck->description << "\n";
     printSums(result.counters, os);
+    printCosts(result.costs, os);
   }
   printStreams(result.streams, os);
   printGrids(result, os);
@@ -145,7 +155,7 @@ std::string describePass(const RunResult &result) {
   if (result.bitExact.value_or(false))
     text += ", bit-exact";
   if (const Metrics *metrics = findDesignedError(result))
-    text += ", relative RMS error " + formatError(metrics->relativeRmsError);
+    text += ", relative RMS error " + formatRounded(metrics->relativeRmsError);
   return text + ")" +
          (result.bottleneck ? " bottleneck: " + result.bottleneck->resource
                             : "");

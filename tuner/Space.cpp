@@ -45,10 +45,11 @@ llvm::Error Space::addDimension(Dimension dimension) {
       return fail(Status::Invalid, "'{0}' is given twice", dimension.parameter);
   std::optional<uint64_t> product =
       llvm::checkedMulUnsigned<uint64_t>(size, dimension.size());
-  if (!product)
+  // The count of a range over all integers has wrapped around.
+  if (product.value_or(0) == 0)
     return fail(Status::Invalid, "with '{0}' the space has 2^64 points or more",
                 dimension.parameter);
-  size = *product;
+  size *= dimension.size();
   dimensions.push_back(std::move(dimension));
   return llvm::Error::success();
 }

@@ -59,7 +59,7 @@ TEST_F(GuidedTest, TriesEveryPointOnceIfItMay) {
           "strategy = 'guided'");
   run({.numWorkers = 20});
   EXPECT_EQ(askLatest("count(DISTINCT key), count(*)"), "40,40");
-  EXPECT_EQ(run().totals.reused, 5);
+  EXPECT_EQ(run().totals.reused, 40);
 }
 
 TEST_F(GuidedTest, LearnsWhereTrialsFailAndKeepsWithinLimits) {

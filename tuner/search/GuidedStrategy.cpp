@@ -44,6 +44,7 @@ public:
     if (age == Age::Outdated)
       return;
     sampler.markUsed(job.point);
+    known.emplace_back(member, job.point);
     board.add(member, job.point, trial.getScore());
   }
 
@@ -52,10 +53,7 @@ public:
       repeatWinners();
     std::optional<Job> job = designs.takeJob();
     if (!job && designs.hasRoom() && mayGoAhead())
-      if (std::optional<Design> design = choose()) {
-        designs.add(*design);
-        job = designs.takeJob();
-      }
+      job = takeNextJob();
     if (job)
       pending[getMember(*job)].insert(job->point);
     return job;
@@ -93,6 +91,19 @@ private:
       const auto &[points, model] = member;
       return points.size() < std::max(AlwaysPending, model.getNumKnown());
     });
+  }
+
+  /// Once no point is new, the rest of the budget lists the known ones.
+  std::optional<Job> takeNextJob() {
+    if (std::optional<Design> design = isExhausted ? std::nullopt : choose())
+      designs.add(*design);
+    std::optional<Job> job = designs.takeJob();
+    isExhausted = !job;
+    for (; !job && !known.empty(); known.pop_front()) {
+      designs.add(known.front().first, known.front().second);
+      job = designs.takeJob();
+    }
+    return job;
   }
 
   std::optional<Design> choose() {
@@ -169,7 +180,10 @@ private:
   /// For each member.
   std::vector<std::set<Point>> pending;
   std::vector<Surrogate> models;
+  /// The members and the points of earlier trials that still hold.
+  std::deque<std::pair<size_t, Point>> known;
   bool hasStarted = false;
+  bool isExhausted = false;
 };
 
 } // namespace

@@ -98,7 +98,8 @@ std::vector<const Surrogate::Sample *> Surrogate::chooseSamples() const {
   const size_t stride = llvm::divideCeil(all.size(), Third);
   std::vector<const Sample *> chosen;
   for (auto [rank, sample] : llvm::enumerate(all))
-    if (rank < Third || rank % stride == 0 || sample + Third > &samples.back())
+    if (rank < Third || rank % stride == 0 ||
+        std::cmp_less(&samples.back() - sample, Third))
       chosen.push_back(sample);
   return chosen;
 }
