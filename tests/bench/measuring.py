@@ -74,6 +74,8 @@ class Bench:
     mutants: int
     seed: int
     cache: Path
+    yosys: str | None
+    refit: bool
 
     def write(self, name: str, kernel: str) -> Path:
         path = self.folder / f"{name}.mlir"

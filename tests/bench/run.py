@@ -7,15 +7,20 @@ import tempfile
 from pathlib import Path
 
 from agreement import measure_agreement
+from area import measure_area
 from compile_time import measure_against_xdsl, measure_growth
 from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
 from faults import measure_mutants
 from layers import measure_layers, measure_networks
 from measuring import Bench
+from queries import measure_queries
+from report import measure_report
 from reporting import MissedGoalError
+from search import measure_search
 from sparse import measure_sparse
 from speed import measure_meshes, measure_profiles, measure_speed
 from streaming import measure_streams
+from throughput import measure_throughput
 
 HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
 
@@ -35,6 +40,11 @@ SUITES = {
     "xdsl": measure_against_xdsl,
     "agreement": measure_agreement,
     "mutants": measure_mutants,
+    "throughput": measure_throughput,
+    "search": measure_search,
+    "queries": measure_queries,
+    "report": measure_report,
+    "area": measure_area,
 }
 
 
@@ -59,6 +69,9 @@ def parse_options() -> argparse.Namespace:
     add("--matrix", type=Path, action="append", default=[], help="a .mtx file for `sparse`")
     add("--mutants", type=positive, default=64, help="faults that `mutants` makes")
     add("--seed", type=int, default=0, help="of those faults, and of `agreement`'s points")
+    add("--yosys", default="yosys", help="the program that `area` synthesises with")
+    add("--recorded", action="store_true", help="`area` takes Yosys's figures from its last refit")
+    add("--refit", action="store_true", help="`area` records its figures and updates the targets")
     add("--cache", type=Path, help="reuse this XDG_CACHE_HOME, not an empty one")
     add("--hilt", type=Path, default=HILT, help="the program to measure")
     options = parser.parse_intermixed_args()
@@ -96,6 +109,8 @@ def main() -> int:
             mutants=options.mutants,
             seed=options.seed,
             cache=cache,
+            yosys=None if options.recorded else options.yosys,
+            refit=options.refit,
         )
         for suite in options.suites:
             try:
