@@ -3,6 +3,7 @@ add_executable(hilt
   CaseRunner.cpp
   CompileCommand.cpp
   DbCommand.cpp
+  Executor.cpp
   FuzzCommand.cpp
   Output.cpp
   ParamsCommand.cpp

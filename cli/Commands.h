@@ -24,6 +24,7 @@ void addTargetCommand(CLI::App &app);
 void addCompileCommand(CLI::App &app);
 void addParamsCommand(CLI::App &app);
 void addTuneCommand(CLI::App &app);
+void addTuneTaskCommand(CLI::App &app);
 void addSizeFifosCommand(CLI::App &app);
 void addDbCommand(CLI::App &app);
 

@@ -1,6 +1,7 @@
 // `hilt tune`: runs a sweep and records its trials.
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
+#include "cli/Executor.h"
 #include "tuner/DryRun.h"
 #include "tuner/Summary.h"
 
@@ -14,7 +15,7 @@ namespace {
 struct TuneArguments {
   std::string sweep;
   std::string database = db::DefaultPath.str();
-  unsigned numWorkers = 1;
+  ExecutorArguments executor;
   SweepOverrides overrides;
   bool isDryRun = false;
 };
@@ -48,6 +49,10 @@ llvm::Expected<Status> tune(const TuneArguments &arguments) {
   llvm::Expected<std::vector<Search>> searches = planSearches(*sweep);
   if (!searches)
     return searches.takeError();
+  llvm::Expected<ScheduleOptions> options = arguments.executor.getOptions(
+      *sweep, arguments.sweep, arguments.database);
+  if (!options)
+    return options.takeError();
   if (arguments.isDryRun)
     return rehearse(*sweep, *searches, arguments.database);
 
@@ -59,9 +64,8 @@ llvm::Expected<Status> tune(const TuneArguments &arguments) {
 
   std::signal(SIGINT, catchSignal);
   std::signal(SIGTERM, catchSignal);
-  ScheduleOptions options{.numWorkers = arguments.numWorkers,
-                          .isInterrupted = [] { return caughtSignal != 0; }};
-  auto outcome = runSweep(*sweep, *searches, *database, options, llvm::errs());
+  options->isInterrupted = [] { return caughtSignal != 0; };
+  auto outcome = runSweep(*sweep, *searches, *database, *options, llvm::errs());
   if (!outcome)
     return outcome.takeError();
   if (llvm::Error error = printSummary(*outcome, *database, llvm::outs()))
@@ -113,7 +117,7 @@ void addTuneCommand(CLI::App &app) {
       .add_option("--db", arguments->database,
                   "Record in this database (default: hilt.db)")
       ->type_name("FILE");
-  addJobsOption(command, arguments->numWorkers);
+  arguments->executor.addTo(command);
   addOverrides(command, arguments->overrides);
   command.add_flag(
       "--dry-run", arguments->isDryRun,

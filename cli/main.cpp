@@ -44,7 +44,8 @@ llvm::Error explainUsage(CLI::App &command, const std::string &name,
         known.push_back("--" + spelling);
   else
     for (const CLI::App *inner : command.get_subcommands(/*filter=*/{}))
-      known.push_back(inner->get_name());
+      if (!inner->get_group().empty())
+        known.push_back(inner->get_name());
   if (word.empty() || known.empty())
     return fail(Status::Invalid, "{0}; see `{1} --help`", error.what(), name);
   return fail(Status::Invalid, "`{0}` has no {1} '{2}'; {3}", name,
@@ -68,6 +69,7 @@ int runCommand(int argc, char **argv, bool json) {
   addCompileCommand(app);
   addParamsCommand(app);
   addTuneCommand(app);
+  addTuneTaskCommand(app);
   addSizeFifosCommand(app);
   addDbCommand(app);
   try {

@@ -42,4 +42,10 @@ hilt_add_library(HiltTuner
     search/Search.cpp
     search/Strategy.cpp
     search/Surrogate.cpp
+    slurm/Claims.cpp
+    slurm/Cluster.cpp
+    slurm/Options.cpp
+    slurm/SlurmPool.cpp
+    slurm/Spool.cpp
+    slurm/Task.cpp
   LINK HiltDb HiltHarness HiltToml)

@@ -199,7 +199,8 @@ llvm::Expected<Sweep> Sweep::load(llvm::StringRef path,
   if (llvm::Error error =
           checkKeys(*root, {"name", "strategy", "budget", "search_seed",
                             "history", "objective", "limits", "confirm",
-                            "retries", "trial_timeout", "chip", "workload"}))
+                            "retries", "trial_timeout", "executor", "slurm",
+                            "chip", "workload"}))
     return error;
   Sweep sweep;
   if (llvm::Error error = readRecord(*root, path).moveInto(sweep.record))

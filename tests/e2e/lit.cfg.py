@@ -3,6 +3,7 @@
 """Adapts the configuration of tests/lit, which is loaded first, to whole runs of hilt."""
 
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -22,3 +23,8 @@ config.substitutions += [
     ("%{npy}", shlex.join([sys.executable, str(here / "Inputs" / "write_npy.py")])),
     ("%{show}", shlex.join([sys.executable, str(here / "Inputs" / "show_npy.py")])),
 ]
+
+# What Inputs/with_slurm.sh needs. Slurm's daemons do not run in a user namespace.
+namespaces = "unshare --net --uts --pid --mount-proc --fork mount -t tmpfs slurm /run"
+if subprocess.run(namespaces, shell=True, capture_output=True, check=False).returncode == 0:
+    config.available_features.add("namespaces")

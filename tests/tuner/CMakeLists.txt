@@ -6,7 +6,7 @@ hilt_add_test(tuner-test
     FuzzTest.cpp
     GuidedTest.cpp
     SchedulerTest.cpp
+    SlurmTest.cpp
     SweepTest.cpp
     TwinsTest.cpp
   LINK HiltTuner)
-
