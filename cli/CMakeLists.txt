@@ -7,6 +7,8 @@ add_executable(hilt
   FuzzCommand.cpp
   Output.cpp
   ParamsCommand.cpp
+  ReplayCommand.cpp
+  ReportCommand.cpp
   RunCommand.cpp
   SizeFifosCommand.cpp
   TargetCommand.cpp

@@ -14,6 +14,8 @@ public:
 
   /// Progress and remarks go to standard error.
   RunResult run(llvm::StringRef path);
+  /// The same with the best parameters that `known` has for the kernel.
+  llvm::Expected<RunResult> runTuned(llvm::StringRef path, db::Database &known);
 
   /// These two are for after a run that passed. This repeats it with further
   /// settings, prints no remarks and writes no outputs.
@@ -30,5 +32,15 @@ private:
   RunRequest request;
   Executor executor;
 };
+
+/// The database of --db, or else the default one.
+llvm::Expected<db::Database> openToRead(const RunArguments &arguments);
+
+/// Whether the options of addWatchOptions() go together.
+llvm::Error checkWatch(const Watch &watch);
+
+/// The summary of a run that was judged, unless its JSON has been printed; and
+/// on standard error, any failure that no summary shows.
+void printOutcome(const RunResult &result, bool hasPrintedJson);
 
 } // namespace hilt

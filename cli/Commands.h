@@ -27,5 +27,7 @@ void addTuneCommand(CLI::App &app);
 void addTuneTaskCommand(CLI::App &app);
 void addSizeFifosCommand(CLI::App &app);
 void addDbCommand(CLI::App &app);
+void addReplayCommand(CLI::App &app);
+void addReportCommand(CLI::App &app);
 
 } // namespace hilt

@@ -2,36 +2,39 @@
 #include "cli/CaseRunner.h"
 #include "cli/Commands.h"
 #include "cli/Output.h"
-#include "harness/Report.h"
 
 namespace hilt {
 namespace {
 
 struct Arguments : RunArguments {
   std::string path;
+  bool isTuned = false;
 };
 
-llvm::Expected<Status> runOne(const Arguments &arguments) {
-  const Watch &watch = arguments.options.watch;
-  if (!watch.isOn() &&
-      (!watch.tiles.empty() || !watch.covers(0) || !watch.covers(UINT64_MAX)))
-    return fail(Status::Invalid,
-                "--watch-tile and --watch-cycles need --waves or --trace");
-  if (watch.isOn() && watch.wavesFile == watch.traceFile)
-    return fail(Status::Invalid, "--waves and --trace need a file each");
+llvm::Expected<RunResult> getResult(const Arguments &arguments) {
+  // Read first, so that a database that is missing is not created.
+  std::optional<db::Database> known;
+  if (arguments.isTuned)
+    if (llvm::Error error = openToRead(arguments).moveInto(known))
+      return error;
   llvm::Expected<CaseRunner> runner = CaseRunner::create(arguments);
   if (!runner)
     return runner.takeError();
-  RunResult result = runner->run(arguments.path);
+  if (known)
+    return runner->runTuned(arguments.path, *known);
+  return runner->run(arguments.path);
+}
 
-  bool judged = result.status == Status::Pass || isDesignFailure(result.status);
+llvm::Expected<Status> runOne(const Arguments &arguments) {
+  if (llvm::Error error = checkWatch(arguments.options.watch))
+    return error;
+  llvm::Expected<RunResult> result = getResult(arguments);
+  if (!result)
+    return result.takeError();
   if (arguments.json)
-    printJSON(toJSON(result));
-  else if (judged)
-    printSummary(result, llvm::outs());
-  if (result.status != Status::Pass && (arguments.json || !judged))
-    printError(result.status, result.message);
-  return result.status;
+    printJSON(toJSON(*result));
+  printOutcome(*result, arguments.json);
+  return result->status;
 }
 
 } // namespace
@@ -42,6 +45,9 @@ void addRunCommand(CLI::App &app) {
       "run", "Compile a kernel, run it on the RTL and check its outputs");
   addKernelPath(command, arguments->path);
   arguments->addTo(command);
+  command.add_flag("--tuned", arguments->isTuned,
+                   "Use the best parameters that --db, or else hilt.db, has "
+                   "for this kernel");
   addWatchOptions(command, arguments->options.watch);
   command.footer("Example:\n  hilt run configs/kernels/heat3d.mlir --set "
                  "hw.mesh=2x2 --set sw.chunks=4 --json");

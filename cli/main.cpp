@@ -72,6 +72,8 @@ int runCommand(int argc, char **argv, bool json) {
   addTuneTaskCommand(app);
   addSizeFifosCommand(app);
   addDbCommand(app);
+  addReplayCommand(app);
+  addReportCommand(app);
   try {
     app.parse(argc, argv);
     return EXIT_SUCCESS;

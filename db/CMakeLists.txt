@@ -20,5 +20,15 @@ hilt_add_library(HiltDb
     Sweeps.cpp
     TableWriter.cpp
     Trial.cpp
+    Tuned.cpp
     Winners.cpp
+    report/Charts.cpp
+    report/Effects.cpp
+    report/Findings.cpp
+    report/Html.cpp
+    report/Overview.cpp
+    report/Page.cpp
+    report/Scale.cpp
+    report/Scatter.cpp
+    report/Widgets.cpp
   LINK HiltSupport SQLite::SQLite3)

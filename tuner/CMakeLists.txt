@@ -11,12 +11,15 @@ hilt_add_library(HiltTuner
     LocalPool.cpp
     Progress.cpp
     Recording.cpp
+    Replay.cpp
+    Restoring.cpp
     Scheduler.cpp
     Space.cpp
     SpaceReader.cpp
     Summary.cpp
     Sweep.cpp
     SweepOptions.cpp
+    Tuned.cpp
     WorkerPool.cpp
     WorkloadReader.cpp
     fuzz/Fuzzer.cpp
