@@ -25,9 +25,15 @@ constexpr llvm::StringLiteral SelectTotals = R"sql(
          sum(model_built != 0)
   FROM trial WHERE sweep = ?1 GROUP BY status)sql";
 
-constexpr llvm::StringLiteral WhereReusable = R"sql(
+/// These say nothing of the design. A kernel that compiled and is still invalid
+/// met a model that did not build, for which the tools may be to blame.
+constexpr llvm::StringLiteral IsVoid = R"sql(
+  (status = 'error' OR (status = 'invalid' AND bound_cycles IS NOT NULL)))sql";
+
+/// This and DeleteVoid have IsVoid at {0}.
+constexpr const char *WhereReusable = R"sql(
   WHERE trial.id = (
-    SELECT id FROM trial WHERE key = ?1 AND status != 'error'
+    SELECT id FROM trial WHERE key = ?1 AND NOT {0}
     ORDER BY sweep = ?2 AND workload = ?3 DESC, confirmation IS NULL, id DESC
     LIMIT 1))sql";
 
@@ -44,21 +50,17 @@ constexpr llvm::StringLiteral WhereEarlier = R"sql(
     ORDER BY sweep DESC, cycles LIMIT ?3)
   ORDER BY sweep DESC, cycles)sql";
 
-/// A run that proves wrong is wrong in every trial that it stands for, and no
-/// more are to be derived from it.
+/// A run that proves wrong is wrong in every trial that it stands for, in any
+/// sweep. Trials that are derived from it later inherit that.
 constexpr llvm::StringLiteral RefuteRun = R"sql(
-  WITH refuted AS (
-    SELECT sweep, coalesce(derived_from, reused_from, id) AS run
-    FROM trial WHERE id = ?1)
-  UPDATE trial SET status = ?2, message = ?3, confirmation = ?4,
-    run_key = NULL, fifo_key = NULL
-  WHERE sweep = (SELECT sweep FROM refuted)
-    AND coalesce(derived_from, reused_from, id) = (SELECT run FROM refuted)
-    AND (id = ?1 OR hardware = (SELECT hardware FROM trial WHERE id = ?1)))sql";
+  UPDATE trial SET status = ?2, message = ?3, confirmation = ?4
+  WHERE status = 'pass' AND coalesce(derived_from, reused_from, id) IN (
+    SELECT coalesce(derived_from, reused_from, id) FROM trial
+    WHERE key = (SELECT key FROM trial WHERE id = ?1)))sql";
 
-constexpr llvm::StringLiteral DeleteError = R"sql(
+constexpr const char *DeleteVoid = R"sql(
   DELETE FROM trial
-  WHERE key = ?1 AND sweep = ?2 AND workload = ?3 AND status = 'error')sql";
+  WHERE key = ?1 AND sweep = ?2 AND workload = ?3 AND {0})sql";
 
 using Clock = std::chrono::system_clock;
 
@@ -176,7 +178,8 @@ Database::selectTrial(llvm::StringRef clauses,
 
 llvm::Expected<std::optional<StoredTrial>>
 Database::findTrial(const TrialSlot &slot) {
-  return selectTrial(WhereReusable, {slot.key, slot.sweep, slot.workload});
+  return selectTrial(llvm::formatv(WhereReusable, IsVoid).str(),
+                     {slot.key, slot.sweep, slot.workload});
 }
 
 llvm::Expected<StoredTrial> Database::getTrial(TrialId id) {
@@ -239,8 +242,9 @@ Database::visitEarlier(SweepId sweep, const std::string &workload,
 llvm::Error Database::addTrial(const TrialSlot &slot,
                                const TrialRecord &trial) {
   return connection.transact([&]() -> llvm::Error {
-    if (llvm::Error error = connection.execute(
-            DeleteError, {slot.key, slot.sweep, slot.workload}))
+    if (llvm::Error error =
+            connection.execute(llvm::formatv(DeleteVoid, IsVoid).str(),
+                               {slot.key, slot.sweep, slot.workload}))
       return error;
     return insertTrial(connection, slot.sweep, slot.key, trial);
   });

@@ -62,8 +62,8 @@ public:
   llvm::Expected<SweepTotals> getTotals(SweepId sweep);
 
   /// The trial in the slot, or else one with the same key, by preference one
-  /// that was checked as a winner. One that ended in Status::Error says nothing
-  /// of the design, and counts as absent.
+  /// that was checked as a winner. One that ended in Status::Error, or whose
+  /// model did not build, says nothing of the design and counts as absent.
   llvm::Expected<std::optional<StoredTrial>> findTrial(const TrialSlot &slot);
   /// An id that the database lacks is Status::Invalid.
   llvm::Expected<StoredTrial> getTrial(TrialId id);
@@ -96,7 +96,7 @@ public:
   llvm::Error addRun(const TrialRecord &trial);
 
   /// Records how a winner stood up to its checks. Unless `status` is a pass, it
-  /// becomes the trial's, and that of its sweep's trials with the same run.
+  /// becomes the trial's, and that of all trials that share its run.
   llvm::Error confirmTrial(TrialId id, const llvm::json::Object &confirmation,
                            Status status, const std::string &message);
 

@@ -58,11 +58,13 @@ bool Goal::isAsGood(const Score &a, const Score &b) const {
 }
 
 Goal Goal::forWorkloadOfChip() const {
-  Goal goal;
-  const auto first = llvm::find_if(
-      objectives, [](Objective each) { return each != Objective::Area; });
-  if (first != objectives.end())
-    goal.objectives = {*first};
+  Goal goal{.objectives = objectives};
+  llvm::erase(goal.objectives, Objective::Area);
+  for (const Objective each : {Objective::Cycles, Objective::Energy})
+    if (limits.contains(each) && !llvm::is_contained(objectives, each))
+      goal.objectives.push_back(each);
+  if (goal.objectives.empty())
+    goal.objectives = {Objective::Cycles};
   if (auto limit = limits.find(Objective::Error); limit != limits.end())
     goal.limits.insert(*limit);
   return goal;

@@ -48,8 +48,9 @@ struct Goal {
   bool admits(const Score &score) const;
   /// Whether `a` is nowhere worse than `b`, in the objectives.
   bool isAsGood(const Score &a, const Score &b) const;
-  /// What a chip with this goal asks of each of its workloads: the first
-  /// objective that software can change, within the limit on the error.
+  /// What a chip with this goal asks of each of its workloads: the front of all
+  /// that it ranks by or limits and that software can change. Only the limit on
+  /// the error holds for each workload alone.
   Goal forWorkloadOfChip() const;
 
   bool operator==(const Goal &) const = default;

@@ -71,4 +71,47 @@ void keepFront(std::vector<Candidate> &candidates, const Goal &goal) {
   candidates = std::move(front);
 }
 
+void offer(Choices &choices, const Candidate &candidate, const Goal &goal) {
+  auto beats = [&](const Candidate &a, const Candidate &b) {
+    return goal.isAsGood(a.score, b.score) && !isBetter(goal, b, a);
+  };
+  if (llvm::any_of(choices,
+                   [&](const Candidate &old) { return beats(old, candidate); }))
+    return;
+  llvm::erase_if(choices,
+                 [&](const Candidate &old) { return beats(candidate, old); });
+  choices.push_back(candidate);
+}
+
+/// Adds a workload at a time. A lineup that is beaten stays so whatever is
+/// added to it, so only a front goes on to the next.
+llvm::SmallVector<Lineup, 1> getLineups(llvm::ArrayRef<Choices> workloads,
+                                        llvm::ArrayRef<double> weights,
+                                        const Goal &goal) {
+  llvm::SmallVector<Lineup, 1> lineups;
+  for (const Candidate &choice : workloads.front())
+    lineups.push_back({{choice.score, choice.harm}, {choice.id}});
+  double sum = weights.front();
+  for (auto [choices, weight] :
+       llvm::drop_begin(llvm::zip_equal(workloads, weights))) {
+    // An id here is the place of a pair among all pairs.
+    Choices front;
+    int64_t place = 0;
+    for (const Lineup &lineup : lineups)
+      for (const Candidate &choice : choices)
+        offer(front,
+              {combine({lineup.chip.score, choice.score}, {sum, weight}),
+               std::max(lineup.chip.harm, choice.harm), place++},
+              goal);
+    llvm::SmallVector<Lineup, 1> longer;
+    for (const auto &[score, harm, pair] : front) {
+      longer.push_back({{score, harm}, lineups[pair / choices.size()].ids});
+      longer.back().ids.push_back(choices[pair % choices.size()].id);
+    }
+    lineups = std::move(longer);
+    sum += weight;
+  }
+  return lineups;
+}
+
 } // namespace hilt::db

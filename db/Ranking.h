@@ -23,4 +23,22 @@ void keepBest(std::vector<Candidate> &candidates, const Goal &goal,
 /// must be known in the objectives.
 void keepFront(std::vector<Candidate> &candidates, const Goal &goal);
 
+/// What a workload may run on one chip.
+using Choices = llvm::SmallVector<Candidate, 1>;
+
+/// Keeps `choices` the Pareto front of all that were offered.
+void offer(Choices &choices, const Candidate &candidate, const Goal &goal);
+
+/// One choice for each workload of a chip.
+struct Lineup {
+  /// With the score of the chip, and no id.
+  Candidate chip;
+  llvm::SmallVector<int64_t, 4> ids;
+};
+
+/// The lineups of a chip that no other beats. `goal` is that of its workloads.
+llvm::SmallVector<Lineup, 1> getLineups(llvm::ArrayRef<Choices> workloads,
+                                        llvm::ArrayRef<double> weights,
+                                        const Goal &goal);
+
 } // namespace hilt::db

@@ -2,6 +2,7 @@
 
 #include "db/Ranking.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
 
@@ -150,14 +151,13 @@ llvm::Error rankTrials(Connection &connection, const BestOptions &options,
   return llvm::Error::success();
 }
 
-/// What each of `workloads` runs best on each chip: a row of candidates for a
-/// chip, in which one with the id 0 stands for none.
-llvm::Expected<std::vector<Candidate>>
+/// What each of `workloads` may run on each chip: a row for a chip.
+llvm::Expected<std::vector<Choices>>
 tabulateChips(Connection &connection, SweepId sweep,
               llvm::ArrayRef<std::string> workloads, Standings &standings) {
   const Goal goal = standings.goal.forWorkloadOfChip();
   llvm::StringMap<size_t, llvm::BumpPtrAllocator> rows;
-  std::vector<Candidate> table;
+  std::vector<Choices> table;
   for (size_t column = 0; column < workloads.size(); ++column) {
     auto visit = [&](const Statement &row) {
       const Candidate pass = toCandidate(row);
@@ -167,9 +167,7 @@ tabulateChips(Connection &connection, SweepId sweep,
       auto [start, isNew] = rows.try_emplace(hardware, table.size());
       if (isNew)
         table.resize(table.size() + workloads.size());
-      Candidate &best = table[start->second + column];
-      if (best.id == 0 || isBetter(goal, pass, best))
-        best = pass;
+      offer(table[start->second + column], pass, goal);
       return true;
     };
     if (llvm::Error error =
@@ -184,10 +182,14 @@ llvm::Error rankChips(Database &database, const StoredSweep &sweep,
   auto workloads = listWorkloads(database, sweep.id);
   if (!workloads)
     return workloads.takeError();
-  // An unfinished sweep may not have come to all of them.
-  for (const auto &[workload, goal] : sweep.goals.workloads)
-    if (!llvm::is_contained(*workloads, workload))
-      return llvm::Error::success();
+  // A sweep that was cut short may not have come to all of them.
+  auto hasAll = [&](const auto &byWorkload) {
+    return llvm::all_of(byWorkload, [&](const auto &entry) {
+      return llvm::is_contained(*workloads, entry.first);
+    });
+  };
+  if (!hasAll(sweep.goals.workloads) || !hasAll(sweep.goals.weights))
+    return llvm::Error::success();
   auto table =
       tabulateChips(database.getConnection(), sweep.id, *workloads, standings);
   if (!table)
@@ -196,22 +198,20 @@ llvm::Error rankChips(Database &database, const StoredSweep &sweep,
   for (const std::string &workload : *workloads)
     weights.push_back(sweep.goals.getWeight(workload));
 
-  // The id of a chip is where its row starts.
+  // The id of a chip is where its lineup starts in `trials`.
   std::vector<Candidate> chips;
-  std::vector<Score> scores(workloads->size());
-  for (size_t start = 0; start < table->size(); start += scores.size()) {
-    const auto row = llvm::ArrayRef(*table).slice(start, scores.size());
-    if (llvm::any_of(row, [](const Candidate &each) { return each.id == 0; }))
-      continue;
-    standings.hasEntrants = true;
-    Candidate chip{.id = static_cast<int64_t>(start)};
-    for (auto [score, pass] : llvm::zip_equal(scores, row)) {
-      score = pass.score;
-      chip.harm = std::max(chip.harm, pass.harm);
-    }
-    chip.score = combine(scores, weights);
-    if (admit(standings.goal, chip.score, standings))
+  std::vector<TrialId> trials;
+  const Goal goal = standings.goal.forWorkloadOfChip();
+  for (size_t start = 0; start < table->size(); start += weights.size()) {
+    const auto row = llvm::ArrayRef(*table).slice(start, weights.size());
+    for (auto &[chip, ids] : getLineups(row, weights, goal)) {
+      standings.hasEntrants = true;
+      if (!admit(standings.goal, chip.score, standings))
+        continue;
+      chip.id = static_cast<int64_t>(trials.size());
       chips.push_back(chip);
+      llvm::append_range(trials, ids);
+    }
   }
 
   select(chips, standings, count);
@@ -219,7 +219,7 @@ llvm::Error rankChips(Database &database, const StoredSweep &sweep,
     Design &design = standings.designs.emplace_back(Design{{}, chip.score});
     for (auto [column, workload] : llvm::enumerate(*workloads))
       if (llvm::is_contained(standings.workloads, workload))
-        design.trials.push_back((*table)[chip.id + column].id);
+        design.trials.push_back(trials[chip.id + column]);
   }
   return llvm::Error::success();
 }
@@ -305,11 +305,11 @@ llvm::Expected<std::vector<TrialId>> findWinners(Database &database,
       findStandings(database, {.sweep = sweep, .selection = Selection::ByGoal});
   if (!all)
     return all.takeError();
-  std::vector<TrialId> ids;
+  llvm::SetVector<TrialId, std::vector<TrialId>> ids;
   for (const Standings &standings : *all)
     for (const Design &design : standings.designs)
-      llvm::append_range(ids, design.trials);
-  return ids;
+      ids.insert_range(design.trials);
+  return ids.takeVector();
 }
 
 } // namespace hilt::db

@@ -19,9 +19,9 @@ Dispatcher::Ticket Dispatcher::add(const Job &job) {
   return tickets[job] = ++lastTicket;
 }
 
-bool Dispatcher::hasEnded(Ticket ticket) const {
-  return llvm::all_of(llvm::make_second_range(tickets),
-                      [&](Ticket open) { return open > ticket; });
+Dispatcher::Ticket Dispatcher::getOldestTicket() const {
+  return tickets.empty() ? lastTicket + 1
+                         : *llvm::min_element(llvm::make_second_range(tickets));
 }
 
 llvm::Expected<std::vector<TrialPool::Finished>>
@@ -42,7 +42,7 @@ Dispatcher::collect(bool mayWait) {
   std::vector<TrialPool::Finished> ended;
   for (TrialPool::Finished &finished : news->finished) {
     const bool isError = finished.result.status == Status::Error;
-    // Ctrl-C reaches the workers and their tools too, and is not their fault.
+    // What stops the sweep may have reached its jobs too.
     if (isError && isInterrupted())
       continue;
     auto entry = tickets.extract(finished.job);

@@ -25,8 +25,8 @@ public:
   /// It waits here if there is no room.
   Ticket add(const Job &job);
   Ticket getLastTicket() const { return lastTicket; }
-  /// Whether collect() has given that job and all before it.
-  bool hasEnded(Ticket ticket) const;
+  /// collect() has given every job before it.
+  Ticket getOldestTicket() const;
 
   /// Starts what it can, and gives the jobs that have ended for good.
   llvm::Expected<std::vector<TrialPool::Finished>> collect(bool mayWait);

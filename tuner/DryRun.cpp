@@ -44,7 +44,10 @@ public:
         counts["infeasible"], countOf(models.size(), "model"),
         models.size() - numCached, numCached);
     if (total != numPoints)
-      os << "The points after these depend on results or on the clock.\n";
+      os << "The points after these, and any models that they need, depend on "
+            "results or on the clock.\n";
+    if (counts["run"] > 1)
+      os << "Of those to run, any that prove the same are simulated once.\n";
     if (sweep.options.confirms)
       os << "Each winner that is not confirmed yet takes one more build.\n";
   }

@@ -99,7 +99,6 @@ Ledger::derive(const TrialPool::Finished &skipped) {
   if (!config)
     return config.takeError();
 
-  // The origin may have been refuted since, on hardware of its own.
   db::TrialRecord &twin = (*found)->record;
   db::TrialRecord trial = getRecord(skipped, *config);
   trial.derivedFrom = origin->id;
@@ -116,6 +115,8 @@ Ledger::derive(const TrialPool::Finished &skipped) {
   trial.bottleneck = std::move(twin.bottleneck);
   trial.activity = std::move(twin.activity);
   trial.provenance["model_key"] = std::move(twin.provenance["model_key"]);
+  if (twin.status != Status::Pass)
+    trial.confirmation = std::move(twin.confirmation);
   if (twin.fifoKey.empty())
     trial.fifoKey.clear();
   updateCosts(trial, *config);

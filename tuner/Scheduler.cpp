@@ -1,5 +1,6 @@
 #include "tuner/Scheduler.h"
 
+#include "db/Winners.h"
 #include "tuner/Ledger.h"
 #include "tuner/LocalPool.h"
 
@@ -21,6 +22,8 @@ public:
   explicit Twins(Ledger &ledger) : ledger(ledger) {}
 
   bool has(const Job &job, const RunKey &key) {
+    // An earlier try of the job has left its key.
+    forget(job);
     auto standsFor = [&](const RunKey &other) {
       return other.mayStandFor(key);
     };
@@ -130,34 +133,58 @@ private:
     if (!ended || ended->empty())
       return ended.takeError();
     for (Finished &finished : *ended) {
-      const Job job = finished.job;
-      laneOf[job.workload]->spent +=
+      laneOf[finished.job.workload]->spent +=
           std::chrono::system_clock::now() - finished.startedAt;
-      twins.forget(job);
-      if (finished.result.wasSkipped) {
-        parked.push_back({std::move(finished), dispatcher.getLastTicket()});
-        continue;
-      }
-      llvm::Expected<db::TrialRecord> trial = ledger.store(finished);
-      if (!trial)
-        return trial.takeError();
-      count(job, *trial, /*wasStored=*/false);
+      twins.forget(finished.job);
+      if (llvm::Error error = finished.result.wasSkipped
+                                  ? deriveOrPark(std::move(finished))
+                                  : store(finished))
+        return error;
     }
-    return unpark();
+    return unpark([oldest = dispatcher.getOldestTicket()](const Parked &each) {
+      return each.awaited < oldest;
+    });
   }
 
-  llvm::Error unpark() {
+  llvm::Error store(const Finished &finished) {
+    llvm::Expected<db::TrialRecord> trial = ledger.store(finished);
+    if (!trial)
+      return trial.takeError();
+    count(finished.job, *trial, /*wasStored=*/false);
+    return unpark([&](const Parked &each) {
+      return !trial->runKey.empty() &&
+             finished.result.runKey.mayStandFor(each.skipped.result.runKey);
+    });
+  }
+
+  /// Says whether there was a twin.
+  llvm::Expected<bool> derive(const Finished &skipped) {
+    auto trial = ledger.derive(skipped);
+    if (!trial)
+      return trial.takeError();
+    if (*trial)
+      count(skipped.job, **trial, /*wasStored=*/false);
+    return trial->has_value();
+  }
+
+  llvm::Error deriveOrPark(Finished skipped) {
+    llvm::Expected<bool> isDerived = derive(skipped);
+    if (isDerived && !*isDerived)
+      parked.push_back({std::move(skipped), dispatcher.getLastTicket()});
+    return isDerived.takeError();
+  }
+
+  /// Each that `isDue` is derived, or else simulated.
+  llvm::Error unpark(llvm::function_ref<bool(const Parked &)> isDue) {
     for (auto next = parked.begin(); next != parked.end();) {
       const auto current = next++;
-      auto trial = ledger.derive(current->skipped);
-      if (!trial)
-        return trial.takeError();
-      if (*trial)
-        count(current->skipped.job, **trial, /*wasStored=*/false);
-      else if (dispatcher.hasEnded(current->awaited))
-        simulate(current->skipped);
-      else
+      if (!isDue(*current))
         continue;
+      llvm::Expected<bool> isDerived = derive(current->skipped);
+      if (!isDerived)
+        return isDerived.takeError();
+      if (!*isDerived)
+        simulate(current->skipped);
       parked.erase(current);
     }
     return llvm::Error::success();
@@ -165,8 +192,9 @@ private:
 
   /// Its twin failed, or refused a push. It may itself be a twin to others.
   void simulate(const Finished &skipped) {
-    const Dispatcher::Ticket ticket = dispatcher.add(
-        {skipped.job.workload, skipped.job.point, Job::Mode::Simulate});
+    Job job = skipped.job;
+    job.mode = Job::Mode::Simulate;
+    const Dispatcher::Ticket ticket = dispatcher.add(job);
     for (Parked &other : parked)
       if (skipped.result.runKey.mayStandFor(other.skipped.result.runKey))
         other.awaited = ticket;
@@ -212,11 +240,22 @@ llvm::Expected<db::OpenedSweep> open(const Sweep &sweep,
   return opened;
 }
 
+llvm::Expected<bool> missesLimits(db::Database &database, db::SweepId id) {
+  auto all = db::findStandings(database, {.sweep = id});
+  if (!all)
+    return all.takeError();
+  return llvm::any_of(*all, [](const db::Standings &standings) {
+    return standings.hasEntrants && standings.designs.empty();
+  });
+}
+
 } // namespace
 
 Status SweepOutcome::getStatus() const {
   Status worst =
       confirmations && confirmations->hadError ? Status::Error : Status::Pass;
+  if (worst == Status::Pass && missedLimits)
+    worst = Status::Mismatch;
   for (Status status : llvm::make_first_range(totals.trials))
     if (isFailure(status) && toExitCode(status) > toExitCode(worst))
       worst = status;
@@ -271,6 +310,9 @@ llvm::Expected<SweepOutcome> runSweep(Sweep &sweep,
     if (llvm::Error error = database.finishSweep(outcome.id))
       return error;
     pool->discardFiles();
+    if (llvm::Error error =
+            missesLimits(database, outcome.id).moveInto(outcome.missedLimits))
+      return error;
   }
   if (llvm::Error error =
           database.getTotals(outcome.id).moveInto(outcome.totals))

@@ -27,6 +27,9 @@ struct SweepOutcome {
   /// If not, running the sweep again resumes it.
   bool finished = false;
   bool ranOutOfTime = false;
+  /// A workload or the chip has passes, but none within the limits. That counts
+  /// as a mismatch.
+  bool missedLimits = false;
   /// Includes what was done before the sweep was resumed.
   db::SweepTotals totals;
   std::optional<Confirmations> confirmations;

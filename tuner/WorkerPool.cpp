@@ -54,7 +54,10 @@ private:
 /// parent's stack, whose destructors would close the parent's database.
 [[noreturn]] void serve(int socket, pid_t parent,
                         const WorkerPool::Work &work) noexcept {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // It leads a group with the tools that it runs, and they all end together.
+  setpgid(0, 0);
+  std::signal(SIGHUP, [](int) { kill(0, SIGKILL); });
+  prctl(PR_SET_PDEATHSIG, SIGHUP);
   if (getppid() != parent)
     _exit(EXIT_FAILURE);
   for (const int signal : {SIGINT, SIGTERM, SIGXFSZ})
@@ -173,6 +176,7 @@ private:
   /// Ends the process if it still runs, and says how it ended.
   std::string stop() {
     kill(process, SIGKILL);
+    killpg(process, SIGKILL);
     int status = 0;
     RetryAfterSignal(-1, waitpid, std::exchange(process, 0), &status, 0);
     close(socket);

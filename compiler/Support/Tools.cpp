@@ -3,19 +3,19 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace hilt {
 
-/// Whether a tool failed for want of space or memory, or was killed. With a
-/// full disk it may not even have been able to say so.
-static bool blamesMachine(StringRef messages) {
-  return messages.empty() ||
-         any_of(std::array{"No space left", "Disk quota", "File too large",
-                           "Cannot write", "Cannot allocate", "bad_alloc",
-                           "threw signal"},
-                [&](StringRef sign) { return messages.contains(sign); });
+/// A tool that rejects its input names a line of it, or a name that it lacks.
+/// With a full disk it may do so too, for a file that it could write only half.
+static bool blamesInput(StringRef messages) {
+  return Regex(":[0-9]+:|not found|Cannot find").match(messages) &&
+         !Regex("No space left|Disk quota|File too large|Input/output error|"
+                "Cannot (write|allocate)|bad_alloc|threw signal")
+              .match(messages);
 }
 
 Expected<std::string> runTool(ArrayRef<std::string> command,
@@ -56,8 +56,8 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
   });
   if (shown.empty())
     shown = lines;
-  return fail(blamesMachine((*text)->getBuffer()) ? Status::Error
-                                                  : onFailure.status,
+  return fail(blamesInput((*text)->getBuffer()) ? onFailure.status
+                                                : Status::Error,
               "{0} could not {1}:\n{2}", command.front(), onFailure.task,
               join(shown.take_front(MaxLogLines), "\n"));
 }

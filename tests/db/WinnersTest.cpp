@@ -158,6 +158,25 @@ TEST_F(WinnersTest, NoChipWinsBeforeEveryWorkloadHasRun) {
   EXPECT_THAT(notes, HasSubstr("no chip of sweep 1"));
 }
 
+TEST_F(WinnersTest, AChipNeedsEveryWorkloadThatHasAWeight) {
+  start(1, {.weights = {{"c", 1}}, .chip = Goal()});
+  addChips();
+  EXPECT_EQ(getIds(), "");
+}
+
+TEST_F(WinnersTest, TheWorkloadsOfAChipTradeCyclesForEnergy) {
+  start(1, {.chip = Goal{{Energy}, {{Cycles, 21}}}});
+  add({{.x = 1, .cycles = 10, .workload = "a", .energy = 4, .hardware = "p"},
+       {.x = 2, .cycles = 40, .workload = "a", .energy = 1, .hardware = "p"},
+       {.x = 3, .cycles = 10, .workload = "b", .energy = 9, .hardware = "p"},
+       {.x = 4, .cycles = 40, .workload = "b", .energy = 1, .hardware = "p"}});
+  EXPECT_EQ(getIds(), "1 4");
+  EXPECT_EQ(getIds({.selection = Selection::Front,
+                    .objectives = {Cycles, Energy},
+                    .limits = {{Cycles, NoLimit}}}),
+            "1 3 1 4 2 4");
+}
+
 TEST_F(WinnersTest, WeightsDecideBetweenChips) {
   start(1, {.weights = {{"a", 3}}});
   addChips();

@@ -97,6 +97,20 @@ TEST_F(GuidedTest, ResumesWithinItsBudget) {
   EXPECT_EQ(getVisits().size(), 20U - before);
 }
 
+TEST_F(GuidedTest, ResumesTwoEntriesOfOneName) {
+  setKeys(R"(constraints = ['sw.block_x < 10']
+             space.sw.block_x.range = [0, 19]
+             [[workload]]
+             kernel = 'k.mlir'
+             set.sw.chunks = 1
+             constraints = ['sw.block_x >= 10']
+             space.sw.block_x.range = [0, 19])",
+          "budget.trials = 15");
+  run({.isInterrupted = [&] { return getVisits().size() >= 13; }});
+  EXPECT_EQ(run().id, 1);
+  EXPECT_EQ(askLatest("count(*)"), "20");
+}
+
 TEST_F(GuidedTest, ALaterNightStartsWithTheWinnerAndGoesOnToNewPoints) {
   setKeys(Valley, "budget.trials = 50");
   run();

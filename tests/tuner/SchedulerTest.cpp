@@ -153,6 +153,39 @@ TEST_F(SchedulerTest, WhenTheTimeIsUpTheSweepFinishesWithWhatItHas) {
   EXPECT_EQ(ask(path, SelectResults), "8,pass,126");
 }
 
+TEST_F(SchedulerTest, AModelThatDidNotBuildIsTriedAgainNextTime) {
+  atFourLanes = [](auto &, RunResult &result) {
+    result.boundCycles = 1;
+    result.status = Status::Invalid;
+  };
+  EXPECT_EQ(run().getStatus(), Status::Invalid);
+  atFourLanes = nullptr;
+  EXPECT_EQ(run().totals.reused, 3);
+  EXPECT_EQ(ask(path, SelectResults), AllPass);
+}
+
+TEST_F(SchedulerTest, TheToolsOfAKilledWorkerDieWithIt) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  setKeys("set.hw.lanes = 4", "retries = 0\ntrial_timeout = '0.3s'");
+  atFourLanes = [](auto &, auto &) {
+    fork();
+    pause();
+  };
+  run();
+  close(ends[1]);
+  char byte = 0;
+  EXPECT_EQ(read(ends[0], &byte, 1), 0);
+  close(ends[0]);
+}
+
+TEST_F(SchedulerTest, NoDesignWithinTheLimitsFailsTheSweep) {
+  setKeys("space.hw.lanes = [1, 2]", "limits.cycles = 500");
+  EXPECT_EQ(toExitCode(run().getStatus()), 1);
+  setKeys("space.hw.lanes = [1, 2]", "limits.cycles = 501");
+  EXPECT_EQ(run().getStatus(), Status::Pass);
+}
+
 TEST_F(SchedulerTest, AReusedTrialGetsTheCostsOfTheDay) {
   folder.write("mine.toml", "extends = 'stencil'");
   setKeys("target = 'mine.toml'");

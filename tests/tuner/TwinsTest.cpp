@@ -74,6 +74,30 @@ TEST_F(TwinsTest, AnEarlierSweepStandsForALaterOneUntilSomethingChanges) {
   EXPECT_EQ(ask(path, SelectOrigins), "16,");
 }
 
+TEST_F(TwinsTest, ARetryIsNotItsOwnTwin) {
+  setKeys("", "retries = 1");
+  amend = [](auto &, auto &, auto &) { std::raise(SIGKILL); };
+  run();
+  EXPECT_EQ(getVisits().size(), 2U);
+}
+
+TEST_F(TwinsTest, ARefutationReachesEverySweepBeforeAndAfter) {
+  amend = [](auto &, const RunOptions &options, RunResult &result) {
+    if (options.exact)
+      result.status = Status::Trap;
+  };
+  setKeys("space.hw.fifo_depth = [8, 16, 32]");
+  run();
+  overrides.confirms = true;
+  run();
+  EXPECT_EQ(getVisits().size(), 2U);
+  overrides.confirms = false;
+  setKeys("space.hw.fifo_depth = [8, 64]\nspace.sw.block_x = [0, 1]");
+  run();
+  EXPECT_EQ(ask(path, "SELECT DISTINCT status, confirmed FROM trials"),
+            "trap,0");
+}
+
 TEST_F(TwinsTest, ARefutedWinnerTakesItsTwinsWithIt) {
   overrides.confirms = true;
   setKeys("space.sw.block_x.range = [1, 12]");

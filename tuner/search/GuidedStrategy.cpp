@@ -34,11 +34,11 @@ public:
 
   void recall(const Job &job, const db::TrialRecord &trial, Age age) override {
     const size_t member = getMember(job);
-    if (age == Age::Own)
-      return designs.add(member, job.point);
     Sampler &sampler = designs.getSampler(member);
     if (!sampler.admits(job.point))
       return;
+    if (age == Age::Own)
+      return designs.add(member, job.point);
     earlier.add(member, job.point, trial.getScore());
     models[member].add(job.point, trial, age == Age::Outdated);
     if (age == Age::Outdated)

@@ -29,26 +29,21 @@ void Leaderboard::add(size_t member, Point point, const db::Score &score) {
   if (!seen.emplace(member, point).second ||
       !std::isfinite(score[db::Objective::Cycles]))
     return;
-  const uint64_t number = point / pointsPerChip[member];
-  Chip &chip = chips[number];
+  Chip &chip = chips[point / pointsPerChip[member]];
   chip.choices.resize(weights.size());
-  const db::Goal own = goal.forWorkloadOfChip();
-  if (auto &choice = chip.choices[member];
-      !choice || getRank(own, score) < getRank(own, choice->second))
-    choice = {point, score};
+  // A point beyond the limit on the error still shows which way that lies.
+  db::Goal own = goal.forWorkloadOfChip();
+  if (own.limits.contains(db::Objective::Error))
+    own.objectives.push_back(db::Objective::Error);
+  db::offer(chip.choices[member],
+            {.score = score, .id = static_cast<int64_t>(point)}, own);
 
-  Entry entry;
-  std::vector<db::Score> scores;
-  for (const auto &choice : chip.choices) {
-    if (!choice)
-      return;
-    entry.design.push_back(choice->first);
-    scores.push_back(choice->second);
-  }
-  entry.score = db::combine(scores, weights);
-  ranking.erase({chip.rank, number});
-  chip.rank = getRank(goal, entry.score);
-  ranking.try_emplace({chip.rank, number}, std::move(entry));
+  for (const auto entry : std::exchange(chip.entries, {}))
+    ranking.erase(entry);
+  for (const auto &[whole, ids] : db::getLineups(chip.choices, weights, own))
+    chip.entries.push_back(
+        ranking.emplace(getRank(goal, whole.score),
+                        Entry{Design(ids.begin(), ids.end()), whole.score}));
 }
 
 std::vector<Leaderboard::Entry> Leaderboard::getFront() const {

@@ -1,12 +1,13 @@
 // The best designs that a search has seen.
 #pragma once
 
+#include "db/Ranking.h"
 #include "tuner/search/Designs.h"
 
 namespace hilt {
 
-/// On a chip, each member has its best point there, and a chip counts once all
-/// have one. With one member, every point counts as a chip.
+/// Ranks the lineups of each chip on which all members have a pass. With one
+/// member, every point counts as a chip.
 class Leaderboard {
 public:
   struct Entry {
@@ -28,11 +29,12 @@ public:
 private:
   /// Lower is better.
   using Rank = std::vector<double>;
+  using Ranking = std::multimap<Rank, Entry>;
 
   struct Chip {
-    /// For each member, its point and its score.
-    std::vector<std::optional<std::pair<Point, db::Score>>> choices;
-    Rank rank;
+    /// For each member, with points for ids.
+    std::vector<db::Choices> choices;
+    std::vector<Ranking::iterator> entries;
   };
 
   db::Goal goal;
@@ -40,7 +42,7 @@ private:
   std::vector<uint64_t> pointsPerChip;
   std::set<std::pair<size_t, Point>> seen;
   std::map<uint64_t, Chip> chips;
-  std::map<std::pair<Rank, uint64_t>, Entry> ranking;
+  Ranking ranking;
 };
 
 } // namespace hilt

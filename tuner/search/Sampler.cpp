@@ -84,13 +84,23 @@ std::optional<Point> Sampler::findUsed(uint64_t chip) const {
 }
 
 std::optional<Point> Sampler::drawNew(Random &random, Effort effort,
-                                      std::optional<uint64_t> chip) const {
+                                      std::optional<uint64_t> chip) {
+  constexpr uint64_t StepsPerPoint = 20;
   if (!listed.empty())
     return drawListed(random, chip);
-  return llvm::expectedToOptional(
-             repair(random, llvm::to_underlying(effort), chip))
-      .value_or(Attempt())
-      .point;
+  const uint64_t steps = std::min<uint64_t>(
+      llvm::to_underlying(effort),
+      llvm::SaturatingMultiply(StepsPerPoint, chip ? space.getPointsPerChip()
+                                                   : space.getSize()));
+  const std::optional<Point> point =
+      llvm::expectedToOptional(repair(random, steps, chip))
+          .value_or(Attempt())
+          .point;
+  // The last few points are found only by going through all.
+  if (point || chip || effort == Effort::Quick ||
+      space.getSize() > MaxListedPoints || llvm::errorToBool(list()))
+    return point;
+  return drawListed(random, chip);
 }
 
 std::optional<Point> Sampler::drawListed(Random &random,

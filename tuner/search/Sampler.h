@@ -55,7 +55,7 @@ public:
   /// An admitted point that is not used, on `chip` if that is given. In a
   /// listed space, each is as likely as any other.
   std::optional<Point> drawNew(Random &random, Effort effort,
-                               std::optional<uint64_t> chip = {}) const;
+                               std::optional<uint64_t> chip = {});
   /// One on `chip` that is used.
   std::optional<Point> findUsed(uint64_t chip) const;
 
