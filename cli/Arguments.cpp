@@ -1,6 +1,8 @@
 #include "cli/Arguments.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
 
 #include <cmath>
@@ -89,7 +91,7 @@ ParseValue parseFile(std::string &out) {
     if (text.empty() || text == "-")
       return fail(Status::Invalid, "expected the name of a file");
     out = text;
-    return llvm::Error::success();
+    return checkOutputFile(text);
   };
 }
 
@@ -163,6 +165,22 @@ void addPathOption(CLI::App &command, const std::string &name,
                    const std::string &typeName, const std::string &help,
                    std::string &path) {
   addOption(command, name, typeName, help, parseText(path));
+}
+
+llvm::Error checkOutputFile(llvm::StringRef path) {
+  constexpr llvm::StringLiteral Magic = "SQLite format 3";
+  llvm::SmallString<128> real;
+  if (llvm::sys::fs::real_path(path, real))
+    real = path;
+  llvm::StringRef file = real;
+  for (llvm::StringRef suffix : {"-wal", "-shm", "-journal"})
+    file.consume_back(suffix);
+  if (!llvm::sys::fs::is_regular_file(file))
+    return llvm::Error::success();
+  auto start = llvm::MemoryBuffer::getFileSlice(file, Magic.size(), 0);
+  if (start && (*start)->getBuffer() == Magic)
+    return fail(Status::Invalid, "{0} belongs to a database", path);
+  return llvm::Error::success();
 }
 
 void addExactFlag(CLI::App &command, std::optional<bool> &exact) {

@@ -34,6 +34,11 @@ void addPathOption(CLI::App &command, const std::string &name,
                    const std::string &typeName, const std::string &help,
                    std::string &path);
 
+/// Refuses any database, and the files that SQLite keeps beside one. It must
+/// come before a database is opened, since closing any handle of a file drops
+/// the locks that the process has on it.
+llvm::Error checkOutputFile(llvm::StringRef path);
+
 void addExactFlag(CLI::App &command, std::optional<bool> &exact);
 /// -j, whose default it sets.
 void addJobsOption(CLI::App &command, unsigned &numWorkers);

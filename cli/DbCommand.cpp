@@ -261,7 +261,9 @@ llvm::Expected<Status> compare(const DbArguments &arguments,
                                               format, llvm::outs()))
     return error;
   // A regression has the exit status of any failed design.
-  return comparison->hasRegressed(threshold) ? Status::Mismatch : Status::Pass;
+  if (comparison->hasRegressed(threshold))
+    return Status::Mismatch;
+  return comparison->hasPairs() ? Status::Pass : Status::Invalid;
 }
 
 void addCompare(CLI::App &parent, const Arguments &arguments) {

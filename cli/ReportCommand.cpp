@@ -4,8 +4,6 @@
 #include "compiler/Support/Files.h"
 #include "db/report/Page.h"
 
-#include "llvm/Support/FileSystem.h"
-
 namespace hilt {
 namespace {
 
@@ -16,31 +14,7 @@ struct ReportArguments {
   std::optional<double> threshold;
 };
 
-/// Refuses any database, and the files that SQLite keeps beside one. They
-/// exist while it is open, or would be taken for its own later.
-llvm::Error checkOutput(llvm::StringRef output, llvm::StringRef database) {
-  llvm::SmallString<128> path;
-  if (llvm::sys::fs::real_path(output, path))
-    path = output;
-  llvm::StringRef file = path;
-  for (llvm::StringRef suffix : {"-wal", "-shm", "-journal"})
-    file.consume_back(suffix);
-  if (!llvm::sys::fs::is_regular_file(file))
-    return llvm::Error::success();
-
-  constexpr llvm::StringLiteral Magic = "SQLite format 3";
-  auto start = llvm::MemoryBuffer::getFileSlice(file, Magic.size(), 0);
-  if ((start && (*start)->getBuffer() == Magic) ||
-      llvm::sys::fs::equivalent(file, database))
-    return fail(Status::Invalid, "-o: {0} belongs to a database", output);
-  return llvm::Error::success();
-}
-
 llvm::Expected<Status> writeReport(const ReportArguments &arguments) {
-  // Before the database is opened, since closing any handle of a file drops the
-  // locks that the process has on it.
-  if (llvm::Error error = checkOutput(arguments.output, arguments.database))
-    return error;
   auto database = db::Database::openToRead(arguments.database);
   if (!database)
     return database.takeError();
@@ -73,9 +47,12 @@ void addReportCommand(CLI::App &app) {
       "report", "Write a sweep's winners, regressions and plots as one page");
   addPathOption(command, "--db", "FILE", "The database (default: hilt.db)",
                 arguments->database);
-  addPathOption(command, "-o,--output", "FILE",
-                "Where to write; - is standard output (default: report.html)",
-                arguments->output);
+  addOption(command, "-o,--output", "FILE",
+            "Where to write; - is standard output (default: report.html)",
+            [arguments](llvm::StringRef text) {
+              arguments->output = text;
+              return checkOutputFile(text);
+            });
   command
       .add_option("--sweep", arguments->filter.sweep,
                   "This sweep (default: the latest)")

@@ -9,6 +9,7 @@ hilt_add_library(HiltDb
     Merge.cpp
     Printing.cpp
     Ranking.cpp
+    Refutations.cpp
     ReportBest.cpp
     ReportComparison.cpp
     ReportFailures.cpp

@@ -23,6 +23,7 @@ constexpr std::array Fields{Field{"kernel_hash", "kernel", true},
                             Field{"hilt_build", "hilt build", true},
                             Field{"hilt_version", "hilt version"},
                             Field{"target_hash", "target definition", true},
+                            Field{"costs_hash", "cost model", true},
                             Field{"quantize", "quantize"},
                             Field{"stall_seed", "stall_seed"},
                             Field{"max_cycles", "max_cycles"},
@@ -47,20 +48,6 @@ std::set<std::string> getKeys(const json::Object &a, const json::Object &b) {
     for (const auto &member : *object)
       keys.insert(member.first.str());
   return keys;
-}
-
-/// Empty if the database does not have them.
-llvm::Expected<json::Object> getRtlFiles(Database &database,
-                                         const TrialRecord &trial) {
-  json::Object files;
-  if (llvm::Error error = database.getConnection().forEachRow(
-          "SELECT key, value FROM rtl, json_each(files) WHERE hash = ?1",
-          {trial.provenance.getString("rtl_hash").value_or("").str()},
-          [&](const Statement &row) {
-            files[row.getText(0).str()] = row.getText(1).str();
-          }))
-    return error;
-  return files;
 }
 
 void addFiles(const json::Object &before, const json::Object &after,
@@ -94,29 +81,27 @@ std::string toString(const ChangedInput &change) {
                                : change.what + " " + change.detail;
 }
 
-llvm::Expected<Changes> findChangedInputs(Database &beforeDatabase,
-                                          TrialId before,
-                                          Database &afterDatabase,
-                                          TrialId after) {
-  llvm::Expected<StoredTrial> first = beforeDatabase.getTrial(before);
-  if (!first)
-    return first.takeError();
-  llvm::Expected<StoredTrial> second = afterDatabase.getTrial(after);
-  if (!second)
-    return second.takeError();
-  const TrialRecord &a = first->record;
-  const TrialRecord &b = second->record;
+llvm::Expected<TrialInputs> TrialInputs::read(Database &database, TrialId id) {
+  llvm::Expected<StoredTrial> stored = database.getTrial(id);
+  if (!stored)
+    return stored.takeError();
+  TrialInputs inputs{.trial = std::move(stored->record)};
+  if (llvm::Error error = database.getConnection().forEachRow(
+          "SELECT key, value FROM rtl, json_each(files) WHERE hash = ?1",
+          {inputs.trial.provenance.getString("rtl_hash").value_or("").str()},
+          [&](const Statement &row) {
+            inputs.rtlFiles[row.getText(0).str()] = row.getText(1).str();
+          }))
+    return error;
+  return inputs;
+}
 
+Changes findChangedInputs(const TrialInputs &before, const TrialInputs &after) {
+  const TrialRecord &a = before.trial;
+  const TrialRecord &b = after.trial;
   Changes changes;
-  if (describeChange(a.provenance, b.provenance, "rtl_hash")) {
-    llvm::Expected<json::Object> oldFiles = getRtlFiles(beforeDatabase, a);
-    if (!oldFiles)
-      return oldFiles.takeError();
-    llvm::Expected<json::Object> newFiles = getRtlFiles(afterDatabase, b);
-    if (!newFiles)
-      return newFiles.takeError();
-    addFiles(*oldFiles, *newFiles, changes);
-  }
+  if (describeChange(a.provenance, b.provenance, "rtl_hash"))
+    addFiles(before.rtlFiles, after.rtlFiles, changes);
   if (a.target != b.target)
     changes.push_back({"target", a.target + " -> " + b.target});
   for (const Field &field : Fields)
@@ -124,6 +109,19 @@ llvm::Expected<Changes> findChangedInputs(Database &beforeDatabase,
       changes.push_back({field.what.str(), field.isHash ? "" : *values});
   addDefaults(a, b, changes);
   return changes;
+}
+
+llvm::Expected<Changes> findChangedInputs(Database &beforeDatabase,
+                                          TrialId before,
+                                          Database &afterDatabase,
+                                          TrialId after) {
+  llvm::Expected<TrialInputs> first = TrialInputs::read(beforeDatabase, before);
+  if (!first)
+    return first.takeError();
+  llvm::Expected<TrialInputs> second = TrialInputs::read(afterDatabase, after);
+  if (!second)
+    return second.takeError();
+  return findChangedInputs(*first, *second);
 }
 
 } // namespace hilt::db

@@ -19,7 +19,17 @@ struct ChangedInput {
 /// Such as "rtl tile/fma.sv" or "seed 1 -> 2".
 std::string toString(const ChangedInput &change);
 
+struct TrialInputs {
+  static llvm::Expected<TrialInputs> read(Database &database, TrialId id);
+
+  TrialRecord trial;
+  /// The hashes of the RTL's files, if they are known.
+  llvm::json::Object rtlFiles;
+};
+
 /// What either trial does not record is taken to be unchanged.
+std::vector<ChangedInput> findChangedInputs(const TrialInputs &before,
+                                            const TrialInputs &after);
 llvm::Expected<std::vector<ChangedInput>>
 findChangedInputs(Database &beforeDatabase, TrialId before,
                   Database &afterDatabase, TrialId after);

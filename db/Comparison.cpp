@@ -5,14 +5,27 @@
 namespace hilt::db {
 namespace {
 
+/// A pass that a later sweep refuted is that sweep's new failure, so here it
+/// still counts as a pass.
 constexpr llvm::StringLiteral SelectPoints = R"sql(
-  SELECT id, target, settings, status, cycles
+  SELECT id, target, settings,
+    iif(status != 'pass' AND status != 'infeasible' AND
+        confirmation ->> 'checked_at' >
+          (SELECT finished_at FROM sweep WHERE id = ?1), 'pass', status),
+    cycles
   FROM trial INDEXED BY trial_by_point
   WHERE sweep = ?1 AND workload = ?2 ORDER BY target, settings)sql";
 
 constexpr llvm::StringLiteral SelectBaseline = R"sql(
   SELECT id FROM sweep WHERE name = ?1 AND (started_at, id) < (?2, ?3)
-  ORDER BY finished_at IS NULL, started_at DESC, id DESC LIMIT 1)sql";
+  ORDER BY finished_at IS NULL,
+    EXISTS (
+      SELECT 1 FROM trial AS lost WHERE sweep = sweep.id AND status = 'error'
+        AND NOT EXISTS (
+          SELECT 1 FROM trial WHERE workload = lost.workload
+            AND sweep = lost.sweep AND status != 'error')),
+    started_at DESC, id DESC
+  LIMIT 1)sql";
 
 constexpr llvm::StringLiteral SelectLatest = R"sql(
   SELECT id FROM sweep WHERE ?1 IS NULL OR name = ?1
@@ -227,6 +240,22 @@ double Pair::getChange() const {
 
 bool WorkloadComparison::hasRegressed(double threshold) const {
   return !newFailures.empty() || (worst && worst->getChange() > threshold);
+}
+
+llvm::StringRef WorkloadComparison::getVerdict(double threshold) const {
+  if (!newFailures.empty())
+    return "failing";
+  if (hasRegressed(threshold))
+    return "slower";
+  if (numPaired == 0)
+    return "unpaired";
+  return pairedBest && pairedBest->getChange() < -threshold ? "faster" : "ok";
+}
+
+bool Comparison::hasPairs() const {
+  return llvm::any_of(workloads, [](const WorkloadComparison &workload) {
+    return workload.numPaired > 0;
+  });
 }
 
 bool Comparison::hasRegressed(double threshold) const {

@@ -31,6 +31,8 @@ struct Pair {
 struct WorkloadComparison {
   /// A point fails anew, or is slower by more than `threshold` percent.
   bool hasRegressed(double threshold) const;
+  /// "failing", "slower", "unpaired", "faster" or "ok".
+  llvm::StringRef getVerdict(double threshold) const;
 
   std::string workload;
 
@@ -65,6 +67,7 @@ struct WorkloadComparison {
 
 struct Comparison {
   bool hasRegressed(double threshold) const;
+  bool hasPairs() const;
 
   StoredSweep before;
   StoredSweep after;
@@ -79,8 +82,8 @@ llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
                                          Database &afterDatabase,
                                          SweepId after);
 
-/// The last finished sweep of the same name that started before `sweep`, or
-/// else the last unfinished one.
+/// The last sweep of the same name that started before `sweep`. One that is
+/// unfinished, or has nothing but errors for a workload, is a last resort.
 llvm::Expected<std::optional<SweepId>> findBaseline(Database &database,
                                                     const StoredSweep &sweep);
 

@@ -1,5 +1,6 @@
 #include "db/Database.h"
 
+#include "db/Refutations.h"
 #include "db/Schema.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -25,11 +26,6 @@ constexpr llvm::StringLiteral SelectTotals = R"sql(
          sum(model_built != 0)
   FROM trial WHERE sweep = ?1 GROUP BY status)sql";
 
-/// These say nothing of the design. A kernel that compiled and is still invalid
-/// met a model that did not build, for which the tools may be to blame.
-constexpr llvm::StringLiteral IsVoid = R"sql(
-  (status = 'error' OR (status = 'invalid' AND bound_cycles IS NOT NULL)))sql";
-
 /// This and DeleteVoid have IsVoid at {0}.
 constexpr const char *WhereReusable = R"sql(
   WHERE trial.id = (
@@ -50,13 +46,10 @@ constexpr llvm::StringLiteral WhereEarlier = R"sql(
     ORDER BY sweep DESC, cycles LIMIT ?3)
   ORDER BY sweep DESC, cycles)sql";
 
-/// A run that proves wrong is wrong in every trial that it stands for, in any
-/// sweep. Trials that are derived from it later inherit that.
-constexpr llvm::StringLiteral RefuteRun = R"sql(
-  UPDATE trial SET status = ?2, message = ?3, confirmation = ?4
-  WHERE status = 'pass' AND coalesce(derived_from, reused_from, id) IN (
-    SELECT coalesce(derived_from, reused_from, id) FROM trial
-    WHERE key = (SELECT key FROM trial WHERE id = ?1)))sql";
+constexpr llvm::StringLiteral Confirm = R"sql(
+  UPDATE trial SET status = ?2, message = ?3,
+    confirmation = json_set(?4, '$.checked_at', ?5)
+  WHERE id = ?1 AND status = 'pass')sql";
 
 constexpr const char *DeleteVoid = R"sql(
   DELETE FROM trial
@@ -258,12 +251,14 @@ llvm::Error Database::addRun(const TrialRecord &trial) {
 llvm::Error Database::confirmTrial(TrialId id,
                                    const llvm::json::Object &confirmation,
                                    Status status, const std::string &message) {
-  if (status == Status::Pass)
-    return connection.execute(
-        "UPDATE trial SET confirmation = ?2 WHERE id = ?1",
-        {id, toText(confirmation)});
-  return connection.execute(
-      RefuteRun, {id, toString(status).str(), message, toText(confirmation)});
+  return connection.transact([&]() -> llvm::Error {
+    if (llvm::Error error = connection.execute(
+            Confirm, {id, toString(status).str(), message, toText(confirmation),
+                      toText(Clock::now())}))
+      return error;
+    return status == Status::Pass ? llvm::Error::success()
+                                  : spreadRefutations(connection);
+  });
 }
 
 llvm::Error Database::addRtl(const std::string &hash,

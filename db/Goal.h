@@ -53,6 +53,12 @@ struct Goal {
   /// the error holds for each workload alone.
   Goal forWorkloadOfChip() const;
 
+  /// Whether it asks for the fewest cycles and nothing else.
+  bool isPlain() const {
+    return limits.empty() && objectives.size() == 1 &&
+           objectives.front() == Objective::Cycles;
+  }
+
   bool operator==(const Goal &) const = default;
 
   /// At least one. Several ask for their Pareto front.

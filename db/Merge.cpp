@@ -1,5 +1,7 @@
 #include "db/Merge.h"
 
+#include "db/Refutations.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <unordered_map>
@@ -32,10 +34,11 @@ constexpr llvm::StringLiteral InsertProvenance = R"sql(
 constexpr llvm::StringLiteral InsertRtl =
     "INSERT INTO rtl VALUES (:hash, :files) ON CONFLICT DO NOTHING";
 
-constexpr llvm::StringLiteral DeleteError = R"sql(
+/// Has IsVoid at {0}.
+constexpr const char *DeleteVoid = R"sql(
   DELETE FROM trial
   WHERE key = :key AND sweep = :sweep AND workload = :workload
-    AND status = 'error' AND :status != 'error'
+    AND {0} AND :status NOT IN (status, 'error')
   RETURNING id)sql";
 
 constexpr llvm::StringLiteral SelectSlot = R"sql(
@@ -55,8 +58,7 @@ constexpr const char *SelectRun = R"sql(
 /// A refutation overrides a confirmation, and never the other way round.
 constexpr llvm::StringLiteral Confirm = R"sql(
   UPDATE trial SET confirmation = :confirmation, status = :status,
-    message = :message, run_key = iif(:status = 'pass', run_key, NULL),
-    fifo_key = iif(:status = 'pass', fifo_key, NULL)
+    message = :message
   WHERE key = :key AND sweep = :sweep AND workload = :workload
     AND status = 'pass' AND :confirmation IS NOT NULL AND :status != 'error'
     AND (confirmation IS NULL OR :status != 'pass')
@@ -93,6 +95,8 @@ public:
           {"SELECT * FROM trial ORDER BY id", &Merger::copyTrial}})
       if (llvm::Error error = copyRows(rows, copy))
         return error;
+    if (llvm::Error error = spreadRefutations(into))
+      return error;
     return totals;
   }
 
@@ -190,7 +194,7 @@ private:
 
     std::optional<int64_t> changed;
     std::optional<int64_t> id;
-    for (llvm::StringRef update : {DeleteError, Confirm})
+    for (const char *update : {deleteVoid.c_str(), Confirm.data()})
       if (llvm::Error error = apply(update, row, changed))
         return error;
     if (llvm::Error error =
@@ -206,6 +210,7 @@ private:
 
   Connection &into;
   Connection &from;
+  std::string deleteVoid = llvm::formatv(DeleteVoid, IsVoid);
   std::string selectRun;
   std::string insertTrial;
   /// By the address of their text.

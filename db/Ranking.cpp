@@ -29,9 +29,10 @@ bool isBetter(const Goal &goal, const Candidate &a, const Candidate &b) {
   for (Objective objective : goal.objectives)
     if (a.score[objective] != b.score[objective])
       return a.score[objective] < b.score[objective];
-  auto getTieBreak = [](const Candidate &each) {
-    return std::tuple(each.score[Objective::Area],
-                      each.score[Objective::Cycles], each.harm, each.id);
+  auto getTieBreak = [&](const Candidate &each) {
+    return std::tuple(each.harm,
+                      goal.isPlain() ? 0 : each.score[Objective::Area],
+                      each.score[Objective::Cycles], each.id);
   };
   return getTieBreak(a) < getTieBreak(b);
 }

@@ -12,7 +12,8 @@ struct Candidate {
   int64_t id = 0;
 };
 
-/// By the objectives in their order, then by area, cycles, harm and id.
+/// By the objectives in their order, then by harm, by area unless the goal is
+/// plain, by cycles and by id.
 bool isBetter(const Goal &goal, const Candidate &a, const Candidate &b);
 
 /// Leaves the best `count`, in order.

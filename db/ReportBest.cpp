@@ -20,7 +20,7 @@ constexpr llvm::StringLiteral SelectBrief = R"sql(
     iif(metrics = '{}', NULL, printf('%.3g', error)) AS rms_error,
     iif(metrics ->> 'adc_clipped', 'clipped', 'exact') AS adcs,
     CASE confirmed WHEN 1 THEN 'yes' WHEN 0 THEN 'no' END AS confirmed,
-    NULL AS chip, NULL AS chip_cycles,
+    NULL AS chip, NULL AS chip_cycles, NULL AS chip_energy,
     (SELECT group_concat(s.key || '=' ||
               iif(s.type IN ('true', 'false'), s.type, s.value), ' ')
      FROM json_each(settings) AS s) AS settings,
@@ -29,7 +29,6 @@ constexpr llvm::StringLiteral SelectBrief = R"sql(
 
 /// The places in SelectBrief.
 enum BriefColumn : uint8_t {
-  Sweep = 2,
   Area = 6,
   Energy,
   RmsError,
@@ -37,6 +36,7 @@ enum BriefColumn : uint8_t {
   Confirmed,
   Chip,
   ChipCycles,
+  ChipEnergy,
   Settings,
   Inexact
 };
@@ -73,22 +73,25 @@ llvm::Expected<std::vector<Value>> readRow(Statement &statement, TrialId id) {
 bool isSet(const Value &value) { return !std::holds_alternative<Null>(value); }
 
 /// The columns between `bound_cycles` and `settings` are shown only if some row
-/// has a use for them.
+/// has a use for them. Scripts rely on what a plain goal shows.
 void addUseful(std::set<size_t> &shown, llvm::ArrayRef<Value> row,
                const Goal &goal) {
   auto isAskedFor = [&](Objective objective) {
     return goal.limits.contains(objective) ||
            llvm::is_contained(goal.objectives, objective);
   };
-  if (isAskedFor(Objective::Area) || isAskedFor(Objective::Energy) ||
-      (isSet(row[Sweep]) && isSet(row[Area])))
+  if (isAskedFor(Objective::Area) || isAskedFor(Objective::Energy))
     shown.insert({Area, Energy});
   if (const auto *isInexact = std::get_if<int64_t>(&row[Inexact]);
       isInexact && *isInexact != 0)
     shown.insert({RmsError, Adcs});
   if (isAskedFor(Objective::Error))
     shown.insert(RmsError);
-  for (size_t column : {Confirmed, Chip, ChipCycles})
+  if (isAskedFor(Objective::Energy) && isSet(row[ChipEnergy]))
+    shown.insert(ChipEnergy);
+  if (!goal.isPlain() && isSet(row[Confirmed]))
+    shown.insert(Confirmed);
+  for (size_t column : {Chip, ChipCycles})
     if (isSet(row[column]))
       shown.insert(column);
 }
@@ -112,6 +115,8 @@ llvm::Error printBrief(Connection &connection, llvm::ArrayRef<Entry> entries,
         row[column] = toCell(*value, Format::Table);
     if (entry.standings.isChip) {
       row[Chip] = entry.rank;
+      row[ChipEnergy] =
+          toCell(entry.design.score[Objective::Energy], Format::Table);
       row[ChipCycles] =
           int64_t{std::llround(entry.design.score[Objective::Cycles])};
     }
@@ -171,9 +176,11 @@ std::optional<std::string> explain(const Standings &standings) {
   if (!standings.unknown.empty()) {
     auto names = llvm::map_range(standings.unknown,
                                  [](Objective each) { return toString(each); });
-    return llvm::formatv("passes of {0} that record no {1} are left out; an "
-                         "older hilt, or a target without costs, gives none",
-                         subject, llvm::join(names, " or "));
+    return llvm::formatv(
+        "passes of {0} that record no {1} are left out; an "
+        "older hilt gives none, nor does a target whose costs "
+        "are missing or faulty, as the column `costs` then says",
+        subject, llvm::join(names, " or "));
   }
   if (!standings.designs.empty())
     return std::nullopt;

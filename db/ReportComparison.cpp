@@ -14,19 +14,6 @@ namespace json = llvm::json;
 /// For each workload; `hilt db failures` has the rest.
 constexpr size_t MaxFailuresShown = 5;
 
-llvm::StringRef getVerdict(const WorkloadComparison &workload,
-                           double threshold) {
-  if (!workload.newFailures.empty())
-    return "failing";
-  if (workload.hasRegressed(threshold))
-    return "slower";
-  if (workload.numPaired == 0)
-    return "unpaired";
-  if (workload.pairedBest && workload.pairedBest->getChange() < -threshold)
-    return "faster";
-  return "ok";
-}
-
 std::optional<Pair> getBests(const WorkloadComparison &workload) {
   if (!workload.bestBefore || !workload.bestAfter)
     return std::nullopt;
@@ -68,7 +55,7 @@ std::vector<Value> getRow(const Comparison &comparison,
                           const WorkloadComparison &workload, double threshold,
                           Format format) {
   std::vector<Value> row{workload.workload,
-                         getVerdict(workload, threshold).str(),
+                         workload.getVerdict(threshold).str(),
                          toCycles(workload.bestBefore),
                          toCycles(workload.bestAfter),
                          toChange(getBests(workload), format),
@@ -180,15 +167,12 @@ void printNotes(const WorkloadComparison &workload, double threshold,
 void printVerdict(const Comparison &comparison, double threshold,
                   llvm::raw_ostream &os) {
   std::vector<std::string> regressed;
-  int64_t numPaired = 0;
-  for (const WorkloadComparison &workload : comparison.workloads) {
-    numPaired += workload.numPaired;
+  for (const WorkloadComparison &workload : comparison.workloads)
     if (workload.hasRegressed(threshold))
       regressed.push_back(workload.workload);
-  }
   if (!regressed.empty())
     printLine(os, "Regressed: {0}", llvm::join(regressed, ", "));
-  else if (numPaired == 0)
+  else if (!comparison.hasPairs())
     os << "The sweeps have no point in common.\n";
   else
     printLine(os, "No new failure, and no point slower by more than {0}%.",

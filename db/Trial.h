@@ -70,6 +70,12 @@ struct StoredTrial {
   TrialRecord record;
 };
 
+/// A condition on a row of `trial`: it says nothing of the design. A kernel
+/// that compiled and is still invalid met a model that did not build, for which
+/// the tools may be to blame.
+constexpr llvm::StringLiteral IsVoid = R"sql(
+  (status = 'error' OR (status = 'invalid' AND bound_cycles IS NOT NULL)))sql";
+
 /// Shows `visit` the trials that `clauses` select: the SQL that follows
 /// `FROM trial`, in which their own id is `trial.id`.
 llvm::Error visitTrials(Connection &connection, llvm::StringRef clauses,

@@ -1,6 +1,7 @@
 #include "db/Tuned.h"
 
 #include "db/Ranking.h"
+#include "db/Refutations.h"
 #include "db/Spelling.h"
 #include "db/Winners.h"
 
@@ -21,7 +22,8 @@ constexpr llvm::StringLiteral SelectSources = R"sql(
     WHERE workload = ?1 AND sweep IS NULL AND status = 'pass'
     GROUP BY provenance)
   SELECT sweep, started_at, kernel_hash, inputs_hash, kernel_hash = ?2,
-    inputs_hash = ?3, details ->> 'kernel' = ?4
+    inputs_hash = ?3, details ->> 'kernel' = ?4,
+    (details ->> 'rtl_hash') || (details ->> 'hilt_build')
   FROM source JOIN provenance ON provenance.id = source.provenance)sql";
 
 /// The passes of workload ?1 in sweep ?2, with the kernel ?3 and the inputs ?4,
@@ -51,6 +53,8 @@ struct TrialSource {
   std::string kernelHash;
   std::string inputsHash;
   Likeness likeness;
+  /// Of the RTL and of hilt.
+  std::string build;
 };
 
 /// The latest sweep first, and single runs last.
@@ -69,7 +73,8 @@ llvm::Expected<std::vector<TrialSource>> listSources(Database &database,
                          row.getText(2).str(), row.getText(3).str(),
                          !hasKernel               ? Likeness::SameName
                          : row.getInteger(5) == 1 ? Likeness::SameInputs
-                                                  : Likeness::SameKernel});
+                                                  : Likeness::SameKernel,
+                         row.getText(7).str()});
     };
     if (llvm::Error error = database.getConnection().forEachRow(
             SelectSources,
@@ -125,7 +130,7 @@ llvm::Expected<std::vector<Candidate>> listPinned(Database &database,
       pass.harm = pass.score[Objective::Error];
   };
   if (llvm::Error error = database.getConnection().forEachRow(
-          SelectPinned,
+          (SelectPinned + " AND NOT " + IsDiscredited).str(),
           {source.workload, orNull(source.sweep), source.kernelHash,
            source.inputsHash, orNull(query.target), toText(paths)},
           add))
@@ -165,7 +170,11 @@ findInSource(Database &database, const TrialSource &source,
         database.getTrial(winner.trials.front());
     if (!trial)
       return trial.takeError();
-    if (fits(trial->record, query, pins))
+    llvm::Expected<bool> isWrong =
+        isDiscredited(database.getConnection(), trial->id);
+    if (!isWrong)
+      return isWrong.takeError();
+    if (!*isWrong && fits(trial->record, query, pins))
       return TunedTrial{std::move(*trial), source.likeness, standings.goal,
                         standings.isChip};
   }
@@ -188,6 +197,32 @@ findInSource(Database &database, const TrialSource &source,
   return std::nullopt;
 }
 
+/// `best` is from the first of `sources`. An earlier sweep that measured the
+/// very same things takes its place if it did better by the same goal.
+llvm::Expected<std::optional<TunedTrial>>
+improve(Database &database, TunedTrial best,
+        llvm::ArrayRef<TrialSource> sources, const TunedQuery &query,
+        const Pins &pins) {
+  auto getMeasure = [](const TrialSource &source) {
+    return std::tie(source.kernelHash, source.inputsHash, source.build);
+  };
+  for (const TrialSource &source : sources.drop_front()) {
+    if (best.isChip || !source.sweep || source.build.empty() ||
+        getMeasure(source) != getMeasure(sources.front()))
+      continue;
+    auto other = findInSource(database, source, query, pins);
+    if (!other)
+      return other;
+    if (!*other)
+      continue;
+    const Score score = (*other)->trial.record.getScore();
+    if (best.goal.admits(score) &&
+        isBetter(best.goal, {score}, {best.trial.record.getScore()}))
+      best.trial = std::move((*other)->trial);
+  }
+  return best;
+}
+
 } // namespace
 
 llvm::Expected<std::optional<TunedTrial>> findTuned(Database &database,
@@ -198,11 +233,16 @@ llvm::Expected<std::optional<TunedTrial>> findTuned(Database &database,
   for (Likeness likeness :
        {Likeness::SameInputs, Likeness::SameKernel, Likeness::SameName})
     for (const Pins &pins : listPinnings(query))
-      for (const TrialSource &source : *sources)
-        if (source.likeness == likeness)
-          if (auto found = findInSource(database, source, query, pins);
-              !found || *found)
-            return found;
+      for (llvm::ArrayRef rest = *sources; !rest.empty();
+           rest.consume_front()) {
+        if (rest.front().likeness != likeness)
+          continue;
+        auto found = findInSource(database, rest.front(), query, pins);
+        if (!found)
+          return found;
+        if (*found)
+          return improve(database, std::move(**found), rest, query, pins);
+      }
   return std::nullopt;
 }
 

@@ -29,7 +29,8 @@ struct TunedTrial {
 };
 
 /// Prefers, in this order: closer trials; those with all pinned values, or else
-/// with the pinned hardware; the latest sweep, and any sweep to single runs.
+/// with the pinned hardware; the latest sweep, along with those that had
+/// the same RTL and hilt, and any sweep to single runs.
 /// Among these, the sweep's goal decides. If only trials beyond its limits have
 /// the pinned values, all limits but that on the error are lifted.
 llvm::Expected<std::optional<TunedTrial>> findTuned(Database &database,

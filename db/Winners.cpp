@@ -1,6 +1,7 @@
 #include "db/Winners.h"
 
 #include "db/Ranking.h"
+#include "db/Refutations.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -95,8 +96,8 @@ llvm::Error visitSweepAndRuns(Connection &connection,
   if (sweep && isLikeSweep && *isLikeSweep != 0)
     if (llvm::Error error = visitSweep(connection, workload, *sweep, visit))
       return error;
-  return visitPasses(connection, AndRuns, {workload, orNull(sweep), provenance},
-                     visit);
+  return visitPasses(connection, (AndRuns + " AND NOT " + IsDiscredited).str(),
+                     {workload, orNull(sweep), provenance}, visit);
 }
 
 /// Like Goal::admits(), but notes what it could not judge.

@@ -33,6 +33,10 @@ std::string hashTarget(const Target &target) {
                           target.rtl.meshTop, std::move(fixed)});
 }
 
+std::string hashCosts(const Target &target) {
+  return hash(describeCosts(target));
+}
+
 std::string getCommonKey(const SweepWorkload &workload) {
   const Provenance &source = workload.provenance;
   const RunOptions &options = workload.request.options;
@@ -65,8 +69,7 @@ std::string getFingerprint(const SweepWorkload &workload) {
   for (const Space::Filter &filter : space.getFilters())
     filters.push_back(filter.description);
   return hash(json::Array{workload.name, workload.commonKey, std::move(values),
-                          std::move(filters),
-                          describeCosts(*space.getTarget())});
+                          std::move(filters), hashCosts(*space.getTarget())});
 }
 
 std::string getFingerprint(const Sweep &sweep) {

@@ -7,6 +7,7 @@ namespace hilt {
 
 /// Of its definition, but for the defaults and the costs.
 std::string hashTarget(const Target &target);
+std::string hashCosts(const Target &target);
 
 /// Covers the kernel, the inputs and their seed, the target, the RTL's
 /// contents, the build of hilt, the tolerance and the cycle limit. Names and

@@ -69,6 +69,8 @@ llvm::Expected<std::optional<db::TrialRecord>> Ledger::reuse(const Job &job) {
       toJSON(space.getSettings(job.point), config->toJSON()),
       [&](db::TrialRecord &trial) {
         updateCosts(trial, *config);
+        // The same files may be elsewhere now.
+        setRequest(trial, sweep.workloads[job.workload].request);
         copy = trial;
       });
   if (!stored)

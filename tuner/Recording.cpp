@@ -22,8 +22,20 @@ std::string getHostName() {
   return toUtf8(name.data());
 }
 
-void addRequest(const RunRequest &request, const RunResult &result,
-                json::Object &provenance) {
+} // namespace
+
+json::Object toJSON(llvm::ArrayRef<Setting> settings,
+                    const json::Object &params) {
+  json::Object object;
+  for (const Setting &setting : settings) {
+    const json::Value *typed = params.get(setting.key);
+    object[toUtf8(setting.key)] = typed ? *typed : toUtf8(setting.value);
+  }
+  return object;
+}
+
+void setRequest(db::TrialRecord &record, const RunRequest &request) {
+  json::Object &provenance = record.provenance;
   json::Object inputs;
   for (const auto &[index, path] : request.workload.inputs)
     inputs[std::to_string(index)] = toAbsolute(path);
@@ -35,29 +47,17 @@ void addRequest(const RunRequest &request, const RunResult &result,
   provenance["target"] =
       Target::isPath(request.target)
           ? toAbsolute(request.target)
-          : toUtf8(request.target.empty() ? result.target : request.target);
+          : toUtf8(request.target.empty() ? record.target : request.target);
   provenance["max_cycles"] = request.options.maxCycles;
   provenance["rtol"] = request.options.tolerance.rtol;
   provenance["atol"] = request.options.tolerance.atol;
   provenance["noise_factor"] = request.options.tolerance.noiseFactor;
-  provenance["host"] =
-      request.host.empty() ? getHostName() : toUtf8(request.host);
   if (request.options.exactTiles)
     provenance["exact_tiles"] = true;
-  if (!request.targetHash.empty())
+  if (!request.targetHash.empty()) {
     provenance["target_hash"] = request.targetHash;
-}
-
-} // namespace
-
-json::Object toJSON(llvm::ArrayRef<Setting> settings,
-                    const json::Object &params) {
-  json::Object object;
-  for (const Setting &setting : settings) {
-    const json::Value *typed = params.get(setting.key);
-    object[toUtf8(setting.key)] = typed ? *typed : toUtf8(setting.value);
+    provenance["costs_hash"] = request.costsHash;
   }
-  return object;
 }
 
 void setCosts(db::TrialRecord &record, Costs costs) {
@@ -94,7 +94,9 @@ db::TrialRecord toRecord(const RunRequest &request, const RunResult &result) {
       .inputsHash = result.provenance.inputsHash,
       .provenance = take("provenance")};
   setCosts(record, result.costs);
-  addRequest(request, result, record.provenance);
+  setRequest(record, request);
+  record.provenance["host"] =
+      request.host.empty() ? getHostName() : toUtf8(request.host);
   return record;
 }
 

@@ -15,8 +15,10 @@ struct RunRequest {
   /// A built-in target's name, the path of a target file, or empty for the
   /// default.
   std::string target;
-  /// These two are known for the trials of a sweep. An empty host is this one.
+  /// These three are known for the trials of a sweep. An empty host is this
+  /// one.
   std::string targetHash;
+  std::string costsHash;
   std::string host;
   std::vector<Setting> settings;
   RunOptions options;
@@ -28,6 +30,8 @@ struct RunRequest {
 llvm::json::Object toJSON(llvm::ArrayRef<Setting> settings,
                           const llvm::json::Object &params);
 
+/// Notes in the provenance where the files are, and the options.
+void setRequest(db::TrialRecord &record, const RunRequest &request);
 void setCosts(db::TrialRecord &record, Costs costs);
 
 db::TrialRecord toRecord(const RunRequest &request, const RunResult &result);

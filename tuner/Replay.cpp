@@ -8,7 +8,6 @@
 #include "tuner/regression/Plan.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
 
 namespace hilt {
 namespace {
@@ -107,32 +106,18 @@ void checkSharedModel(Executor &executor, RunRequest request,
                           exact.cycles.value_or(0), shared.cycles.value_or(0)));
 }
 
-/// Records the run in a scratch database, so that it is compared with the
-/// trial just as two nights are.
 llvm::Expected<std::vector<db::ChangedInput>>
 findChanges(db::Database &database, db::TrialId id, const db::TrialRecord &run,
             const Target &target) {
-  llvm::SmallString<128> path;
-  if (std::error_code code =
-          llvm::sys::fs::createTemporaryFile("hilt-replay", "db", path))
-    return fail(Status::Error, "cannot create a temporary file: {0}",
-                code.message());
-  const llvm::FileRemover remover(path);
-  llvm::Expected<db::Database> scratch = db::Database::openToWrite(path);
-  if (!scratch)
-    return scratch.takeError();
-  if (llvm::Error error = scratch->addRun(run))
-    return error;
-
+  llvm::Expected<db::TrialInputs> then = db::TrialInputs::read(database, id);
+  if (!then)
+    return then.takeError();
+  db::TrialInputs now{.trial = run};
   // If the RTL cannot be read, the run has said so.
-  llvm::json::Object files;
   if (auto hashes = llvm::expectedToOptional(hashRtlFiles(target)))
     for (const auto &[name, hash] : *hashes)
-      files[toUtf8(name)] = hash;
-  if (llvm::Error error = scratch->addRtl(
-          run.provenance.getString("rtl_hash").value_or("").str(), files))
-    return error;
-  return db::findChangedInputs(database, id, *scratch, /*after=*/1);
+      now.rtlFiles[toUtf8(name)] = hash;
+  return db::findChangedInputs(*then, now);
 }
 
 std::string spellOutcome(Status status, std::optional<uint64_t> cycles) {

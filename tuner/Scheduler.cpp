@@ -12,6 +12,12 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Finished = TrialPool::Finished;
 
+using namespace std::chrono_literals;
+
+/// How long past its time a sweep waits for its first trial, whose model may
+/// have to be built.
+constexpr std::chrono::seconds Grace = 1min;
+
 bool isFailure(Status status) {
   return status != Status::Pass && status != Status::Infeasible;
 }
@@ -72,7 +78,7 @@ public:
         return error;
       if (options.isInterrupted())
         return Ending::Interrupted;
-      if (deadline && hasRecords && Clock::now() >= *deadline)
+      if (deadline && Clock::now() >= *deadline + (hasRecords ? 0s : Grace))
         return Ending::OutOfTime;
       progress.refresh();
     }
@@ -223,7 +229,6 @@ private:
   std::list<Lane> lanes;
   std::map<size_t, Lane *> laneOf;
   std::list<Parked> parked;
-  /// However short its time, a sweep waits for one trial.
   bool hasRecords = false;
 };
 

@@ -123,6 +123,7 @@ readWorkload(const toml::table &table, const toml::table *chip,
                          std::move(*space),   std::move(*evaluator)};
   workload.commonKey = getCommonKey(workload);
   workload.request.targetHash = hashTarget(**target);
+  workload.request.costsHash = hashCosts(**target);
   return workload;
 }
 

@@ -68,6 +68,10 @@ private:
                     suggest(part.basis, bases));
     if (llvm::Error error = readAmount(table, "scale", part.scale))
       return error;
+    // Without this, a misspelt override would do nothing.
+    if (part.terms.empty())
+      if (llvm::Error error = requireKeys(table, {"terms"}))
+        return error;
     return readEntries(table, "terms", part.terms);
   }
 

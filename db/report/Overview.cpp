@@ -52,10 +52,8 @@ private:
       return say("", markup("No trials yet. {0} records some.",
                             showCommand("hilt tune")));
     std::vector<llvm::StringRef> regressed;
-    int64_t numPaired = 0;
     if (findings.comparison)
       for (const WorkloadComparison &each : findings.comparison->workloads) {
-        numPaired += each.numPaired;
         if (each.hasRegressed(options.threshold))
           regressed.push_back(each.workload);
       }
@@ -64,7 +62,7 @@ private:
           "bad",
           markup(R"(<a href="#changes">Regressed</a> since sweep {0}: {1}.)",
                  findings.comparison->before.id, llvm::join(regressed, ", ")));
-    const Html steady = numPaired == 0
+    const Html steady = !findings.comparison || !findings.comparison->hasPairs()
                             ? Html()
                             : markup(" No regression since sweep {0}.",
                                      findings.comparison->before.id);
@@ -166,13 +164,10 @@ private:
                        spellCount(worst->after.cycles),
                        showSettings(findings.worstSettings.at(each.workload)),
                        showReplay(worst->after.id));
-    const Html verdict =
-        !each.newFailures.empty() ? showBadge("bad", "failing")
-        : !slowest.isEmpty()      ? showBadge("bad", "slower")
-        : each.numPaired == 0     ? showBadge("", "unpaired")
-        : each.pairedBest && each.pairedBest->getChange() < -options.threshold
-            ? showBadge("good", "faster")
-            : showBadge("good", "ok");
+    const Html verdict = showBadge(each.hasRegressed(options.threshold) ? "bad"
+                                   : each.numPaired == 0 ? ""
+                                                         : "good",
+                                   each.getVerdict(options.threshold));
     return markup(
         R"(<tr><th>{0}</th><td>{1}</td><td class="n">{2}</td><td class="n">{3})"
         R"(</td><td class="n">{4}</td><td class="n">{5}</td><td>{6})"

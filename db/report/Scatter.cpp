@@ -100,15 +100,20 @@ llvm::Error fill(Scatter &scatter, Database &database, const Goal &goal,
 
 llvm::Expected<Mark> readMark(Database &database, const Design &design,
                               bool isChip) {
-  llvm::Expected<StoredTrial> trial = database.getTrial(design.trials.front());
-  if (!trial)
-    return trial.takeError();
-  Mark mark{.trial = trial->id, .score = design.score};
-  for (auto &[key, value] : trial->record.settings)
-    if (!isChip || llvm::StringRef(key).starts_with("hw."))
-      mark.settings[key] = std::move(value);
-  if (!isChip)
-    mark.confirmation = std::move(trial->record.confirmation);
+  Mark mark{.trial = design.trials.front(), .score = design.score};
+  for (const TrialId id : design.trials) {
+    llvm::Expected<StoredTrial> stored = database.getTrial(id);
+    if (!stored)
+      return stored.takeError();
+    TrialRecord &trial = stored->record;
+    for (auto &[key, value] : trial.settings) {
+      const bool isShared = !isChip || llvm::StringRef(key).starts_with("hw.");
+      mark.settings[(isShared ? "" : trial.workload + ":") + key.str()] =
+          std::move(value);
+    }
+    if (!isChip)
+      mark.confirmation = std::move(trial.confirmation);
+  }
   return mark;
 }
 

@@ -11,7 +11,7 @@ struct Mark {
   /// For a chip, that of its first workload.
   TrialId trial = 0;
   Score score;
-  /// For a chip, only its hardware.
+  /// For a chip, the compiler's are under "WORKLOAD:KEY".
   llvm::json::Object settings;
   /// As in TrialRecord.
   llvm::json::Object confirmation;

@@ -100,6 +100,28 @@ TEST_F(ComparisonTest, AFaultOfTheEnvironmentIsNoRegression) {
   EXPECT_FALSE(compare().hasRegressed(0));
 }
 
+TEST_F(ComparisonTest, ANightOfErrorsIsNoBaseline) {
+  start(1);
+  add({{1, 100}, {1, 100, Pass, "b"}});
+  start(2);
+  add({{1, 0, Error}, {1, 100, Pass, "b"}});
+  start(3);
+  add({{1, 200}, {1, 100, Pass, "b"}});
+  EXPECT_EQ(get({"old_sweep", "verdict"}), "1:slower 1:ok");
+}
+
+TEST_F(ComparisonTest, ARefutationIsNewOnTheNightThatMadeIt) {
+  start(1);
+  add({{1, 100}});
+  start(2);
+  add({{1, 100}});
+  expectPass(database.getConnection().execute(
+      "UPDATE sweep SET finished_at = started_at WHERE id = 1"));
+  expectPass(database.confirmTrial(2, {}, Trap, "wrong"));
+  EXPECT_EQ(ask(database, "SELECT status FROM trials"), "trap;trap");
+  EXPECT_EQ(get({"verdict"}), "failing");
+}
+
 TEST_F(ComparisonTest, NamesEachInputThatChanged) {
   expectPass(database.addRtl(
       "r1", Object{{"same.sv", "1"}, {"fma.sv", "1"}, {"old.sv", "1"}}));

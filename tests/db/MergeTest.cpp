@@ -99,6 +99,18 @@ TEST_F(MergeTest, TopsUpASweepAndNeverTakesBackWhatItLearnt) {
   EXPECT_EQ(ask(database, "SELECT count(finished_at) FROM sweeps"), "1");
 }
 
+TEST_F(MergeTest, ARefutationReachesTheSameRunInTheOtherDatabase) {
+  start(1);
+  add({{1, 10}, {2, 20}});
+  expectPass(database.confirmTrial(1, {}, Trap, "wrong"));
+  other.start(2);
+  other.add({{1, 10}, {2, 20}});
+  other.model.derivedFrom = 1;
+  other.add({{3, 10}});
+  merge({other.path});
+  EXPECT_EQ(getBest(), "a:20");
+}
+
 TEST_F(MergeTest, OlderResultsDoNotBecomeTheLatest) {
   start(5);
   add({{1, 50}});

@@ -59,6 +59,31 @@ TEST_F(TunedTest, PrefersTheSameInputsToTheSameKernelToTheSameName) {
   EXPECT_EQ(found->likeness, Likeness::SameName);
 }
 
+TEST_F(TunedTest, AQuickExperimentDoesNotDisplaceABetterNight) {
+  model.provenance = llvm::json::Object{{"rtl_hash", "r"}, {"hilt_build", "b"}};
+  start(1);
+  add({{.x = 1, .cycles = 10}});
+  start(2);
+  add({{.x = 2, .cycles = 20}});
+  EXPECT_EQ(find(), 1);
+  model.provenance["rtl_hash"] = "changed";
+  start(3);
+  add({{.x = 3, .cycles = 30}});
+  EXPECT_EQ(find(), 3);
+}
+
+TEST_F(TunedTest, APointThatWasRefutedSinceIsPassedOver) {
+  start(1);
+  addWith(8, {.x = 1, .cycles = 10});
+  addWith(4, {.x = 2, .cycles = 20});
+  expectPass(database.getConnection().execute(
+      "UPDATE trial SET finished_at = '2020'"));
+  start(2);
+  addWith(8, {.x = 3, .cycles = 10});
+  expectPass(database.confirmTrial(3, {}, Status::Trap, "wrong"));
+  EXPECT_EQ(find(), 2);
+}
+
 TEST_F(TunedTest, PinsChooseAmongTrials) {
   start(1);
   addWith(8, {.x = 1, .cycles = 500, .area = 1});

@@ -65,10 +65,11 @@ protected:
   int64_t numPoints = 0;
 };
 
-TEST_F(WinnersTest, TiesGoToTheSmallerAreaAndThenTheEarlierTrial) {
+TEST_F(WinnersTest, TiesGoToTheEarlierTrialOrUnderAGoalToTheSmallerArea) {
   start(1);
   addTradeOffs();
-  EXPECT_EQ(getIds({.count = 9}), "1 3 2 4 5 6");
+  EXPECT_EQ(getIds({.count = 9}), "1 2 3 4 5 6");
+  EXPECT_EQ(getIds({.count = 9, .limits = {{Area, 9}}}), "1 3 2 4 5 6");
   EXPECT_EQ(getIds({.count = 3, .objectives = {Area}}), "5 6 3");
   EXPECT_EQ(getIds({.objectives = {Energy}}), "4");
   EXPECT_EQ(getIds({.objectives = {Error}}), "5");
@@ -110,7 +111,7 @@ TEST_F(WinnersTest, SeveralObjectivesAreWonByTheirFront) {
 }
 
 TEST_F(WinnersTest, ARefutedWinnerGivesWayToTheNext) {
-  start(1);
+  start(1, {.workloads = {{"a", {.limits = {{Area, 9}}}}}});
   addTradeOffs();
   expectPass(database.confirmTrial(1, llvm::json::Object{{"confirmed", false}},
                                    Status::Mismatch, "wrong"));
@@ -135,6 +136,19 @@ TEST_F(WinnersTest, TrialsWithoutAnAreaAreNamed) {
   add({{.x = 2, .workload = "b", .area = 1}});
   EXPECT_EQ(getIds({.selection = Selection::Front}), "2");
   EXPECT_THAT(notes, HasSubstr("passes of 'a' that record no area"));
+}
+
+TEST_F(WinnersTest, ASingleRunOfARefutedPointWinsOnlyOnOtherRtl) {
+  model.provenance["rtl_hash"] = "old";
+  start(1);
+  add({{.x = 1, .cycles = 10}, {.x = 2, .cycles = 20, .hardware = "other"}});
+  expectPass(database.confirmTrial(1, {}, Status::Trap, "wrong"));
+  TrialRecord run = makeTrial({.x = 1, .cycles = 10});
+  expectPass(database.addRun(run));
+  EXPECT_EQ(getIds(), "2");
+  run.provenance["rtl_hash"] = "mended";
+  expectPass(database.addRun(run));
+  EXPECT_EQ(getIds(), "4");
 }
 
 TEST_F(WinnersTest, AChipMustRunEveryWorkload) {

@@ -117,6 +117,8 @@ WHERE status = 'pass';
 CREATE INDEX trial_by_point
   ON trial (sweep, workload, target, settings, status, cycles);
 CREATE INDEX run_by_time ON trial (workload, finished_at) WHERE sweep IS NULL;
+CREATE INDEX trial_by_refutation ON trial (hardware)
+  WHERE confirmation IS NOT NULL AND status != 'pass';
 CREATE INDEX sweep_by_time ON sweep (started_at);
 -- Without these, the foreign keys read every trial when an error is replaced.
 CREATE INDEX trial_by_original ON trial (reused_from)

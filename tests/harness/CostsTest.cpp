@@ -214,6 +214,7 @@ TEST_F(OwnCosts, MistakesAreRefusedWithTheirPlace) {
            {"area.logic.scale = -1", "finite and not negative"},
            {"area.logic.terms.lanes.each = nan", "finite and not negative"},
            {"area.logic.terms.lane.each = 1", "missing key 'count'"},
+           {"area.memroy.scale = 2", "missing key 'terms'"},
            {"area.a.terms.b.count = []", "expected a string"},
            {"area.a.terms.b.count = ['1', '2 +']", "expected a value"},
            {"area.a.terms.b.count = 'hw.lane'", "did you mean 'hw.lanes'?"},

@@ -186,6 +186,17 @@ TEST_F(SchedulerTest, NoDesignWithinTheLimitsFailsTheSweep) {
   EXPECT_EQ(run().getStatus(), Status::Pass);
 }
 
+TEST_F(SchedulerTest, AReusedTrialNamesTheFilesOfItsOwnSweep) {
+  run();
+  folder.write("moved/k.mlir", "k");
+  folder.write("s.toml",
+               "[[workload]]\nkernel = 'moved/k.mlir'\nset.sw.chunks = 1");
+  EXPECT_EQ(run().totals.reused, 1);
+  EXPECT_THAT(
+      ask(path, "SELECT provenance ->> 'kernel' FROM trials WHERE sweep = 2"),
+      testing::EndsWith("moved/k.mlir"));
+}
+
 TEST_F(SchedulerTest, AReusedTrialGetsTheCostsOfTheDay) {
   folder.write("mine.toml", "extends = 'stencil'");
   setKeys("target = 'mine.toml'");
