@@ -20,8 +20,8 @@ constexpr llvm::StringLiteral SelectBaseline = R"sql(
   SELECT id FROM sweep WHERE name = ?1 AND (started_at, id) < (?2, ?3)
   ORDER BY finished_at IS NULL,
     EXISTS (
-      SELECT 1 FROM trial AS lost WHERE sweep = sweep.id AND status = 'error'
-        AND NOT EXISTS (
+      SELECT 1 FROM trial AS lost INDEXED BY trial_by_sweep
+      WHERE sweep = sweep.id AND status = 'error' AND NOT EXISTS (
           SELECT 1 FROM trial WHERE workload = lost.workload
             AND sweep = lost.sweep AND status != 'error')),
     started_at DESC, id DESC

@@ -42,9 +42,11 @@ constexpr llvm::StringLiteral WhereTwin = R"sql(
 
 constexpr llvm::StringLiteral WhereEarlier = R"sql(
   WHERE trial.id IN (
-    SELECT id FROM trial WHERE workload = ?2 AND sweep < ?1 AND status = 'pass'
-    ORDER BY sweep DESC, cycles LIMIT ?3)
-  ORDER BY sweep DESC, cycles)sql";
+    SELECT trial.id FROM sweep CROSS JOIN trial ON trial.sweep = sweep.id
+    WHERE workload = ?2 AND sweep.id != ?1 AND status = 'pass'
+    ORDER BY sweep.started_at DESC, cycles LIMIT ?3)
+  ORDER BY (SELECT started_at FROM sweep WHERE id = trial.sweep) DESC,
+    sweep DESC, cycles, trial.id)sql";
 
 constexpr llvm::StringLiteral Confirm = R"sql(
   UPDATE trial SET status = ?2, message = ?3,

@@ -84,7 +84,7 @@ public:
   /// The trials of a workload in a sweep, in their order.
   llvm::Error visitSweep(SweepId sweep, const std::string &workload,
                          llvm::function_ref<void(StoredTrial)> visit);
-  /// At most `count` of its passes in earlier sweeps: the latest sweep's first,
+  /// At most `count` of its passes in other sweeps: the latest sweep's first,
   /// and of those the fastest first.
   llvm::Error visitEarlier(SweepId sweep, const std::string &workload,
                            int64_t count,
