@@ -196,11 +196,10 @@ llvm::Expected<Sweep> Sweep::load(llvm::StringRef path,
   llvm::Expected<toml::table> root = loadToml(path);
   if (!root)
     return root.takeError();
-  if (llvm::Error error =
-          checkKeys(*root, {"name", "strategy", "budget", "search_seed",
-                            "history", "objective", "limits", "confirm",
-                            "retries", "trial_timeout", "executor", "slurm",
-                            "chip", "workload"}))
+  if (llvm::Error error = checkKeys(
+          *root, {"name", "strategy", "budget", "search_seed", "history",
+                  "objective", "limits", "confirm", "retries", "trial_timeout",
+                  "executor", "slurm", "chip", "workload"}))
     return error;
   Sweep sweep;
   if (llvm::Error error = readRecord(*root, path).moveInto(sweep.record))

@@ -102,7 +102,7 @@ def count_kernel_tuner(table: Table, cache: Path, strategy: str) -> float:
 
     def search(seed: int) -> None:
         random.seed(seed)
-        np.random.seed(seed)  # noqa: NPY002, RUF100 - Kernel Tuner draws from the global state.
+        np.random.seed(seed)
         for _ in range(MOST_STARTS):
             kernel_tuner.tune_kernel(
                 *("trial", "void trial() {}", 1, [], parameters),

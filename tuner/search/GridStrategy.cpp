@@ -50,7 +50,8 @@ void keepFirst(llvm::BitVector &bits, uint64_t count) {
 
 /// Filters all points now, so that a faulty constraint is found before any
 /// trial runs.
-llvm::Expected<std::unique_ptr<Strategy>> createGridStrategy(Problem problem) {
+llvm::Expected<std::unique_ptr<Strategy>>
+createGridStrategy(const Problem &problem) {
   std::vector<GridStrategy::Grid> grids;
   for (const Problem::Member &member : problem.members) {
     const Space &space = *member.space;

@@ -189,12 +189,11 @@ private:
 } // namespace
 
 llvm::Expected<std::unique_ptr<Strategy>>
-createGuidedStrategy(Problem problem) {
+createGuidedStrategy(const Problem &problem) {
   llvm::Expected<Designs> designs = Designs::create(problem);
   if (!designs)
     return designs.takeError();
-  return std::make_unique<GuidedStrategy>(std::move(problem),
-                                          std::move(*designs));
+  return std::make_unique<GuidedStrategy>(problem, std::move(*designs));
 }
 
 } // namespace hilt

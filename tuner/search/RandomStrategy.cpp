@@ -28,7 +28,7 @@ private:
 } // namespace
 
 llvm::Expected<std::unique_ptr<Strategy>>
-createRandomStrategy(Problem problem) {
+createRandomStrategy(const Problem &problem) {
   llvm::Expected<Designs> designs = Designs::create(problem);
   if (!designs)
     return designs.takeError();

@@ -26,8 +26,8 @@ llvm::Expected<llvm::BitVector> listPoints(const Space &space) {
   return admitted;
 }
 
-llvm::Expected<Sampler> Sampler::create(Space space, std::string location,
-                                        Random &random) {
+llvm::Expected<Sampler>
+Sampler::create(Space space, const std::string &location, Random &random) {
   for (const Constraint &constraint : space.getTarget()->constraints)
     space.addFilter(Space::Filter::get(
         constraint.condition,

@@ -41,8 +41,8 @@ public:
   enum class Effort { Quick = 30, Thorough = 20'000 };
 
   /// A space in which no point is found is Status::Invalid.
-  static llvm::Expected<Sampler> create(Space space, std::string location,
-                                        Random &random);
+  static llvm::Expected<Sampler>
+  create(Space space, const std::string &location, Random &random);
 
   const Space &getSpace() const { return space; }
   /// Of the admitted points, if the space is small enough to list them.

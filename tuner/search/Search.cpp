@@ -29,12 +29,11 @@ llvm::Expected<std::vector<Search>> planSearches(Sweep &sweep) {
   }
 
   std::vector<Search> searches;
-  for (Problem &problem : problems) {
+  for (const Problem &problem : problems) {
     Search &search = searches.emplace_back();
     for (const Problem::Member &member : problem.members)
       search.workloads.push_back(member.workload);
-    if (llvm::Error error =
-            (*create)(std::move(problem)).moveInto(search.strategy))
+    if (llvm::Error error = (*create)(problem).moveInto(search.strategy))
       return error;
   }
   return searches;

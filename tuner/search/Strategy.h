@@ -63,11 +63,15 @@ public:
 };
 
 /// A space that the strategy cannot search is Status::Invalid.
-using StrategyFactory = llvm::Expected<std::unique_ptr<Strategy>> (*)(Problem);
+using StrategyFactory =
+    llvm::Expected<std::unique_ptr<Strategy>> (*)(const Problem &);
 
-llvm::Expected<std::unique_ptr<Strategy>> createGridStrategy(Problem problem);
-llvm::Expected<std::unique_ptr<Strategy>> createRandomStrategy(Problem problem);
-llvm::Expected<std::unique_ptr<Strategy>> createGuidedStrategy(Problem problem);
+llvm::Expected<std::unique_ptr<Strategy>>
+createGridStrategy(const Problem &problem);
+llvm::Expected<std::unique_ptr<Strategy>>
+createRandomStrategy(const Problem &problem);
+llvm::Expected<std::unique_ptr<Strategy>>
+createGuidedStrategy(const Problem &problem);
 
 /// An unknown name is Status::Invalid, with a suggestion.
 llvm::Expected<StrategyFactory> findStrategy(llvm::StringRef name);
