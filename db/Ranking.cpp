@@ -25,6 +25,16 @@ private:
 
 } // namespace
 
+Candidate toCandidate(const Statement &row) {
+  Candidate pass{.id = row.getInteger(0).value_or(0)};
+  for (auto [index, objective] : llvm::enumerate(AllObjectives))
+    if (std::optional<double> value = row.getReal(static_cast<int>(index) + 1))
+      pass.score[objective] = *value;
+  if (row.getInteger(5) == 1)
+    pass.harm = pass.score[Objective::Error];
+  return pass;
+}
+
 bool isBetter(const Goal &goal, const Candidate &a, const Candidate &b) {
   for (Objective objective : goal.objectives)
     if (a.score[objective] != b.score[objective])

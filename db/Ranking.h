@@ -1,6 +1,7 @@
 // Orders scores under a goal.
 #pragma once
 
+#include "db/Connection.h"
 #include "db/Goal.h"
 
 namespace hilt::db {
@@ -11,6 +12,9 @@ struct Candidate {
   double harm = -1;
   int64_t id = 0;
 };
+
+/// From a row that starts with the id, each objective and `adc_clipped`.
+Candidate toCandidate(const Statement &row);
 
 /// By the objectives in their order, then by harm, by area unless the goal is
 /// plain, by cycles and by id.

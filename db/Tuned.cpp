@@ -120,15 +120,7 @@ llvm::Expected<std::vector<Candidate>> listPinned(Database &database,
     paths["$.\"" + key + "\""] = value;
   }
   std::vector<Candidate> passes;
-  auto add = [&](const Statement &row) {
-    Candidate &pass = passes.emplace_back();
-    pass.id = row.getInteger(0).value_or(0);
-    for (auto [index, objective] : llvm::enumerate(AllObjectives))
-      if (auto value = row.getReal(static_cast<int>(index) + 1))
-        pass.score[objective] = *value;
-    if (row.getInteger(5) == 1)
-      pass.harm = pass.score[Objective::Error];
-  };
+  auto add = [&](const Statement &row) { passes.push_back(toCandidate(row)); };
   if (llvm::Error error = database.getConnection().forEachRow(
           (SelectPinned + " AND NOT " + IsDiscredited).str(),
           {source.workload, orNull(source.sweep), source.kernelHash,

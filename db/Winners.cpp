@@ -54,16 +54,6 @@ constexpr llvm::StringLiteral SelectLatestInputs = R"sql(
 
 constexpr int HardwareColumn = 6;
 
-Candidate toCandidate(const Statement &row) {
-  Candidate pass{.id = row.getInteger(0).value_or(0)};
-  for (auto [index, objective] : llvm::enumerate(AllObjectives))
-    if (std::optional<double> value = row.getReal(static_cast<int>(index) + 1))
-      pass.score[objective] = *value;
-  if (row.getInteger(5) == 1)
-    pass.harm = pass.score[Objective::Error];
-  return pass;
-}
-
 /// Sees the fastest pass first, and says whether it wants more.
 using PassVisitor = llvm::function_ref<bool(const Statement &)>;
 

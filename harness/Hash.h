@@ -3,6 +3,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 namespace hilt {
 
@@ -16,6 +18,11 @@ inline std::string hashText(llvm::StringRef text) {
   llvm::BLAKE3 hasher;
   hasher.update(text);
   return finishHash(hasher);
+}
+
+/// JSON is printed with sorted keys, so equal values have equal hashes.
+inline std::string hashJSON(const llvm::json::Value &value) {
+  return hashText(llvm::formatv("{0}", value).str());
 }
 
 /// No two lists have the same, however their texts are split.

@@ -11,10 +11,6 @@ namespace json = llvm::json;
 
 constexpr llvm::StringLiteral FifoDepth = "hw.fifo_depth";
 
-std::string hash(const json::Value &value) {
-  return hashText(llvm::formatv("{0}", value).str());
-}
-
 json::Object getHardware(const Config &config) {
   json::Object values;
   for (const Parameter &parameter : config.getTarget().parameters)
@@ -118,7 +114,7 @@ RunKey RunKey::get(llvm::ArrayRef<const Program *> programs,
     whole.push_back(describe(*program, program->tileSegments.front().bytes));
     llvm::append_range(key.fifoSizes, program->fifos.elasticSizes);
   }
-  key.run = hash(std::move(whole));
+  key.run = hashJSON(std::move(whole));
   if (!hasRoom || key.fifoSizes.empty())
     return key;
 
@@ -137,7 +133,7 @@ RunKey RunKey::get(llvm::ArrayRef<const Program *> programs,
                  program->fifos.hash.empty()
                      ? program->tileSegments.front().bytes
                      : maskConstants(program->tileSegments.front().bytes))});
-  key.fifos = hash(std::move(outline));
+  key.fifos = hashJSON(std::move(outline));
   return key;
 }
 
@@ -165,7 +161,7 @@ bool isHardware(const Parameter &parameter) {
 }
 
 std::string hashHardware(const Config &config) {
-  return hash(
+  return hashJSON(
       json::Array{hashText(config.getTarget().name), getHardware(config)});
 }
 

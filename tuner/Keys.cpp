@@ -3,16 +3,8 @@
 #include "harness/Hash.h"
 
 namespace hilt {
-namespace {
 
 namespace json = llvm::json;
-
-/// JSON is printed with sorted keys, so equal values have equal hashes.
-std::string hash(const json::Value &value) {
-  return hashText(llvm::formatv("{0}", value).str());
-}
-
-} // namespace
 
 std::string hashTarget(const Target &target) {
   json::Object parameters;
@@ -28,19 +20,19 @@ std::string hashTarget(const Target &target) {
   json::Array constraints;
   for (const Constraint &constraint : target.constraints)
     constraints.push_back(constraint.condition.getText());
-  return hash(json::Array{toUtf8(target.name), std::move(parameters),
-                          std::move(constraints), target.rtl.tileTop,
-                          target.rtl.meshTop, std::move(fixed)});
+  return hashJSON(json::Array{toUtf8(target.name), std::move(parameters),
+                              std::move(constraints), target.rtl.tileTop,
+                              target.rtl.meshTop, std::move(fixed)});
 }
 
 std::string hashCosts(const Target &target) {
-  return hash(describeCosts(target));
+  return hashJSON(describeCosts(target));
 }
 
 std::string getCommonKey(const SweepWorkload &workload) {
   const Provenance &source = workload.provenance;
   const RunOptions &options = workload.request.options;
-  return hash(json::Array{
+  return hashJSON(json::Array{
       source.kernelHash, source.inputsHash, source.seed, source.rtlHash,
       source.hiltBuild, options.exact, options.stallSeed, options.maxCycles,
       options.tolerance.rtol, options.tolerance.atol,
@@ -48,7 +40,7 @@ std::string getCommonKey(const SweepWorkload &workload) {
 }
 
 std::string getTrialKey(const SweepWorkload &workload, const Config &config) {
-  return hash(json::Array{workload.commonKey, config.toJSON()});
+  return hashJSON(json::Array{workload.commonKey, config.toJSON()});
 }
 
 RunKey addCommonKey(const SweepWorkload &workload, RunKey key) {
@@ -68,8 +60,9 @@ std::string getFingerprint(const SweepWorkload &workload) {
   json::Array filters;
   for (const Space::Filter &filter : space.getFilters())
     filters.push_back(filter.description);
-  return hash(json::Array{workload.name, workload.commonKey, std::move(values),
-                          std::move(filters), hashCosts(*space.getTarget())});
+  return hashJSON(json::Array{workload.name, workload.commonKey,
+                              std::move(values), std::move(filters),
+                              hashCosts(*space.getTarget())});
 }
 
 std::string getFingerprint(const Sweep &sweep) {
@@ -77,7 +70,7 @@ std::string getFingerprint(const Sweep &sweep) {
                     sweep.options.searchSeed, sweep.record.goals};
   for (const SweepWorkload &workload : sweep.workloads)
     parts.push_back(getFingerprint(workload));
-  return hash(std::move(parts));
+  return hashJSON(std::move(parts));
 }
 
 } // namespace hilt

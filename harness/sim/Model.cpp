@@ -27,6 +27,27 @@ Expected<std::string> getCacheFolder() {
   return folder.str().str();
 }
 
+/// A model, and its place in the cache.
+struct CacheEntry {
+  static Expected<CacheEntry> find(const Config &config, ModelKind kind,
+                                   ModelExtra extra = ModelExtra::None) {
+    auto recipe = Recipe::create(config, kind, extra);
+    if (!recipe)
+      return recipe.takeError();
+    auto folder = getCacheFolder();
+    if (!folder)
+      return folder.takeError();
+    return CacheEntry{std::move(*recipe), std::move(*folder)};
+  }
+
+  std::string getPath(const char *extension = ".so") const {
+    return joinPath(folder, recipe.getKey() + extension);
+  }
+
+  Recipe recipe;
+  std::string folder;
+};
+
 /// Null if the file is missing or damaged. Every model has its own copy of
 /// Verilator's runtime, so its symbols must stay out of the global scope, which
 /// llvm::sys::DynamicLibrary does not offer.
@@ -50,31 +71,27 @@ std::string describe(const Config &config, ModelKind kind) {
 
 Expected<Model> Model::load(const Config &config, ModelKind kind,
                             raw_ostream *progress, ModelExtra extra) {
-  auto recipe = Recipe::create(config, kind, extra);
-  if (!recipe)
-    return recipe.takeError();
-  auto folder = getCacheFolder();
-  if (!folder)
-    return folder.takeError();
+  auto entry = CacheEntry::find(config, kind, extra);
+  if (!entry)
+    return entry.takeError();
 
   Model model;
   model.kind = kind;
   const RtlSources &rtl = config.getTarget().rtl;
   model.top = kind == ModelKind::Exact ? rtl.meshTop : rtl.tileTop;
-  model.key = recipe->getKey();
-  model.rtlHash = recipe->getRtlHash();
-  std::string path = joinPath(*folder, model.key + ".so");
+  model.key = entry->recipe.getKey();
+  model.rtlHash = entry->recipe.getRtlHash();
+  std::string path = entry->getPath();
   model.table = openLibrary(path);
   if (model.table)
     return model;
 
   // The system releases the lock if its holder dies, so none is ever stale.
   std::error_code error;
-  raw_fd_ostream lockFile(joinPath(*folder, model.key + ".lock"), error,
-                          sys::fs::OF_Append);
+  raw_fd_ostream lockFile(entry->getPath(".lock"), error, sys::fs::OF_Append);
   if (error)
     return fail(Status::Error, "cannot write to the model cache {0}: {1}",
-                *folder, error.message());
+                entry->folder, error.message());
   auto lock = lockFile.lock();
   if (!lock)
     return lock.takeError();
@@ -90,7 +107,7 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
      << " (once; it is cached)...\n";
   os.flush();
   auto start = std::chrono::steady_clock::now();
-  if (Error error = recipe->build(path))
+  if (Error error = entry->recipe.build(path))
     return error;
   std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
@@ -105,23 +122,17 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
 }
 
 Expected<bool> Model::isCached(const Config &config, ModelKind kind) {
-  auto recipe = Recipe::create(config, kind);
-  if (!recipe)
-    return recipe.takeError();
-  auto folder = getCacheFolder();
-  if (!folder)
-    return folder.takeError();
-  return sys::fs::exists(joinPath(*folder, recipe->getKey() + ".so"));
+  auto entry = CacheEntry::find(config, kind);
+  if (!entry)
+    return entry.takeError();
+  return sys::fs::exists(entry->getPath());
 }
 
 Error Model::optimize(const Config &config, ModelKind kind, StringRef profile) {
-  auto recipe = Recipe::create(config, kind);
-  if (!recipe)
-    return recipe.takeError();
-  auto folder = getCacheFolder();
-  if (!folder)
-    return folder.takeError();
-  return recipe->build(joinPath(*folder, recipe->getKey() + ".so"), profile);
+  auto entry = CacheEntry::find(config, kind);
+  if (!entry)
+    return entry.takeError();
+  return entry->recipe.build(entry->getPath(), profile);
 }
 
 } // namespace hilt
