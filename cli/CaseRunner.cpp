@@ -1,7 +1,7 @@
 #include "cli/CaseRunner.h"
 
 #include "cli/Output.h"
-#include "harness/Report.h"
+#include "harness/results/Report.h"
 #include "tuner/Tuned.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Status.h"
-#include "harness/TestReport.h"
+#include "harness/results/TestReport.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/JSON.h"

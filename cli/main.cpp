@@ -2,7 +2,7 @@
 #include "cli/Commands.h"
 #include "cli/Output.h"
 #include "compiler/Support/Suggest.h"
-#include "harness/RunResult.h"
+#include "harness/results/RunResult.h"
 
 #include "llvm/Support/ErrorHandling.h"
 

@@ -111,7 +111,7 @@ ALTER TABLE trial ADD COLUMN derived_from INTEGER REFERENCES trial;
 ALTER TABLE trial ADD COLUMN derivation TEXT;
 ALTER TABLE trial ADD COLUMN confirmation TEXT;
 
--- What a trial that was simulated stands for; see harness/RunKey.h.
+-- What a trial that was simulated stands for; see harness/results/RunKey.h.
 ALTER TABLE trial ADD COLUMN run_key TEXT;
 ALTER TABLE trial ADD COLUMN fifo_key TEXT;
 ALTER TABLE trial ADD COLUMN fifo_sizes TEXT;

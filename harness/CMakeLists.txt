@@ -4,29 +4,29 @@ add_subdirectory(sim)
 # Files and results: all that needs neither the compiler nor a model.
 hilt_add_library(HiltHarnessData
   SOURCES
-    Bottleneck.cpp
-    Case.cpp
-    CaseOptions.cpp
-    Compare.cpp
-    Costs.cpp
-    Elements.cpp
-    Entries.cpp
-    EntryList.cpp
-    Frostt.cpp
-    MatrixMarket.cpp
-    Metrics.cpp
-    Npy.cpp
-    RandomInputs.cpp
-    Report.cpp
-    RunKey.cpp
-    RunResult.cpp
-    Samples.cpp
-    Spread.cpp
     TargetScaffold.cpp
-    TensorFile.cpp
-    TestReport.cpp
-    TextLines.cpp
     Version.cpp
+    cases/Case.cpp
+    cases/CaseOptions.cpp
+    results/Bottleneck.cpp
+    results/Costs.cpp
+    results/Report.cpp
+    results/RunKey.cpp
+    results/RunResult.cpp
+    results/TestReport.cpp
+    tensors/Elements.cpp
+    tensors/Entries.cpp
+    tensors/EntryList.cpp
+    tensors/Frostt.cpp
+    tensors/MatrixMarket.cpp
+    tensors/Npy.cpp
+    tensors/RandomInputs.cpp
+    tensors/Samples.cpp
+    tensors/TensorFile.cpp
+    tensors/TextLines.cpp
+    verdict/Compare.cpp
+    verdict/Metrics.cpp
+    verdict/Spread.cpp
   LINK HiltSupport HiltTarget)
 set_source_files_properties(Version.cpp
   PROPERTIES COMPILE_DEFINITIONS HILT_VERSION="${PROJECT_VERSION}")
@@ -35,15 +35,15 @@ target_link_options(HiltHarnessData INTERFACE LINKER:--build-id)
 hilt_add_library(HiltHarness
   SOURCES
     CheckProgram.cpp
-    DataSets.cpp
-    KernelSource.cpp
-    LastWriters.cpp
-    Oracle.cpp
-    OutputFolder.cpp
-    Ports.cpp
     Runner.cpp
-    Suite.cpp
     Testbed.cpp
-    Verdict.cpp
-    Workload.cpp
+    cases/DataSets.cpp
+    cases/KernelSource.cpp
+    cases/OutputFolder.cpp
+    cases/Ports.cpp
+    cases/Suite.cpp
+    cases/Workload.cpp
+    verdict/LastWriters.cpp
+    verdict/Oracle.cpp
+    verdict/Verdict.cpp
   LINK HiltDriver HiltHarnessData HiltOnnx HiltQuantize HiltReference HiltSim HiltTarget)

@@ -6,9 +6,9 @@
 #include "compiler/Target/RegisterMap.h"
 #include "compiler/runtime/CheckProtocol.h"
 #include "compiler/runtime/HaltCode.h"
-#include "harness/Case.h"
 #include "harness/Hash.h"
 #include "harness/Testbed.h"
+#include "harness/cases/Case.h"
 #include "harness/sim/Diagnosis.h"
 
 #include "llvm/ADT/Sequence.h"

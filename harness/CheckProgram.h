@@ -4,7 +4,7 @@
 #include "compiler/CodeGen/Backend.h"
 #include "compiler/Target/Config.h"
 #include "harness/RunOptions.h"
-#include "harness/RunResult.h"
+#include "harness/results/RunResult.h"
 
 namespace hilt {
 

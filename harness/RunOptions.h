@@ -1,8 +1,8 @@
 // How a suite is simulated and judged.
 #pragma once
 
-#include "harness/Tolerance.h"
 #include "harness/sim/Watch.h"
+#include "harness/verdict/Tolerance.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -3,11 +3,11 @@
 #include "compiler/CodeGen/Executable.h"
 #include "compiler/Driver/Compiler.h"
 #include "compiler/Driver/Formats.h"
-#include "harness/LastWriters.h"
-#include "harness/OutputFolder.h"
 #include "harness/Stopwatch.h"
 #include "harness/Testbed.h"
+#include "harness/cases/OutputFolder.h"
 #include "harness/reference/Transcendentals.h"
+#include "harness/verdict/LastWriters.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"

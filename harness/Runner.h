@@ -2,11 +2,11 @@
 #pragma once
 
 #include "compiler/Target/Config.h"
-#include "harness/Oracle.h"
 #include "harness/RunOptions.h"
-#include "harness/RunResult.h"
-#include "harness/Suite.h"
-#include "harness/Verdict.h"
+#include "harness/cases/Suite.h"
+#include "harness/results/RunResult.h"
+#include "harness/verdict/Oracle.h"
+#include "harness/verdict/Verdict.h"
 
 namespace hilt {
 

@@ -4,7 +4,7 @@
 #include "compiler/Support/Suggest.h"
 #include "compiler/Support/Toml.h"
 #include "compiler/Target/Target.h"
-#include "harness/Case.h"
+#include "harness/cases/Case.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"

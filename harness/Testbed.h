@@ -4,7 +4,7 @@
 #include "compiler/Driver/Program.h"
 #include "compiler/Target/Config.h"
 #include "harness/RunOptions.h"
-#include "harness/RunResult.h"
+#include "harness/results/RunResult.h"
 #include "harness/sim/Simulation.h"
 
 namespace hilt {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Target/Config.h"
-#include "harness/RunResult.h"
+#include "harness/results/RunResult.h"
 
 namespace hilt {
 

@@ -1,7 +1,7 @@
 // Turns a row of the database back into what a run is asked with.
 #pragma once
 
-#include "harness/CaseOptions.h"
+#include "harness/cases/CaseOptions.h"
 #include "tuner/Recording.h"
 
 namespace hilt {

@@ -1,6 +1,6 @@
 #include "tuner/SpaceReader.h"
 
-#include "harness/RunKey.h"
+#include "harness/results/RunKey.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,7 +1,7 @@
 // Where the trials of a sweep run: on this host, or on a cluster.
 #pragma once
 
-#include "harness/RunResult.h"
+#include "harness/results/RunResult.h"
 #include "tuner/Space.h"
 
 #include <chrono>

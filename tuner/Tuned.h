@@ -1,7 +1,7 @@
 // Chooses a run's target and parameters from what sweeps have found.
 #pragma once
 
-#include "harness/CaseOptions.h"
+#include "harness/cases/CaseOptions.h"
 #include "tuner/Recording.h"
 
 namespace hilt {

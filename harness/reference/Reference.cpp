@@ -4,9 +4,9 @@
 #include "compiler/Driver/Kernel.h"
 #include "compiler/Driver/Registry.h"
 #include "compiler/Support/Status.h"
-#include "harness/Elements.h"
-#include "harness/Entries.h"
 #include "harness/reference/HostProgram.h"
+#include "harness/tensors/Elements.h"
+#include "harness/tensors/Entries.h"
 
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/IR/OwningOpRef.h"

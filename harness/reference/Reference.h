@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Tensor.h"
-#include "harness/Spread.h"
+#include "harness/verdict/Spread.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

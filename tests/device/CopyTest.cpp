@@ -1,5 +1,5 @@
 // Random copies between subviews, on the RTL's DMA.
-#include "harness/RandomInputs.h"
+#include "harness/tensors/RandomInputs.h"
 #include "tests/device/LaunchKernel.h"
 
 #include "llvm/ADT/StringExtras.h"

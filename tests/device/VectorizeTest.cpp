@@ -1,5 +1,5 @@
 // Linalg ops on views of the scratchpad, on the RTL's vector unit.
-#include "harness/RandomInputs.h"
+#include "harness/tensors/RandomInputs.h"
 #include "tests/device/LaunchKernel.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"

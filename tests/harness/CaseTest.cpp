@@ -1,4 +1,4 @@
-#include "harness/Case.h"
+#include "harness/cases/Case.h"
 #include "tests/support/Helpers.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "harness/Costs.h"
+#include "harness/results/Costs.h"
 
 #include "tests/support/Helpers.h"
 

@@ -1,7 +1,7 @@
-#include "harness/Frostt.h"
-#include "harness/MatrixMarket.h"
-#include "harness/RandomInputs.h"
-#include "harness/TensorFile.h"
+#include "harness/tensors/Frostt.h"
+#include "harness/tensors/MatrixMarket.h"
+#include "harness/tensors/RandomInputs.h"
+#include "harness/tensors/TensorFile.h"
 #include "tests/support/Helpers.h"
 
 #include <gmock/gmock.h>

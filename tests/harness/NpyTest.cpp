@@ -1,6 +1,6 @@
-#include "harness/Npy.h"
-#include "harness/Elements.h"
-#include "harness/RandomInputs.h"
+#include "harness/tensors/Npy.h"
+#include "harness/tensors/Elements.h"
+#include "harness/tensors/RandomInputs.h"
 #include "tests/harness/Tensors.h"
 #include "tests/support/Helpers.h"
 

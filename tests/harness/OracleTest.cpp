@@ -1,5 +1,5 @@
-#include "harness/Oracle.h"
-#include "harness/Verdict.h"
+#include "harness/verdict/Oracle.h"
+#include "harness/verdict/Verdict.h"
 #include "tests/harness/Tensors.h"
 #include "tests/support/Helpers.h"
 

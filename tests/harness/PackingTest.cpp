@@ -1,6 +1,6 @@
 #include "compiler/Support/Packing.h"
-#include "harness/Elements.h"
-#include "harness/Entries.h"
+#include "harness/tensors/Elements.h"
+#include "harness/tensors/Entries.h"
 #include "tests/harness/Tensors.h"
 #include "tests/support/Helpers.h"
 

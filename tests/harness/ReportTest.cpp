@@ -1,4 +1,4 @@
-#include "harness/Report.h"
+#include "harness/results/Report.h"
 #include "tests/support/Helpers.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
-#include "harness/Samples.h"
-#include "harness/Elements.h"
-#include "harness/Metrics.h"
-#include "harness/RandomInputs.h"
+#include "harness/tensors/Samples.h"
+#include "harness/tensors/Elements.h"
+#include "harness/tensors/RandomInputs.h"
+#include "harness/verdict/Metrics.h"
 #include "tests/harness/Tensors.h"
 #include "tests/support/Helpers.h"
 

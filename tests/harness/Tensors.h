@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Tensor.h"
-#include "harness/Npy.h"
+#include "harness/tensors/Npy.h"
 
 #include <algorithm>
 

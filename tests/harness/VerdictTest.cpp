@@ -1,5 +1,5 @@
-#include "harness/Verdict.h"
-#include "harness/Compare.h"
+#include "harness/verdict/Verdict.h"
+#include "harness/verdict/Compare.h"
 #include "tests/harness/Tensors.h"
 #include "tests/support/Helpers.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "compiler/Driver/Kernel.h"
-#include "harness/RandomInputs.h"
 #include "harness/reference/Reference.h"
+#include "harness/tensors/RandomInputs.h"
 #include "tests/support/Helpers.h"
 
 #include <cstring>

@@ -1,7 +1,7 @@
 // Random targets, parameters and seeds.
 #pragma once
 
-#include "harness/CaseOptions.h"
+#include "harness/cases/CaseOptions.h"
 #include "tuner/fuzz/Dice.h"
 
 namespace hilt {

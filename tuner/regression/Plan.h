@@ -1,7 +1,7 @@
 // The runs of a regression: cases times variants times a matrix.
 #pragma once
 
-#include "harness/CaseOptions.h"
+#include "harness/cases/CaseOptions.h"
 #include "tuner/Recording.h"
 
 namespace hilt {

@@ -1,7 +1,7 @@
 // Runs a plan in parallel, each run shielded from the crash of another.
 #pragma once
 
-#include "harness/TestReport.h"
+#include "harness/results/TestReport.h"
 #include "tuner/regression/Batch.h"
 #include "tuner/regression/Plan.h"
 
