@@ -2,7 +2,7 @@
 
 #include "cli/Output.h"
 #include "harness/results/Report.h"
-#include "tuner/Tuned.h"
+#include "tuner/records/Tuned.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,10 +1,10 @@
 // `hilt db`: answers questions from a database, which only `merge` changes.
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
-#include "db/Export.h"
 #include "db/Merge.h"
-#include "db/ReportComparison.h"
-#include "db/Reports.h"
+#include "db/text/Export.h"
+#include "db/text/ReportComparison.h"
+#include "db/text/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 // The options of `hilt tune` that say where its trials run.
 #pragma once
 
-#include "tuner/Scheduler.h"
+#include "tuner/schedule/Scheduler.h"
 
 #include <CLI/CLI.hpp>
 

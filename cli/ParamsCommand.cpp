@@ -2,7 +2,7 @@
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
 #include "cli/Output.h"
-#include "db/TableWriter.h"
+#include "db/text/TableWriter.h"
 
 namespace hilt {
 namespace {

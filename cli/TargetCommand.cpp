@@ -3,7 +3,7 @@
 #include "cli/Commands.h"
 #include "cli/Output.h"
 #include "compiler/Support/Tools.h"
-#include "db/TableWriter.h"
+#include "db/text/TableWriter.h"
 #include "harness/TargetScaffold.h"
 #include "harness/sim/Model.h"
 #include "tuner/regression/Effects.h"

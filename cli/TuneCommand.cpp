@@ -2,8 +2,8 @@
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
 #include "cli/Executor.h"
-#include "tuner/DryRun.h"
-#include "tuner/Summary.h"
+#include "tuner/schedule/DryRun.h"
+#include "tuner/schedule/Summary.h"
 
 #include "llvm/Support/FileSystem.h"
 

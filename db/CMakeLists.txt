@@ -1,28 +1,19 @@
 hilt_add_library(HiltDb
   SOURCES
-    ChangedInputs.cpp
-    Comparison.cpp
     Connection.cpp
     Database.cpp
-    Export.cpp
     Goal.cpp
     Merge.cpp
-    Printing.cpp
-    Ranking.cpp
     Refutations.cpp
-    ReportBest.cpp
-    ReportComparison.cpp
-    ReportFailures.cpp
-    ReportHistory.cpp
-    ReportTrial.cpp
-    Reports.cpp
     Schema.cpp
     Spelling.cpp
-    Sweeps.cpp
-    TableWriter.cpp
     Trial.cpp
-    Tuned.cpp
-    Winners.cpp
+    queries/ChangedInputs.cpp
+    queries/Comparison.cpp
+    queries/Ranking.cpp
+    queries/Sweeps.cpp
+    queries/Tuned.cpp
+    queries/Winners.cpp
     report/Charts.cpp
     report/Effects.cpp
     report/Findings.cpp
@@ -32,4 +23,13 @@ hilt_add_library(HiltDb
     report/Scale.cpp
     report/Scatter.cpp
     report/Widgets.cpp
+    text/Export.cpp
+    text/Printing.cpp
+    text/ReportBest.cpp
+    text/ReportComparison.cpp
+    text/ReportFailures.cpp
+    text/ReportHistory.cpp
+    text/ReportTrial.cpp
+    text/Reports.cpp
+    text/TableWriter.cpp
   LINK HiltSupport SQLite::SQLite3)

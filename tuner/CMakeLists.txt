@@ -1,37 +1,37 @@
 hilt_add_library(HiltTuner
   SOURCES
     Budget.cpp
-    Confirmation.cpp
-    Dispatcher.cpp
-    DryRun.cpp
     Evaluator.cpp
     FifoSizing.cpp
     Keys.cpp
-    Ledger.cpp
-    LocalPool.cpp
-    Progress.cpp
-    Recording.cpp
-    Replay.cpp
-    Restoring.cpp
-    Scheduler.cpp
     Space.cpp
     SpaceReader.cpp
-    Summary.cpp
     Sweep.cpp
     SweepOptions.cpp
-    Tuned.cpp
-    WorkerPool.cpp
     WorkloadReader.cpp
     fuzz/Fuzzer.cpp
     fuzz/KernelText.cpp
     fuzz/RandomChoices.cpp
     fuzz/RandomKernels.cpp
     fuzz/Shrinker.cpp
+    pool/LocalPool.cpp
+    pool/WorkerPool.cpp
+    records/Recording.cpp
+    records/Replay.cpp
+    records/Restoring.cpp
+    records/Tuned.cpp
     regression/Batch.cpp
     regression/Effects.cpp
     regression/Executor.cpp
     regression/Plan.cpp
     regression/Regression.cpp
+    schedule/Confirmation.cpp
+    schedule/Dispatcher.cpp
+    schedule/DryRun.cpp
+    schedule/Ledger.cpp
+    schedule/Progress.cpp
+    schedule/Scheduler.cpp
+    schedule/Summary.cpp
     search/Acquisition.cpp
     search/Designs.cpp
     search/Features.cpp

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "tuner/Evaluator.h"
-#include "tuner/Recording.h"
 #include "tuner/Space.h"
 #include "tuner/SweepOptions.h"
+#include "tuner/records/Recording.h"
 
 namespace hilt {
 

@@ -1,7 +1,7 @@
 // How an objective goes with each parameter that a sweep varied.
 #pragma once
 
-#include "db/Winners.h"
+#include "db/queries/Winners.h"
 
 namespace hilt::db::report {
 

@@ -1,7 +1,7 @@
 // All that a report says, as data. Its size does not grow with the sweep's.
 #pragma once
 
-#include "db/Comparison.h"
+#include "db/queries/Comparison.h"
 #include "db/report/Effects.h"
 #include "db/report/Scatter.h"
 

@@ -1,6 +1,6 @@
 #include "db/report/Overview.h"
 
-#include "db/Printing.h"
+#include "db/text/Printing.h"
 
 #include "llvm/ADT/StringExtras.h"
 

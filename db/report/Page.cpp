@@ -1,10 +1,10 @@
 #include "db/report/Page.h"
 
-#include "db/Printing.h"
 #include "db/Spelling.h"
 #include "db/report/Charts.h"
 #include "db/report/Overview.h"
 #include "db/report/Style.h"
+#include "db/text/Printing.h"
 
 namespace hilt::db::report {
 namespace {

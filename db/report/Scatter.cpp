@@ -1,6 +1,6 @@
 #include "db/report/Scatter.h"
 
-#include "db/Ranking.h"
+#include "db/queries/Ranking.h"
 
 #include "llvm/ADT/DenseSet.h"
 

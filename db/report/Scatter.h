@@ -1,7 +1,7 @@
 // Chooses which of a sweep's designs a plot shows.
 #pragma once
 
-#include "db/Winners.h"
+#include "db/queries/Winners.h"
 #include "db/report/Scale.h"
 
 namespace hilt::db::report {

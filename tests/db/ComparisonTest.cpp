@@ -1,5 +1,5 @@
-#include "db/Export.h"
-#include "db/ReportComparison.h"
+#include "db/text/Export.h"
+#include "db/text/ReportComparison.h"
 #include "tests/db/Nights.h"
 
 namespace hilt::db {

@@ -1,7 +1,7 @@
 // Reads a database in tests.
 #pragma once
 
-#include "db/Reports.h"
+#include "db/text/Reports.h"
 #include "tests/support/Helpers.h"
 
 namespace hilt::test {

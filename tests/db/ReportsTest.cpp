@@ -1,4 +1,4 @@
-#include "db/Reports.h"
+#include "db/text/Reports.h"
 
 #include "tests/db/Nights.h"
 

@@ -1,4 +1,4 @@
-#include "db/Tuned.h"
+#include "db/queries/Tuned.h"
 
 #include "tests/db/Nights.h"
 

@@ -1,6 +1,6 @@
-#include "db/Winners.h"
+#include "db/queries/Winners.h"
 
-#include "db/Ranking.h"
+#include "db/queries/Ranking.h"
 #include "tests/db/Nights.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"

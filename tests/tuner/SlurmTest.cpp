@@ -3,7 +3,7 @@
 #include "tests/db/Queries.h"
 #include "tests/tuner/FakeEvaluator.h"
 #include "tests/tuner/MockSlurm.h"
-#include "tuner/Scheduler.h"
+#include "tuner/schedule/Scheduler.h"
 #include "tuner/slurm/Claims.h"
 #include "tuner/slurm/SlurmPool.h"
 #include "tuner/slurm/Task.h"

@@ -3,7 +3,7 @@
 
 #include "tests/db/Queries.h"
 #include "tests/tuner/FakeEvaluator.h"
-#include "tuner/Summary.h"
+#include "tuner/schedule/Summary.h"
 
 #include <gmock/gmock.h>
 

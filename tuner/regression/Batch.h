@@ -1,7 +1,7 @@
 // Numbered jobs on a pool of workers.
 #pragma once
 
-#include "tuner/WorkerPool.h"
+#include "tuner/pool/WorkerPool.h"
 
 namespace hilt {
 

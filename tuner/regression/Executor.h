@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/CheckProgram.h"
-#include "tuner/Recording.h"
+#include "tuner/records/Recording.h"
 
 namespace hilt {
 

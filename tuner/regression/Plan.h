@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cases/CaseOptions.h"
-#include "tuner/Recording.h"
+#include "tuner/records/Recording.h"
 
 namespace hilt {
 

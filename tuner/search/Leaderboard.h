@@ -1,7 +1,7 @@
 // The best designs that a search has seen.
 #pragma once
 
-#include "db/Ranking.h"
+#include "db/queries/Ranking.h"
 #include "tuner/search/Designs.h"
 
 namespace hilt {

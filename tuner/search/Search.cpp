@@ -1,7 +1,7 @@
 #include "tuner/search/Search.h"
 
-#include "tuner/Ledger.h"
-#include "tuner/Progress.h"
+#include "tuner/schedule/Ledger.h"
+#include "tuner/schedule/Progress.h"
 
 namespace hilt {
 

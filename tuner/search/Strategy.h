@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/Trial.h"
-#include "tuner/TrialPool.h"
+#include "tuner/pool/TrialPool.h"
 
 #include <memory>
 #include <optional>

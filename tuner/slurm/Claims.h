@@ -7,7 +7,7 @@
 // job is submitted again, and after a wrong no a run is simulated twice.
 #pragma once
 
-#include "tuner/TrialPool.h"
+#include "tuner/pool/TrialPool.h"
 
 namespace hilt::slurm {
 

@@ -2,7 +2,7 @@
 
 #include "compiler/Support/Files.h"
 #include "harness/Hash.h"
-#include "tuner/Progress.h"
+#include "tuner/schedule/Progress.h"
 #include "tuner/slurm/Cluster.h"
 #include "tuner/slurm/Spool.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tuner/Sweep.h"
-#include "tuner/TrialPool.h"
+#include "tuner/pool/TrialPool.h"
 #include "tuner/slurm/Options.h"
 
 namespace hilt::slurm {

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "tuner/Sweep.h"
-#include "tuner/TrialPool.h"
+#include "tuner/pool/TrialPool.h"
 
 namespace hilt::slurm {
 

@@ -1,6 +1,6 @@
 #include "tuner/slurm/Task.h"
 
-#include "tuner/LocalPool.h"
+#include "tuner/pool/LocalPool.h"
 #include "tuner/slurm/Claims.h"
 #include "tuner/slurm/Spool.h"
 
