@@ -1,5 +1,5 @@
 // For checks.cpp, a program that tests the hardware directly. See
-// docs/testing.md.
+// docs/own-rtl/testing.md.
 #pragma once
 
 #include "compiler/runtime/CheckProtocol.h"

@@ -16,8 +16,8 @@ struct HiltLinks {
   const uint8_t *flitsOut;
 };
 
-/// The ports of one instance, as docs/tile.md describes them. Arrays have an
-/// entry for each tile of the instance.
+/// The ports of one instance, as docs/own-rtl/tile.md describes them. Arrays
+/// have an entry for each tile of the instance.
 struct HiltPorts {
   uint8_t *resetN;
   uint32_t *straps;

@@ -2,7 +2,7 @@
 //
 // One instruction completes per cycle unless it waits in the execute stage: for the data port, the
 // divider, or a register that the FPU has yet to write. A taken branch or jump costs one more
-// cycle. There is no privileged state: a trap stops the core for good. See docs/core.md.
+// cycle. There is no privileged state: a trap stops the core for good. See docs/hardware/core.md.
 //
 // Combinational paths: fetch_valid_o and retired_o depend on req_ready_i, req_fault_i and
 // rsp_valid_i. No other output depends on any input. Outputs mean nothing before the first clock

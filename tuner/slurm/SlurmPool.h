@@ -1,4 +1,4 @@
-// Runs the jobs of a sweep as Slurm job arrays. docs/slurm.md tells how.
+// Runs the jobs of a sweep as Slurm job arrays. docs/sweeps.md tells how.
 #pragma once
 
 #include "tuner/Sweep.h"

@@ -1,5 +1,5 @@
 // Sums of int8 products become launches that use the crossbars. The schedule is
-// described in docs/crossbars.md.
+// described in docs/compiler/crossbars.md.
 
 #include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
 #include "compiler/Transforms/Diagnostics.h"

@@ -1,5 +1,5 @@
-// How a product is cut over tiles, crossbars and time. docs/crossbars.md
-// explains the terms.
+// How a product is cut over tiles, crossbars and time.
+// docs/compiler/crossbars.md explains the terms.
 #pragma once
 
 #include "compiler/Conversion/LinalgToDevice/Passes.h"

@@ -1,5 +1,6 @@
-// The rates and latencies of docs/hardware.md and docs/core.md, and the
-// counters of stalls. They hold for the built-in RTL at its default parameters.
+// The rates and latencies of docs/hardware.md and docs/hardware/core.md, and
+// the counters of stalls. They hold for the built-in RTL at its default
+// parameters.
 #include "../include/Units.h"
 
 using namespace suite;

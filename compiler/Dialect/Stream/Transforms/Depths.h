@@ -8,7 +8,7 @@ namespace hilt::stream {
 using Depths = llvm::DenseMap<FifoOp, int64_t>;
 
 /// Depths with which the graph cannot deadlock, at its stages' present steps.
-/// docs/streams.md has the argument.
+/// docs/compiler/streams.md has the argument.
 Depths getSafeDepths(GraphOp graph, const Rates &rates);
 
 /// A depth that lets both ends of `fifo` work at once, and hides the latency of
