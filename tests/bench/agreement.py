@@ -4,17 +4,16 @@ import filecmp
 import json
 import random
 import subprocess
-from pathlib import Path
 from typing import Any
 
-from measuring import Bench, execute
+from checkout import KERNELS, PLATE
+from measuring import Bench
 from reporting import check_goal, print_table
 
-CONFIGS = Path(__file__).parents[2] / "configs"
 POINTS = 10
 MESHES = ["1x1", "2x1", "1x3", "2x2", "3x2", "2x3", "5x1", "1x6"]
-SPMV = ["--in", f"0={CONFIGS / 'matrices' / 'plate.mtx'}"]
-KERNELS = {
+SPMV = ["--in", f"0={PLATE}"]
+WORKLOADS = {
     "stencil": {"heat3d": [], "spmv": SPMV, "echo": ["--set=sw.stream=true"]},
     "pim": {"matmul_i8": [], "spmv": SPMV, "echo": ["--set=sw.stream=true"]},
 }
@@ -50,8 +49,8 @@ def compare(bench: Bench, options: list[str]) -> tuple[int, bool]:
     for folder, model in zip(outputs, ([], ["--exact"]), strict=True):
         for old in folder.glob("*"):
             old.unlink()
-        command = [str(bench.hilt), "run", *options, *model, "--json", "--per-tile"]
-        results.append(json.loads(execute([*command, "--out", folder]).output))
+        command = ["run", *options, *model, "--json", "--per-tile"]
+        results.append(json.loads(bench.execute(*command, "--out", folder).output))
     names = [file.name for file in outputs[0].iterdir()]
     same_files = filecmp.cmpfiles(outputs[0], outputs[1], names, shallow=False)[0]
     same_run = all(results[0][key] == results[1][key] for key in ("cycles", "tiles"))
@@ -62,12 +61,12 @@ def measure_agreement(bench: Bench) -> None:
     dice = random.Random(bench.seed)
     rows = []
     for number in range(POINTS):
-        target = list(KERNELS)[number % 2]
+        target = list(WORKLOADS)[number % 2]
         point = draw_point(dice, target)
         options = [f"--target={target}", *(f"--set=hw.{key}={point[key]}" for key in point)]
         runs = [
-            compare(bench, [str(CONFIGS / "kernels" / f"{name}.mlir"), *options, *own, *stalls])
-            for name, own in KERNELS[target].items()
+            compare(bench, [str(KERNELS / f"{name}.mlir"), *options, *own, *stalls])
+            for name, own in WORKLOADS[target].items()
             for stalls in ([], [f"--stall-seed={number}"])
         ]
         rows.append(

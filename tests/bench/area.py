@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from checkout import CONFIGS
 from measuring import Bench
 from reporting import check_goal, print_table
 from synthesis import Synthesiser
 
 POINTS = Path(__file__).with_name("area_points.json")
-TARGETS = Path(__file__).parents[2] / "configs" / "targets"
+TARGETS = CONFIGS / "targets"
 
 GREATEST_ERROR = 0.15
 

@@ -5,11 +5,12 @@ import subprocess
 from collections import Counter
 from typing import Any
 
+from checkout import CONFIGS
 from measuring import Bench
-from mutations import RTL, Mutant, draw_mutants
+from mutations import Mutant, draw_mutants
 from reporting import check_goal, print_table
 
-SUITE = RTL.parent / "configs" / "suite"
+SUITE = CONFIGS / "suite"
 TARGETS = ("pim", "stencil")
 
 # Survivors that no test could catch, by their file and their code, and why.

@@ -1,9 +1,8 @@
 """How many cycles tensor kernels and whole networks take."""
 
-import json
 import statistics
 
-from measuring import Bench, Run, execute
+from measuring import Bench, Run
 from reporting import check_goal, print_table
 
 MOST_OVER_BOUND = 1.25
@@ -75,9 +74,7 @@ def measure_networks(bench: Bench) -> None:
     for model in bench.models:
         for options in ([], ["--quantize=int8"]):
             # The first run may build the RTL model, and is not counted.
-            command = [str(bench.hilt), "run", str(model), "--json", *options]
-            processes = [execute(command) for _ in range(bench.repeats + 1)][1:]
-            runs = [Run(json.loads(p.output), p.wall_seconds, p.peak_mib) for p in processes]
+            runs = [bench.run_path(model, *options) for _ in range(bench.repeats + 1)][1:]
             compiling, simulating = (
                 statistics.median(run.seconds(phase) for run in runs)
                 for phase in ("compile", "simulate")

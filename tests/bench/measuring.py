@@ -86,7 +86,10 @@ class Bench:
         return execute(["env", f"XDG_CACHE_HOME={self.cache}", self.hilt, *arguments])
 
     def run(self, kernel: str, *options: str) -> Run:
-        process = self.execute("run", self.write("kernel", kernel), "--json", *options)
+        return self.run_path(self.write("kernel", kernel), *options)
+
+    def run_path(self, path: Path, *options: str) -> Run:
+        process = self.execute("run", path, "--json", *options)
         return Run(json.loads(process.output), process.wall_seconds, process.peak_mib)
 
     def time_in_turn(self, commands: Sequence[Command]) -> list[float]:

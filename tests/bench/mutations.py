@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-RTL = Path(__file__).parents[2] / "rtl"
+from checkout import RTL
 
 # Besides these, a condition is negated. Each has patterns, and what replaces a match.
 RULES: dict[str, list[tuple[str, str]]] = {

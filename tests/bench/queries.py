@@ -5,11 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from checkout import KERNELS
 from measuring import Bench
 from reporting import check_goal, print_table
 
 TRIALS = 1_000_000
-KERNEL = Path(__file__).parents[2] / "configs" / "kernels" / "heat3d.mlir"
+KERNEL = KERNELS / "heat3d.mlir"
 
 # The first three have the goal.
 QUERIES = [

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agreement import measure_agreement
 from area import measure_area
+from checkout import ROOT
 from compile_time import measure_against_xdsl, measure_growth
 from cycles import STENCILS, measure_efficiency, measure_scaling, measure_tiling
 from faults import measure_mutants
@@ -22,7 +23,7 @@ from speed import measure_meshes, measure_profiles, measure_speed
 from streaming import measure_streams
 from throughput import measure_throughput
 
-HILT = Path(__file__).parents[2] / "build" / "bin" / "hilt"
+HILT = ROOT / "build" / "bin" / "hilt"
 
 # `speed` comes first, since it times the building of the models that the others use.
 SUITES = {

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-CONFIGS = Path(__file__).parents[2] / "configs"
+from checkout import PLATE, read_kernel
 
 Value = int | str | bool
 
@@ -29,10 +29,6 @@ class Space:
         path = folder / f"{self.name}.toml"
         path.write_text("\n".join(lines) + "\n")
         return path
-
-
-def read_kernel(name: str) -> str:
-    return (CONFIGS / "kernels" / f"{name}.mlir").read_text()
 
 
 # The guided search was developed on these.
@@ -90,6 +86,6 @@ HELD_OUT = [
             "sw.index_width": [16, 32],
             "sw.partition": ["entries", "rows"],
         },
-        matrix=CONFIGS / "matrices" / "plate.mtx",
+        matrix=PLATE,
     ),
 ]

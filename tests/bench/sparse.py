@@ -3,10 +3,10 @@
 from pathlib import Path
 from random import Random
 
+from checkout import PLATE, read_kernel
 from measuring import Bench
 from reporting import check_goal, print_table
 
-CONFIGS = Path(__file__).parents[2] / "configs"
 FORMATS = ["csr", "csc", "dcsr", "coo", "bsr"]
 ROWS = 100_000
 ENTRIES_PER_ROW = 10
@@ -25,7 +25,7 @@ def write_large_matrix(path: Path) -> None:
 
 def compare_formats(bench: Bench, kernel: str) -> None:
     rows = []
-    for matrix in bench.matrices or [CONFIGS / "matrices" / "plate.mtx"]:
+    for matrix in bench.matrices or [PLATE]:
         runs = [
             bench.run(kernel, f"--in=0={matrix}", f"--set=sw.format={name}") for name in FORMATS
         ]
@@ -35,7 +35,7 @@ def compare_formats(bench: Bench, kernel: str) -> None:
 
 
 def measure_sparse(bench: Bench) -> None:
-    kernel = (CONFIGS / "kernels" / "spmv.mlir").read_text()
+    kernel = read_kernel("spmv")
     compare_formats(bench, kernel)
     matrix = bench.folder / "large.mtx"
     write_large_matrix(matrix)

@@ -1,24 +1,22 @@
 """Where streaming wins, and where it loses."""
 
-from pathlib import Path
-
+from checkout import read_kernel
 from measuring import Bench
 from perceptron import make_perceptron
 from reporting import check_goal, print_table
 
-KERNELS = Path(__file__).parents[2] / "configs" / "kernels"
 MOST_OVER_BOUND = 1.15
 
 
 def measure_streams(bench: Bench) -> None:
-    chain = (KERNELS / "distance.mlir").read_text()
+    chain = read_kernel("distance")
     network = make_perceptron(batch=1024, width=64, layers=4)
     workloads = [
         ("`distance.mlir`", chain, ["sw.fusion=off"]),
         ("`distance.mlir`", chain, []),
         ("Perceptron", network, ["hw.global_bytes=8"]),
         ("Perceptron", network, []),
-        ("`heat3d.mlir`", (KERNELS / "heat3d.mlir").read_text(), []),
+        ("`heat3d.mlir`", read_kernel("heat3d"), []),
     ]
     rows = []
     ratios = []

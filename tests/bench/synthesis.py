@@ -1,4 +1,4 @@
-"""Counts the transistors of a tile's logic with Yosys, by the flow that docs/costs.md states."""
+"""Counts the transistors of a tile's logic with Yosys, by the flow of docs/hardware/costs.md."""
 
 import hashlib
 import json
@@ -9,9 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from checkout import RTL
 from measuring import execute
-
-RTL = Path(__file__).parents[2].resolve() / "rtl"
 
 Json = dict[str, Any]
 # A net's number, or a constant.

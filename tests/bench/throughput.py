@@ -7,9 +7,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from checkout import read_kernel
 from measuring import Bench, execute
 from reporting import check_goal, print_table
-from spaces import Space, read_kernel
+from spaces import Space
 
 LEAST_SPEEDUP = 15
 LEAST_SCALING = 1.7

@@ -6,12 +6,11 @@ Each must agree with the host reference and leave no linalg op on the control co
 import json
 import re
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import prod
 from random import Random
 
-from seeds import Report, Trial, run_seeds
+from seeds import Report, Trial, choose_stalls, run_seeds, spell_settings, spell_shape
 
 # An index: the factor of each loop that it follows.
 Index = dict[str, int]
@@ -21,10 +20,6 @@ COMBINERS = {
     "i": ["addi", "addi", "maxsi", "minui", "xori"],
 }
 BINARY = {"f": ["addf", "subf", "mulf", "maximumf"], "i": ["addi", "subi", "muli", "andi", "minsi"]}
-
-
-def spell(sizes: Sequence[int | str], element: str) -> str:
-    return "".join(f"{size}x" for size in sizes) + element
 
 
 @dataclass
@@ -60,8 +55,8 @@ class Kernel:
         hidden = ["".join(i) if i in ({x: 1} for x in self.hidden) else "" for i in indices]
         shape = ["?" if loop else size for loop, size in zip(hidden, sizes, strict=True)]
         given = [f"%{loop}" if loop else str(n) for loop, n in zip(hidden, sizes, strict=True)]
-        whole = f"memref<{spell(extents, element)}>"
-        part = f"memref<{spell(shape, element)}, strided<{strides}, offset: {offset}>>"
+        whole = f"memref<{spell_shape(extents, element)}>"
+        part = f"memref<{spell_shape(shape, element)}, strided<{strides}, offset: {offset}>>"
         self.arguments.append(f"%{name}_whole: {whole}")
         self.lines.append(
             f"%{name} = memref.subview %{name}_whole{offsets} [{', '.join(given)}] {steps}"
@@ -200,8 +195,7 @@ def choose_options(rng: Random) -> list[str]:
         "sw.double_buffer": rng.choice(["true", "true", "false"]),
         "sw.strict_fp": rng.choice(["false", "false", "true"]),
     }
-    options = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-    return options + rng.choice([[], ["--stall-seed", str(rng.randint(1, 99))]])
+    return spell_settings(settings) + choose_stalls(rng, 99)
 
 
 def is_offloaded(report: Report) -> bool:

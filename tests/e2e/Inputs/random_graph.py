@@ -10,8 +10,8 @@ from itertools import count
 from math import prod
 from random import Random
 
-from random_generic import choose_options, spell
-from seeds import Trial, run_seeds
+from random_generic import choose_options
+from seeds import Trial, run_seeds, spell_shape
 
 Shape = tuple[int, ...]
 # A value's name and its shape. All elements are i32, so results must be exact.
@@ -19,7 +19,7 @@ Value = tuple[str, Shape]
 
 
 def tensor(shape: Shape, element: str = "i32") -> str:
-    return f"tensor<{spell(list(shape), element)}>"
+    return f"tensor<{spell_shape(shape, element)}>"
 
 
 @dataclass

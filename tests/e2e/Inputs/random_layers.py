@@ -10,7 +10,7 @@ import sys
 from math import prod
 from random import Random
 
-from seeds import Trial, run_seeds
+from seeds import Trial, choose_stalls, run_seeds, spell_settings
 
 # What follows the sums %s, given an element %e of one more operand: its type, the result's type,
 # and the ops that lead to the result %r.
@@ -124,8 +124,7 @@ def choose_options(rng: Random, most_packed: int) -> list[str]:
     else:
         for name in rng.sample("mnk", rng.randint(0, 3)):
             settings[f"sw.tile_{name}"] = rng.choice([1, 3, 7, 20, 100])
-    options = [f"--set={key}={value}" for key, value in settings.items()]
-    return options + rng.choice([[], [f"--stall-seed={rng.randint(1, 999)}"]])
+    return spell_settings(settings) + choose_stalls(rng, 999)
 
 
 def make_trial(rng: Random) -> Trial:

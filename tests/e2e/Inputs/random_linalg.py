@@ -10,11 +10,7 @@ from dataclasses import dataclass, field
 from math import prod
 from random import Random
 
-from seeds import Report, Trial, run_seeds
-
-
-def write_shape(sizes: list[int], element: str) -> str:
-    return "".join(f"{size}x" for size in sizes) + element
+from seeds import Report, Trial, choose_stalls, run_seeds, spell_settings, spell_shape
 
 
 @dataclass
@@ -39,8 +35,8 @@ class Kernel:
         pitches = [prod(extents[axis + 1 :]) for axis in range(len(sizes))]
         strides = [pitch * step for pitch, step in zip(pitches, steps, strict=True)]
         offset = sum(pitch * o for pitch, o in zip(pitches, offsets, strict=True))
-        whole = f"memref<{write_shape(extents, element)}>"
-        part = f"memref<{write_shape(sizes, element)}, strided<{strides}, offset: {offset}>>"
+        whole = f"memref<{spell_shape(extents, element)}>"
+        part = f"memref<{spell_shape(sizes, element)}, strided<{strides}, offset: {offset}>>"
         self.arguments.append(f"%{name}_whole: {whole}")
         self.body.append(
             f"%{name} = memref.subview %{name}_whole{offsets} {sizes} {steps} : {whole} to {part}"
@@ -119,8 +115,7 @@ def choose_options(rng: Random) -> list[str]:
         "hw.crossbar_cols": rng.choice([8, 21, 64, 128]),
         "sw.vector_width": rng.randint(1, lanes),
     }
-    options = [f"--set={key}={value}" for key, value in settings.items()]
-    return options + rng.choice([[], [f"--stall-seed={rng.randint(1, 999)}"]])
+    return spell_settings(settings) + choose_stalls(rng, 999)
 
 
 def make_trial(rng: Random) -> Trial:

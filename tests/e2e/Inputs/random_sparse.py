@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import prod
 from random import Random
 
-from seeds import Trial, run_seeds
+from seeds import Trial, choose_stalls, run_seeds, spell_settings
 from sparse_tensors import (
     Point,
     Tensor,
@@ -269,9 +269,8 @@ def choose_options(rng: Random) -> list[str]:
         "sw.double_buffer": rng.choice(["true", "true", "true", "false"]),
         "sw.strict_fp": rng.choice(["false"] * 9 + ["true"]),
     }
-    options = [f"--set={key}={value}" for key, value in settings.items()]
-    stalls = rng.choice([[], [f"--stall-seed={rng.randint(1, 99)}"]])
-    return [f"--target={rng.choice(['pim', 'pim', 'stencil'])}", *options, *stalls]
+    options = spell_settings(settings) + choose_stalls(rng, 99)
+    return [f"--target={rng.choice(['pim', 'pim', 'stencil'])}", *options]
 
 
 def make_trial(rng: Random) -> Trial:

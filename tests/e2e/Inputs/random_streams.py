@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from random_tensors import Array, Kernel
-from seeds import Report, Trial, run_seeds
+from seeds import Report, Trial, choose_stalls, run_seeds, spell_settings
 
 # A smaller op would not repay a launch.
 LEAST_SHAPE = [24, 1]
@@ -119,9 +119,8 @@ def choose_options(rng: Random) -> list[str]:
         "sw.stream_copies": rng.choice([0, 1, 3]),
         "sw.stream_staging": rng.choice(["false", "false", "true"]),
     }
-    options = [f"--set={key}={value}" for key, value in settings.items()]
-    stalls = rng.choice([[], [f"--stall-seed={rng.randint(1, 99)}"]])
-    return [f"--target={rng.choice(['pim', 'stencil'])}", *options, *stalls]
+    options = spell_settings(settings) + choose_stalls(rng, 99)
+    return [f"--target={rng.choice(['pim', 'stencil'])}", *options]
 
 
 def force_safe_depths(report: Report) -> list[str]:

@@ -9,7 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -31,6 +31,19 @@ class Trial:
     repeats_with: Callable[[Report], list[str]] | None = None
     # With any files, by their names, the kernel is run as a case.
     files: dict[str, str] = field(default_factory=dict)
+
+
+def spell_shape(sizes: Sequence[int | str], element: str) -> str:
+    """What stands between the brackets of a tensor's or a memref's type."""
+    return "".join(f"{size}x" for size in sizes) + element
+
+
+def spell_settings(settings: Mapping[str, object]) -> list[str]:
+    return [f"--set={key}={value}" for key, value in settings.items()]
+
+
+def choose_stalls(rng: Random, greatest_seed: int) -> list[str]:
+    return rng.choice([[], [f"--stall-seed={rng.randint(1, greatest_seed)}"]])
 
 
 def passes(trial: Trial, path: Path) -> bool:
