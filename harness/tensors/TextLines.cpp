@@ -67,8 +67,9 @@ llvm::Expected<long double> TextLines::parseNumber(llvm::StringRef word) const {
       !(std::abs(real) >= FirstGap && std::abs(real) <= PastIntegers))
     return real;
   // It is an integer that a double may miss, out of its range, or no number.
+  // For this type, libstdc++ 12 looks for a NUL after "i" or "n".
   long double extreme = 0;
-  const std::errc code = parseAll(text, extreme);
+  const std::errc code = parseAll({text.c_str(), text.size()}, extreme);
   if (code == std::errc::invalid_argument)
     return refuse("expected a number, found {0}", quoteWord(word));
   if (code != std::errc())

@@ -129,6 +129,13 @@ TEST(MatrixMarket, NamesTheLineAndTheCauseOfAFault) {
               HasSubstr(":2: expected 3x?xf32, found a 2x3 matrix"));
 }
 
+TEST(MatrixMarket, ReadsNoFurtherThanTheEndOfAWord) {
+  for (const std::string start : {"n", "i", "-nan", "inf"})
+    EXPECT_THAT(
+        readMatrix("array real general\n1 1\n" + start + std::string(99, 'x')),
+        HasSubstr("a.mtx:3: expected a number, found '" + start + "xxx"));
+}
+
 TEST(Frostt, TakesEachKindOfHeader) {
   for (const std::string header :
        {"# c\n3 2\n4 5 6\n", "3\n4 5 6\n", "4 5 6\n"})
