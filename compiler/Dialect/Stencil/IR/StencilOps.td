@@ -131,11 +131,11 @@ def Stencil_CombineOp : Stencil_Op<"combine",
   let results = (outs Variadic<Stencil_TempType>:$results);
   let assemblyFormat = [{
     $dim `at` $index
-    `lower` `=` `(` $lower `:` qualified(type($lower)) `)`
-    `upper` `=` `(` $upper `:` qualified(type($upper)) `)`
+    `lower` `=` `(` $lower `:` custom<Types>(type($lower)) `)`
+    `upper` `=` `(` $upper `:` custom<Types>(type($upper)) `)`
     (`lowerext` `=` $lowerext^ `:` qualified(type($lowerext)))?
     (`upperext` `=` $upperext^ `:` qualified(type($upperext)))?
-    attr-dict-with-keyword `:` qualified(type($results))
+    attr-dict-with-keyword `:` custom<Types>(type($results))
   }];
   let extraClassDeclaration = [{
     /// An operand, and the points at which a result takes its values.

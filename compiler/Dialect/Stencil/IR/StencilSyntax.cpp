@@ -58,6 +58,25 @@ static void printBufferResult(OpAsmPrinter &printer, Operation *, Type type) {
   printer << "-> " << type;
 }
 
+//===----------------------------------------------------------------------===//
+// CombineOp
+//===----------------------------------------------------------------------===//
+
+/// Unlike a list of ODS, one of xDSL may be empty, as in `lower = ( : )`.
+static ParseResult parseTypes(OpAsmParser &parser,
+                              SmallVectorImpl<Type> &types) {
+  Type first;
+  OptionalParseResult result = parser.parseOptionalType(first);
+  if (!result.has_value() || failed(*result))
+    return failure(result.has_value());
+  types.push_back(first);
+  return parser.parseOptionalComma() ? success() : parser.parseTypeList(types);
+}
+
+static void printTypes(OpAsmPrinter &printer, Operation *, TypeRange types) {
+  llvm::interleaveComma(types, printer);
+}
+
 #define GET_OP_CLASSES
 #include "compiler/Dialect/Stencil/IR/StencilOps.cpp.inc"
 

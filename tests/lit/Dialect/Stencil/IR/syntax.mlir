@@ -82,6 +82,16 @@ func.func @combine(%t: !T) {
   return
 }
 
+// CHECK-LABEL: func.func @combine_without_pairs(
+// CHECK: stencil.combine 0 at 3 lower = ( : ) upper = ( : ) upperext = %{{.+}} : !stencil.temp<?xf32> : !stencil.temp<?xf32>
+// CHECK-NEXT: stencil.combine 0 at 4 lower = ( : ) upper = ( : ) :
+// CHECK-NEXT: return
+func.func @combine_without_pairs(%t: !T) {
+  %r = stencil.combine 0 at 3 lower = ( : ) upper = ( : ) upperext = %t : !T : !T
+  stencil.combine 0 at 4 lower = ( : ) upper = ( : ) :
+  return
+}
+
 // xDSL keeps most data in plain attributes, where MLIR would print properties.
 // CHECK-LABEL: func.func @generic_form_of_xdsl(
 // CHECK: stencil.access %{{.+}}[1] :
