@@ -3,11 +3,8 @@
 #include "compiler/Transforms/Products.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -27,31 +24,6 @@ BlockArgument appendInput(linalg::GenericOp op, Indexed input) {
   op.getInputsMutable().append(input.value);
   return op.getBody()->insertArgument(
       position, getElementTypeOrSelf(input.value), op.getLoc());
-}
-
-Value createDenseCopy(OpBuilder &builder, Location loc, Value buffer) {
-  Value copy = memref::AllocOp::create(
-      builder, loc, memref::getMixedSizes(builder, loc, buffer),
-      getElementTypeOrSelf(buffer));
-  linalg::CopyOp::create(builder, loc, buffer, copy);
-  return copy;
-}
-
-Value createTensorOf(OpBuilder &builder, Location loc, Value buffer) {
-  return bufferization::ToTensorOp::create(
-      builder, loc, memref::getTensorTypeFromMemRefType(buffer.getType()),
-      buffer, /*restrict=*/true, /*writable=*/true);
-}
-
-void branchForSelect(RewriterBase &rewriter, arith::SelectOp op) {
-  auto yield = [](Value choice) {
-    return [choice](OpBuilder &builder, Location loc) {
-      scf::YieldOp::create(builder, loc, choice);
-    };
-  };
-  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
-                                         yield(op.getTrueValue()),
-                                         yield(op.getFalseValue()));
 }
 
 ArrayBuilder::ArrayBuilder(linalg::LinalgOp op, Listener *listener)
@@ -140,9 +112,7 @@ SmallVector<Value> ArrayBuilder::accumulate(ArrayRef<Indexed> inputs,
     return Indexed{input.value, input.map.compose(toOldLoops)};
   });
 
-  TypedAttr start = getUniformValue(init.value);
-  const bool startsAtZero = start && (matchPattern(start, m_Zero()) ||
-                                      matchPattern(start, m_AnyZeroFloat()));
+  const bool startsAtZero = isUniformlyZero(init.value);
   Value output = init.value;
   if (onTensors) {
     output = createEmptyLike(init.value, getElementTypeOrSelf(init.value));

@@ -21,17 +21,6 @@ struct Indexed {
 /// Gives `op` one more input, and its body the argument that is returned.
 mlir::BlockArgument appendInput(mlir::linalg::GenericOp op, Indexed input);
 
-/// A new, row-major buffer with the contents of the ranked memref `buffer`.
-mlir::Value createDenseCopy(mlir::OpBuilder &builder, mlir::Location loc,
-                            mlir::Value buffer);
-
-/// The tensor that takes `buffer` over. Nothing else may use that afterwards.
-mlir::Value createTensorOf(mlir::OpBuilder &builder, mlir::Location loc,
-                           mlir::Value buffer);
-
-/// Replaces a choice between whole arrays by an `scf.if`.
-void branchForSelect(mlir::RewriterBase &rewriter, mlir::arith::SelectOp op);
-
 /// Inserts before a linalg op that is being replaced, and makes arrays of the
 /// same kind as its operands.
 class ArrayBuilder : public mlir::ImplicitLocOpBuilder {

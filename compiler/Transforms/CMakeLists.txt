@@ -3,12 +3,15 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name Transforms)
 hilt_add_tablegen_target(HiltTransformsIncGen)
 
 hilt_add_library(HiltDiagnostics MLIR SOURCES Diagnostics.cpp LINK HiltSupport)
-hilt_add_library(HiltEntry MLIR SOURCES Entry.cpp SparseTypes.cpp LINK HiltStencil HiltSupport)
+hilt_add_library(HiltEntry MLIR
+  SOURCES Entry.cpp SparseTypes.cpp
+  LINK HiltDialectUtils HiltStencil HiltSupport)
 
 hilt_add_library(HiltTransforms MLIR
   SOURCES
     ArrayBuilder.cpp
     ConstantArray.cpp
+    NewBuffers.cpp
     Products.cpp
     Buffers/BindArguments.cpp
     Buffers/ElideCopies.cpp
@@ -64,4 +67,5 @@ hilt_add_library(HiltTransforms MLIR
     HiltAnalysis
     HiltDevice
     HiltDiagnostics
+    HiltDialectUtils
     HiltEntry)

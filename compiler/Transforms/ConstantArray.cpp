@@ -1,6 +1,6 @@
 #include "compiler/Transforms/ConstantArray.h"
 
-#include "compiler/Transforms/Entry.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Products.h"
 
 #include "mlir/Analysis/FlatLinearValueConstraints.h"
@@ -54,6 +54,12 @@ std::optional<Strides> Strides::compose(AffineMap map) const {
 // Finding constants
 //===----------------------------------------------------------------------===//
 
+/// Each op of a chain of moves asks about all before it. Constants fold from
+/// the chain's start, so a longer one that is still there is hardly constant.
+constexpr unsigned MaxMoves = 32;
+
+static std::optional<ConstantArray> viewValue(Value value, unsigned moves);
+
 static std::optional<ConstantArray> viewAttribute(Attribute constant) {
   if (isa<IntegerAttr, FloatAttr>(constant))
     constant = DenseElementsAttr::get(
@@ -81,7 +87,7 @@ static std::optional<ConstantArray> viewAttribute(Attribute constant) {
   auto resource = dyn_cast<DenseResourceElementsAttr>(constant);
   if (!resource ||
       std::ssize(resource.getData()) !=
-          getSaturatedBytes(array.shape, getStorageBytes(array.element)))
+          getSaturatedProduct(array.shape, getStorageBytes(array.element)))
     return std::nullopt;
   array.data = resource.getData().data();
   return array;
@@ -114,11 +120,12 @@ static std::optional<ConstantArray> viewGlobal(Value view, MemRefType type) {
   return array;
 }
 
-static std::optional<ConstantArray> viewSlice(tensor::ExtractSliceOp slice) {
+static std::optional<ConstantArray> viewSlice(tensor::ExtractSliceOp slice,
+                                              unsigned moves) {
   if (!slice.getOffsets().empty() || !slice.getSizes().empty() ||
       !slice.getStrides().empty())
     return std::nullopt;
-  std::optional<ConstantArray> array = ConstantArray::match(slice.getSource());
+  std::optional<ConstantArray> array = viewValue(slice.getSource(), moves + 1);
   if (!array)
     return std::nullopt;
   const llvm::SmallBitVector dropped = slice.getDroppedDims();
@@ -134,7 +141,8 @@ static std::optional<ConstantArray> viewSlice(tensor::ExtractSliceOp slice) {
 }
 
 /// For an op that only moves elements, and writes each of its result once.
-static std::optional<ConstantArray> viewMove(linalg::LinalgOp op) {
+static std::optional<ConstantArray> viewMove(linalg::LinalgOp op,
+                                             unsigned moves) {
   if (op.getNumDpsInits() != 1 || op.hasDynamicShape() ||
       !op.getIndexingMapsArray().back().isPermutation())
     return std::nullopt;
@@ -144,7 +152,7 @@ static std::optional<ConstantArray> viewMove(linalg::LinalgOp op) {
     moved = input->get();
     map = op.getMatchingIndexingMap(input);
   }
-  const std::optional<ConstantArray> source = ConstantArray::match(moved);
+  const std::optional<ConstantArray> source = viewValue(moved, moves + 1);
   if (!source)
     return std::nullopt;
   const std::optional<Strides> strides = source->strides.compose(
@@ -156,7 +164,8 @@ static std::optional<ConstantArray> viewMove(linalg::LinalgOp op) {
                        source->data, *strides};
 }
 
-std::optional<ConstantArray> ConstantArray::match(Value value) {
+/// `moves` counts the ops that have been looked through so far.
+static std::optional<ConstantArray> viewValue(Value value, unsigned moves) {
   if (auto type = dyn_cast<ShapedType>(value.getType());
       type &&
       (!type.hasStaticShape() || llvm::is_contained(type.getShape(), 0)))
@@ -165,11 +174,17 @@ std::optional<ConstantArray> ConstantArray::match(Value value) {
     return viewGlobal(value, type);
   if (Attribute constant; matchPattern(value, m_Constant(&constant)))
     return viewAttribute(constant);
+  if (moves == MaxMoves)
+    return std::nullopt;
   if (auto slice = value.getDefiningOp<tensor::ExtractSliceOp>())
-    return viewSlice(slice);
+    return viewSlice(slice, moves);
   if (auto op = value.getDefiningOp<linalg::LinalgOp>())
-    return viewMove(op);
+    return viewMove(op, moves);
   return std::nullopt;
+}
+
+std::optional<ConstantArray> ConstantArray::match(Value value) {
+  return viewValue(value, /*moves=*/0);
 }
 
 int64_t ConstantArray::countDistinct() const {
@@ -181,7 +196,7 @@ int64_t ConstantArray::countDistinct() const {
     span += std::abs(step) * (size - 1);
   }
   // Windows may overlap.
-  return std::min(getSaturatedBytes(varying, 1), span);
+  return std::min(getSaturatedProduct(varying), span);
 }
 
 //===----------------------------------------------------------------------===//
@@ -196,7 +211,7 @@ void ConstantBuffer::write(const ConstantArray &source, const Strides &place) {
   const int64_t size = getStorageBytes(source.element);
   Odometer from(source.shape, source.strides);
   Odometer to(source.shape, place);
-  for (int64_t left = getSaturatedBytes(source.shape, 1); left > 0; --left)
+  for (int64_t left = getSaturatedProduct(source.shape); left > 0; --left)
     std::memcpy(bytes.data() + to.next() * size,
                 source.data + from.next() * size, size);
 }

@@ -65,9 +65,7 @@ DiagnosticCollector::DiagnosticCollector(MLIRContext &context)
 
 void DiagnosticCollector::record(Diagnostic &diagnostic) {
   if (diagnostic.getSeverity() != DiagnosticSeverity::Error) {
-    std::string remark = format(diagnostic);
-    if (!llvm::is_contained(remarks, remark))
-      remarks.push_back(std::move(remark));
+    remarks.insert(format(diagnostic));
     return;
   }
   if (!error.empty())

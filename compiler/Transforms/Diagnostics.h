@@ -3,8 +3,10 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Error.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,14 +33,15 @@ public:
   /// The first error, with its notes. Call it after something has failed.
   llvm::Error takeError();
   /// Remarks and warnings, each once.
-  std::vector<std::string> takeRemarks() { return std::move(remarks); }
+  std::vector<std::string> takeRemarks() { return remarks.takeVector(); }
 
 private:
   void record(mlir::Diagnostic &diagnostic);
 
   std::string error;
   bool infeasible = false;
-  std::vector<std::string> remarks;
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      remarks;
   mlir::ScopedDiagnosticHandler handler;
 };
 

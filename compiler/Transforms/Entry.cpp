@@ -1,12 +1,11 @@
 #include "compiler/Transforms/Entry.h"
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
-#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 
@@ -46,7 +45,8 @@ func::FuncOp getEntryFunction(ModuleOp module) {
   llvm::interleaveComma(candidates, error, [&](func::FuncOp function) {
     error << "@" << function.getSymName();
   });
-  error << "; make the entry the only public one";
+  error
+      << "; choose one with --entry, or with 'entry' in a sweep or a hilt.toml";
   return {};
 }
 
@@ -54,21 +54,6 @@ Type getElementType(Type type) {
   if (auto field = dyn_cast<stencil::FieldType>(type))
     return field.getElementType();
   return getElementTypeOrSelf(type);
-}
-
-bool hasRowMajorPlace(MemRefType type) {
-  return type.getLayout().isIdentity() ||
-         (type.getElementType().isIntOrIndexOrFloat() &&
-          memref::isStaticShapeAndContiguousRowMajor(type) &&
-          ShapedType::isStatic(type.getStridesAndOffset().second));
-}
-
-int64_t getSaturatedBytes(ArrayRef<int64_t> shape, int64_t elementBytes) {
-  uint64_t bytes = elementBytes;
-  for (int64_t size : shape)
-    if (size >= 0)
-      bytes = llvm::SaturatingMultiply<uint64_t>(bytes, size);
-  return std::min<uint64_t>(bytes, INT64_MAX);
 }
 
 static std::optional<ElementType> toElementType(Type type) {
@@ -125,7 +110,7 @@ static FailureOr<TensorType> toTensorType(Type type, Location loc,
                                   << TensorType::MaxSparseSize;
     return result;
   }
-  if (getSaturatedBytes(result.shape, getByteSize(result.element)) >
+  if (getSaturatedProduct(result.shape, getByteSize(result.element)) >
       MaxGlobalBytes)
     return emitError(loc, role) << " has type " << type << ": it exceeds the "
                                 << MaxGlobalBytes << " bytes of global memory";

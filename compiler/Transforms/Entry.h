@@ -23,12 +23,4 @@ mlir::FailureOr<Signature> getSignature(mlir::func::FuncOp entry);
 /// The element of a tensor, memref, vector or field; a scalar is its own.
 mlir::Type getElementType(mlir::Type type);
 
-/// Whether a result can stay where it is: its elements are row-major, at a
-/// known offset in their buffer.
-bool hasRowMajorPlace(mlir::MemRefType type);
-
-/// The bytes in an array, or INT64_MAX if there are more. An open size counts
-/// as 1.
-int64_t getSaturatedBytes(llvm::ArrayRef<int64_t> shape, int64_t elementBytes);
-
 } // namespace hilt

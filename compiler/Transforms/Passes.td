@@ -1,10 +1,14 @@
 // The passes that bring any kernel to the control core. Each has a source
-// of its name in one of the folders here.
+// of its name in the folder of its section, where they stand in their order.
 
 #ifndef HILT_TRANSFORMS_PASSES_TD
 #define HILT_TRANSFORMS_PASSES_TD
 
 include "mlir/Pass/PassBase.td"
+
+//===----------------------------------------------------------------------===//
+// Specialize
+//===----------------------------------------------------------------------===//
 
 def NormalizeKernelPass : Pass<"normalize-kernel", "::mlir::ModuleOp"> {
   let summary = "Respell the types and buffers that upstream cannot lower";
@@ -50,6 +54,68 @@ def NormalizeVectorsPass : Pass<"normalize-vectors"> {
                            "::mlir::memref::MemRefDialect",
                            "::mlir::tensor::TensorDialect"];
 }
+
+def DropFastMathPass : Pass<"drop-fast-math"> {
+  let summary = "Clear every fast-math flag";
+  let description = [{
+    Folders, conversions and LLVM then keep to IEEE arithmetic in the order of
+    the source. It must run before anything is folded.
+  }];
+}
+
+def DropMemorySpacesPass : Pass<"drop-memory-spaces", "::mlir::ModuleOp"> {
+  let summary = "Move a kernel's buffers to global memory, whatever space they name";
+  let description = [{
+    Any tile may come to work on a buffer, and launches stage through the
+    scratchpads what they need, in pieces that fit. A remark names each buffer
+    that moves. A kernel with launches of its own is left alone.
+  }];
+}
+
+def SeparateRankReductionsPass : Pass<"separate-rank-reductions"> {
+  let summary = "Split each subview that both steps and drops dimensions in two";
+  let description = [{
+    Upstream tells which dimensions a `memref.subview` drops by their strides,
+    and crashes where steps other than 1 have changed those.
+  }];
+}
+
+def LowerGathersPass : Pass<"lower-gathers"> {
+  let summary = "Spell tensor.gather and tensor.scatter element by element";
+  let description = [{
+    Upstream can neither bufferize nor lower these two ops.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def KeepLoopSizesOpenPass : Pass<"keep-loop-sizes-open"> {
+  let summary = "Copy the first value of a tensor that may change its size in a loop";
+  let description = [{
+    Upstream's canonicalisation gives a tensor that a loop carries the static shape
+    of its first value, whether or not the loop keeps that shape.
+  }];
+  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
+}
+
+def MarkNestedIndicesPass : Pass<"mark-nested-indices"> {
+  let summary = "Give each linalg.index in nested linalg ops its depth";
+  let description = [{
+    CSE would otherwise take the index of the inner op for that of the outer.
+  }];
+}
+
+def ReportWorkPass : Pass<"report-work", "::mlir::ModuleOp"> {
+  let summary = "Remark on the work from which bound_cycles follows";
+  let description = [{
+    Gives the operations that need a lane, those that a crossbar could do, and
+    the bytes of global memory that must be read and written.
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Sparse
+//===----------------------------------------------------------------------===//
 
 def FoldReencodingsPass : Pass<"fold-reencodings", "::mlir::ModuleOp"> {
   let summary = "Let linalg ops read an argument in the format that it is stored in";
@@ -185,30 +251,9 @@ def ExpandGrowthPass : Pass<"expand-growth"> {
                            "::mlir::memref::MemRefDialect"];
 }
 
-def DropFastMathPass : Pass<"drop-fast-math"> {
-  let summary = "Clear every fast-math flag";
-  let description = [{
-    Folders, conversions and LLVM then keep to IEEE arithmetic in the order of
-    the source. It must run before anything is folded.
-  }];
-}
-
-def ReportWorkPass : Pass<"report-work", "::mlir::ModuleOp"> {
-  let summary = "Remark on the work from which bound_cycles follows";
-  let description = [{
-    Gives the operations that need a lane, those that a crossbar could do, and
-    the bytes of global memory that must be read and written.
-  }];
-}
-
-def DropMemorySpacesPass : Pass<"drop-memory-spaces", "::mlir::ModuleOp"> {
-  let summary = "Move a kernel's buffers to global memory, whatever space they name";
-  let description = [{
-    Any tile may come to work on a buffer, and launches stage through the
-    scratchpads what they need, in pieces that fit. A remark names each buffer
-    that moves. A kernel with launches of its own is left alone.
-  }];
-}
+//===----------------------------------------------------------------------===//
+// Tensors
+//===----------------------------------------------------------------------===//
 
 def ExpandZeroPointsPass : Pass<"expand-zero-points"> {
   let summary = "Bring sums of products of bytes to the form that crossbars take";
@@ -224,27 +269,6 @@ def ExpandZeroPointsPass : Pass<"expand-zero-points"> {
   ];
   let dependentDialects = ["::mlir::affine::AffineDialect",
                            "::mlir::arith::ArithDialect",
-                           "::mlir::memref::MemRefDialect",
-                           "::mlir::tensor::TensorDialect"];
-}
-
-def FoldConstantsPass : Pass<"fold-constants", "::mlir::ModuleOp"> {
-  let summary = "Evaluate the tensor ops that read only constants";
-  let description = [{
-    Slices, reshapes, pads, concats and linalg ops become constants, but for
-    contractions and for ops whose result is larger than what they read. So does
-    a part of an elementwise body that is constant and smaller than the op. A
-    subview of a constant global that a linalg op reads becomes a global of its
-    own. An op that would exceed a limit stays, and is computed at run time.
-  }];
-  let options = [
-    Option<"maxSteps", "max-steps", "int64_t", "int64_t{1} << 31",
-           "The most scalar operations that the pass evaluates">,
-    Option<"maxBytes", "max-bytes", "int64_t", "int64_t{1} << 30",
-           "The most bytes of constants that the pass makes">,
-  ];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
-                           "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::tensor::TensorDialect"];
 }
@@ -324,29 +348,34 @@ def AllocateTensorsPass : Pass<"allocate-tensors"> {
                            "::mlir::tensor::TensorDialect"];
 }
 
-def SeparateRankReductionsPass : Pass<"separate-rank-reductions"> {
-  let summary = "Split each subview that both steps and drops dimensions in two";
+//===----------------------------------------------------------------------===//
+// Constants
+//===----------------------------------------------------------------------===//
+
+def FoldConstantsPass : Pass<"fold-constants", "::mlir::ModuleOp"> {
+  let summary = "Evaluate the tensor ops that read only constants";
   let description = [{
-    Upstream tells which dimensions a `memref.subview` drops by their strides,
-    and crashes where steps other than 1 have changed those.
+    Slices, reshapes, pads, concats and linalg ops become constants, but for
+    contractions, bodies with effects, and ops whose result is larger than what they
+    read. So does a part of an elementwise body that is constant and smaller than the
+    op. A subview of a constant global that a linalg op reads becomes a global of its
+    own. An op that would exceed a limit stays, and is computed at run time.
   }];
+  let options = [
+    Option<"maxSteps", "max-steps", "int64_t", "int64_t{1} << 31",
+           "The most scalar operations that the pass evaluates">,
+    Option<"maxBytes", "max-bytes", "int64_t", "int64_t{1} << 30",
+           "The most bytes of constants that the pass makes">,
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::tensor::TensorDialect"];
 }
 
-def KeepLoopSizesOpenPass : Pass<"keep-loop-sizes-open"> {
-  let summary = "Copy the first value of a tensor that may change its size in a loop";
-  let description = [{
-    Upstream's canonicalisation gives a tensor that a loop carries the static shape
-    of its first value, whether or not the loop keeps that shape.
-  }];
-  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
-}
-
-def MarkNestedIndicesPass : Pass<"mark-nested-indices"> {
-  let summary = "Give each linalg.index in nested linalg ops its depth";
-  let description = [{
-    CSE would otherwise take the index of the inner op for that of the outer.
-  }];
-}
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
 
 def NormalizeBuffersPass : Pass<"normalize-buffers"> {
   let summary = "Leave one way to allocate a buffer, and one to copy it";
@@ -368,15 +397,6 @@ def ElideCopiesPass : Pass<"elide-copies", "::mlir::ModuleOp"> {
   }];
 }
 
-def ReportCoreOpsPass : Pass<"report-core-ops"> {
-  let summary = "Remark on the work outside launches";
-  let description = [{
-    For a linalg op or a stencil apply, the remark gives the reason that an offload
-    pass left in `hilt.declined`. A loop over single elements gets a remark, and
-    the vector ops of a block share one.
-  }];
-}
-
 def BindArgumentsPass : Pass<"bind-arguments", "::mlir::ModuleOp"> {
   let summary = "Turn the entry function into hilt_main, which takes nothing";
   let description = [{
@@ -388,14 +408,6 @@ def BindArgumentsPass : Pass<"bind-arguments", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect"];
-}
-
-def ConvertCoreLinalgToLoopsPass : Pass<"convert-core-linalg-to-loops"> {
-  let summary = "Lower the linalg ops outside launches to loops";
-  let dependentDialects = ["::mlir::affine::AffineDialect",
-                           "::mlir::arith::ArithDialect",
-                           "::mlir::memref::MemRefDialect",
-                           "::mlir::scf::SCFDialect"];
 }
 
 def PlaceBuffersPass : Pass<"place-buffers", "::mlir::ModuleOp"> {
@@ -421,16 +433,24 @@ def FreeBuffersPass : Pass<"free-buffers", "::mlir::ModuleOp"> {
                            "::mlir::scf::SCFDialect"];
 }
 
-def CheckCoreTypesPass : Pass<"check-core-types"> {
-  let summary = "Refuse types and constants that the core's back end cannot take";
+//===----------------------------------------------------------------------===//
+// Core
+//===----------------------------------------------------------------------===//
+
+def ReportCoreOpsPass : Pass<"report-core-ops"> {
+  let summary = "Remark on the work outside launches";
+  let description = [{
+    For a linalg op or a stencil apply, the remark gives the reason that an offload
+    pass left in `hilt.declined`. A loop over single elements gets a remark, and
+    the vector ops of a block share one.
+  }];
 }
 
-def LowerGathersPass : Pass<"lower-gathers"> {
-  let summary = "Spell tensor.gather and tensor.scatter element by element";
-  let description = [{
-    Upstream can neither bufferize nor lower these two ops.
-  }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+def ConvertCoreLinalgToLoopsPass : Pass<"convert-core-linalg-to-loops"> {
+  let summary = "Lower the linalg ops outside launches to loops";
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];
 }
 
@@ -443,23 +463,20 @@ def LowerDynamicReshapesPass : Pass<"lower-dynamic-reshapes"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def CheckCoreTypesPass : Pass<"check-core-types"> {
+  let summary = "Refuse types and constants that the core's back end cannot take";
+  let description = [{
+    The core has floats of 16 to 64 bits, integers of up to 128 bits, vectors of up
+    to 1024 elements, and an index of 32 bits.
+  }];
+}
+
 def LowerFloatClassesPass : Pass<"lower-float-classes"> {
   let summary = "Spell math.isinf and math.isnormal as comparisons";
   let description = [{
     Upstream converts only `math.isnan` and `math.isfinite` to LLVM.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
-}
-
-def LowerAssertionsPass : Pass<"lower-assertions", "::mlir::ModuleOp"> {
-  let summary = "Make each cf.assert halt the tile with a code of its own";
-  let description = [{
-    The messages take no room on the device. They go to the module's
-    `hilt.assertions`, in the order of their codes.
-  }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
-                           "::mlir::func::FuncDialect",
-                           "::mlir::scf::SCFDialect"];
 }
 
 def ExpandCoreOpsPass : Pass<"expand-core-ops", "::mlir::ModuleOp"> {
@@ -474,6 +491,17 @@ def ExpandCoreOpsPass : Pass<"expand-core-ops", "::mlir::ModuleOp"> {
                            "::mlir::scf::SCFDialect",
                            "::mlir::ub::UBDialect",
                            "::mlir::vector::VectorDialect"];
+}
+
+def LowerAssertionsPass : Pass<"lower-assertions", "::mlir::ModuleOp"> {
+  let summary = "Make each cf.assert halt the tile with a code of its own";
+  let description = [{
+    The messages take no room on the device. They go to the module's
+    `hilt.assertions`, in the order of their codes.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::func::FuncDialect",
+                           "::mlir::scf::SCFDialect"];
 }
 
 def ConvertCoreToLLVMPass : Pass<"convert-core-to-llvm", "::mlir::ModuleOp"> {

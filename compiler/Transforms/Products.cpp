@@ -68,6 +68,15 @@ OpOperand *getInputOf(linalg::LinalgOp op, Value element) {
   return op.isDpsInput(operand) ? operand : nullptr;
 }
 
+void collectSlice(linalg::LinalgOp op, Value value, SetVector<Value> &slice) {
+  if (value.getParentBlock() != op.getBlock() || slice.contains(value))
+    return;
+  if (Operation *definer = value.getDefiningOp())
+    for (Value operand : definer->getOperands())
+      collectSlice(op, operand, slice);
+  slice.insert(value);
+}
+
 bool variesAlongReduction(linalg::LinalgOp op, AffineMap map) {
   AffineMap output = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
   return llvm::any_of(llvm::seq(op.getNumLoops()), [&](unsigned loop) {
@@ -129,6 +138,12 @@ TypedAttr getUniformValue(Value value) {
     constant = splat.getSplatValue<Attribute>();
   return isa<IntegerAttr, FloatAttr>(constant) ? cast<TypedAttr>(constant)
                                                : TypedAttr();
+}
+
+bool isUniformlyZero(Value value) {
+  const TypedAttr number = getUniformValue(value);
+  return number && (matchPattern(number, m_Zero()) ||
+                    matchPattern(number, m_AnyZeroFloat()));
 }
 
 bool isKnownWhenCompiling(Value array) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <array>
 #include <optional>
@@ -21,6 +22,11 @@ struct SumOfProducts {
 /// The input of `op` that `element` is a block argument for, or null.
 mlir::OpOperand *getInputOf(mlir::linalg::LinalgOp op, mlir::Value element);
 
+/// Adds the values of the body of `op` that `value` is computed from, and then
+/// itself, each after its operands.
+void collectSlice(mlir::linalg::LinalgOp op, mlir::Value value,
+                  llvm::SetVector<mlir::Value> &slice);
+
 /// Whether a loop that does not index the output of `op` moves `map`.
 bool variesAlongReduction(mlir::linalg::LinalgOp op, mlir::AffineMap map);
 
@@ -30,6 +36,9 @@ std::optional<int64_t> getReductionSize(mlir::linalg::LinalgOp op);
 /// The number that a scalar is, or that every element of a tensor is, if fills,
 /// copies, reshapes and integer extensions lead to it from a constant.
 mlir::TypedAttr getUniformValue(mlir::Value value);
+
+/// Whether that number is known, and is a zero of either sign.
+bool isUniformlyZero(mlir::Value value);
 
 /// Whether an array is a constant, or is computed from constants alone.
 bool isKnownWhenCompiling(mlir::Value array);

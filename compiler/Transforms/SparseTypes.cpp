@@ -154,11 +154,15 @@ void setSparseInputs(func::FuncOp entry, ArrayRef<TensorType> types) {
 std::map<unsigned, SparseInput> getSparseInputs(func::FuncOp entry) {
   std::map<unsigned, SparseInput> inputs;
   if (auto all = entry->getAttrOfType<ArrayAttr>(SparseInputsAttrName))
-    for (auto fields : all.getAsRange<DictionaryAttr>())
-      for (auto [name, list] :
-           getLists(inputs[fields.getAs<IntegerAttr>("argument").getInt()]))
+    for (Attribute input : all) {
+      auto fields = dyn_cast<DictionaryAttr>(input);
+      auto argument = fields ? fields.getAs<IntegerAttr>("argument") : nullptr;
+      if (!argument)
+        continue;
+      for (auto [name, list] : getLists(inputs[argument.getInt()]))
         if (auto numbers = fields.getAs<DenseI64ArrayAttr>(name))
           llvm::append_range(*list, numbers.asArrayRef());
+    }
   return inputs;
 }
 

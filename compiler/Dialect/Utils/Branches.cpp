@@ -1,6 +1,5 @@
 #include "compiler/Dialect/Utils/Branches.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -112,6 +111,17 @@ void flattenBranches(RewriterBase &rewriter, Operation *root) {
     else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op))
       flatten(rewriter, choice);
   });
+}
+
+void branchForSelect(RewriterBase &rewriter, arith::SelectOp op) {
+  auto yield = [](Value choice) {
+    return [choice](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, choice);
+    };
+  };
+  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
+                                         yield(op.getTrueValue()),
+                                         yield(op.getFalseValue()));
 }
 
 } // namespace hilt

@@ -1,6 +1,8 @@
-// Turns branches into selects, for lanes that have no control flow.
+// Between branches and selects. Lanes have only selects, and arrays need
+// branches.
 #pragma once
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace hilt {
@@ -13,5 +15,8 @@ bool canLeaveBranch(mlir::Operation *op);
 /// `root` itself, and selects among their results. All other ops in those
 /// branches must be able to leave them.
 void flattenBranches(mlir::RewriterBase &rewriter, mlir::Operation *root);
+
+/// Replaces a choice between whole arrays by an `scf.if`.
+void branchForSelect(mlir::RewriterBase &rewriter, mlir::arith::SelectOp op);
 
 } // namespace hilt

@@ -1,1 +1,2 @@
-hilt_add_library(HiltDialectUtils MLIR SOURCES Branches.cpp Index.cpp)
+hilt_add_library(HiltDialectUtils MLIR
+  SOURCES Branches.cpp Generics.cpp Index.cpp Shapes.cpp)

@@ -1,5 +1,7 @@
-#include "compiler/Transforms/ArrayBuilder.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
@@ -83,12 +85,10 @@ Value getAddress(ImplicitLocOpBuilder &builder, Value buffer) {
   const int64_t offset = type.getStridesAndOffset().second;
   if (offset == 0)
     return base;
-  Type element = type.getElementType();
-  const int64_t bytes =
-      element.isIndex() ? sizeof(int32_t)
-                        : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
   return arith::AddIOp::create(
-      builder, base, arith::ConstantIndexOp::create(builder, offset * bytes));
+      builder, base,
+      arith::ConstantIndexOp::create(builder,
+                                     offset * device::getElementBytes(type)));
 }
 
 LogicalResult bindResult(func::FuncOp entry, unsigned index) {

@@ -1,3 +1,4 @@
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
 #include "compiler/Transforms/Passes.h"
@@ -26,9 +27,9 @@ public:
 
 private:
   bool mayTouch(Value view, Operation *first, Operation *end) const;
-  LogicalResult writeTargetDirectly(linalg::CopyOp copy, Value source,
-                                    Value target);
-  LogicalResult returnSource(linalg::CopyOp copy, Value source, Value target);
+  /// Each of these two says whether it has made `copy` needless.
+  bool writeTargetDirectly(linalg::CopyOp copy, Value source, Value target);
+  bool returnSource(linalg::CopyOp copy, Value source, Value target);
 
   func::FuncOp entry;
   /// Stays valid, for a buffer that goes has no views.
@@ -55,21 +56,23 @@ bool CopyElision::mayTouch(Value view, Operation *first, Operation *end) const {
 ///   before: linalg.exp ins(%x) outs(%temporary)
 ///           linalg.copy ins(%temporary) outs(%target)
 ///   after:  linalg.exp ins(%x) outs(%target)
-LogicalResult CopyElision::writeTargetDirectly(linalg::CopyOp copy,
-                                               Value source, Value target) {
+bool CopyElision::writeTargetDirectly(linalg::CopyOp copy, Value source,
+                                      Value target) {
   if (!source.getDefiningOp<memref::AllocOp>() ||
       source.getParentBlock() != copy->getBlock())
-    return failure();
+    return false;
+  // Only linalg ops take a view of any layout in place of the temporary.
   Operation *first = copy;
   for (Operation *user : source.getUsers()) {
     if (!isa<linalg::LinalgOp>(user) || user->getBlock() != copy->getBlock() ||
         copy->isBeforeInBlock(user))
-      return failure();
+      return false;
     first = user->isBeforeInBlock(first) ? user : first;
   }
   if (mayTouch(target, first, copy))
-    return failure();
+    return false;
 
+  // A view that is made later moves up to the first of them.
   const DominanceInfo dominance;
   auto isAtHand = [&](Value value) {
     return dominance.properlyDominates(value, first);
@@ -77,19 +80,19 @@ LogicalResult CopyElision::writeTargetDirectly(linalg::CopyOp copy,
   if (!isAtHand(target)) {
     auto view = target.getDefiningOp<memref::SubViewOp>();
     if (!view || !llvm::all_of(view->getOperands(), isAtHand))
-      return failure();
+      return false;
     view->moveBefore(first);
   }
   source.replaceAllUsesWith(target);
-  return success();
+  return true;
 }
 
 /// A result need only be contiguous, wherever it lies.
 ///   before: linalg.copy ins(%rows) outs(%result)
 ///           return %result
 ///   after:  return %rows
-LogicalResult CopyElision::returnSource(linalg::CopyOp copy, Value source,
-                                        Value target) {
+bool CopyElision::returnSource(linalg::CopyOp copy, Value source,
+                               Value target) {
   Operation *exit = copy->getBlock()->getTerminator();
   if (!entry.getBody().hasOneBlock() || !isa<func::ReturnOp>(exit) ||
       !target.getDefiningOp<memref::AllocOp>() ||
@@ -98,11 +101,11 @@ LogicalResult CopyElision::returnSource(linalg::CopyOp copy, Value source,
           target.getUsers(),
           [&](Operation *user) { return user == copy || user == exit; }) ||
       mayTouch(source, copy->getNextNode(), exit))
-    return failure();
+    return false;
   target.replaceAllUsesWith(source);
   entry.setFunctionType(FunctionType::get(
       entry.getContext(), entry.getArgumentTypes(), exit->getOperandTypes()));
-  return success();
+  return true;
 }
 
 void CopyElision::run() {
@@ -114,8 +117,8 @@ void CopyElision::run() {
     if (from && to && from.getShape() == to.getShape() &&
         from.getElementType() == to.getElementType() &&
         from.getMemorySpace() == to.getMemorySpace() &&
-        (succeeded(returnSource(copy, source, target)) ||
-         succeeded(writeTargetDirectly(copy, source, target))))
+        (returnSource(copy, source, target) ||
+         writeTargetDirectly(copy, source, target)))
       copy.erase();
   });
 }

@@ -1,3 +1,4 @@
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -26,9 +27,7 @@ struct NormalizeBuffersPass final
       if (isa<memref::DeallocOp>(op))
         rewriter.eraseOp(op);
       else if (auto alloca = dyn_cast<memref::AllocaOp>(op))
-        rewriter.replaceOpWithNewOp<memref::AllocOp>(
-            op, alloca.getType(), alloca.getDynamicSizes(),
-            alloca.getSymbolOperands(), alloca.getAlignmentAttr());
+        moveToHeap(rewriter, alloca);
       else if (auto copy = dyn_cast<memref::CopyOp>(op);
                copy && llvm::all_of(op->getOperandTypes(), isRankedWithScalars))
         rewriter.replaceOpWithNewOp<linalg::CopyOp>(op, copy.getSource(),

@@ -1,6 +1,8 @@
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Aliases.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Symbols.h"
 
@@ -101,11 +103,7 @@ memref::GlobalOp findPlace(memref::AllocOp alloc, Lifetime life,
       return place.global;
     }
   }
-  OpBuilder builder(alloc.getContext());
-  auto global = memref::GlobalOp::create(
-      builder, alloc.getLoc(), "buffer", builder.getStringAttr("private"),
-      alloc.getType(), builder.getUnitAttr(), /*constant=*/false,
-      builder.getI64IntegerAttr(BufferAlignment));
+  auto global = createPrivateGlobal(alloc.getLoc(), "buffer", alloc.getType());
   symbols.insert(global);
   places.push_back({global, {life}});
   return global;
@@ -131,8 +129,8 @@ void moveInto(memref::GlobalOp global, memref::AllocOp alloc,
 int64_t getBytes(MemRefType type, const DataLayout &layout) {
   Type element = type.getElementType();
   if (!isa<IntegerType, FloatType, ComplexType, VectorType>(element))
-    return getSaturatedBytes(type.getShape(), sizeof(uint32_t));
-  return getSaturatedBytes(
+    return getSaturatedProduct(type.getShape(), sizeof(uint32_t));
+  return getSaturatedProduct(
       type.getShape(),
       static_cast<int64_t>(layout.getTypeSize(element).getKnownMinValue()));
 }
@@ -181,7 +179,7 @@ struct PlaceBuffersPass final : impl::PlaceBuffersPassBase<PlaceBuffersPass> {
         buffers.emplace_back(alloc, getLifetime(alloc, flow, positions));
     });
     auto getSize = [](memref::AllocOp alloc) {
-      return getSaturatedBytes(alloc.getType().getShape(), 1);
+      return getSaturatedProduct(alloc.getType().getShape());
     };
     llvm::sort(buffers, [&](const auto &a, const auto &b) {
       return getSize(a.first) > getSize(b.first);

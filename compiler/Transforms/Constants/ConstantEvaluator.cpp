@@ -1,6 +1,6 @@
 #include "compiler/Transforms/Constants/ConstantEvaluator.h"
 
-#include "compiler/Transforms/Entry.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -124,10 +124,10 @@ std::optional<ConstantEvaluator> ConstantEvaluator::get(linalg::LinalgOp op) {
 }
 
 int64_t ConstantEvaluator::countSteps() const {
-  return getSaturatedBytes(
+  return getSaturatedProduct(
       reductionSizes,
-      getSaturatedBytes(parallelSizes,
-                        std::ssize(streams) + std::ssize(steps) + 1));
+      getSaturatedProduct(parallelSizes,
+                          std::ssize(streams) + std::ssize(steps) + 1));
 }
 
 //===----------------------------------------------------------------------===//
@@ -165,8 +165,8 @@ FailureOr<SmallVector<DenseElementsAttr>> ConstantEvaluator::run() {
   Odometer destination(parallelSizes, place);
   std::vector<int64_t> indices(BatchPoints);
 
-  const int64_t terms = getSaturatedBytes(reductionSizes, 1);
-  for (size_t left = getSaturatedBytes(parallelSizes, 1); left > 0;) {
+  const int64_t terms = getSaturatedProduct(reductionSizes);
+  for (size_t left = getSaturatedProduct(parallelSizes); left > 0;) {
     const size_t count = std::min(left, BatchPoints);
     left -= count;
     for (Stream &stream : streams)

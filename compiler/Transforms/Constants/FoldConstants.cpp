@@ -1,13 +1,12 @@
 // Upstream's folders of linalg ops and pads make an attribute of each element,
 // which takes minutes for the weights of a network. These work on raw bytes.
 
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Constants/ConstantEvaluator.h"
-#include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
-#include "compiler/Transforms/Symbols.h"
-#include "compiler/Transforms/Tensors/ByteFactor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -32,7 +31,7 @@ constexpr int64_t FewElements = 4096;
 constexpr int64_t MaxAssemblyGrowth = 2;
 
 int64_t countElements(ShapedType type) {
-  return getSaturatedBytes(type.getShape(), 1);
+  return getSaturatedProduct(type.getShape());
 }
 
 /// What the pass may still spend.
@@ -43,8 +42,8 @@ struct FoldBudget {
     for (Type result : results)
       moreBytes = llvm::SaturatingAdd<uint64_t>(
           moreBytes,
-          getSaturatedBytes(cast<ShapedType>(result).getShape(),
-                            getStorageBytes(getElementTypeOrSelf(result))));
+          getSaturatedProduct(cast<ShapedType>(result).getShape(),
+                              getStorageBytes(getElementTypeOrSelf(result))));
     if (moreSteps > steps || std::cmp_greater(moreBytes, bytes))
       return false;
     steps -= moreSteps;
@@ -199,6 +198,9 @@ LogicalResult foldStructured(linalg::LinalgOp op, PatternRewriter &rewriter,
                              FoldBudget &budget) {
   if (op->getNumResults() == 0 || isa<linalg::FillOp>(op) || isContraction(op))
     return rewriter.notifyMatchFailure(op, "the op is left to the device");
+  if (!llvm::all_of(llvm::make_pointer_range(*op.getBlock()),
+                    isMemoryEffectFree))
+    return rewriter.notifyMatchFailure(op, "its body has effects");
   if (succeeded(foldMove(op, rewriter, budget)))
     return success();
   std::optional<ConstantEvaluator> evaluator = ConstantEvaluator::get(op);
@@ -323,12 +325,9 @@ void foldGlobalViews(ModuleOp module, FoldBudget &budget) {
         isNew ? ConstantArray::match(view) : std::nullopt;
     if (DenseElementsAttr constant =
             array ? copyConstant(*array, budget) : nullptr) {
-      OpBuilder builder(module.getContext());
-      global->second = memref::GlobalOp::create(
-          builder, view.getLoc(), "constant_part",
-          builder.getStringAttr("private"),
-          MemRefType::get(array->shape, array->element), constant,
-          /*constant=*/true, builder.getI64IntegerAttr(BufferAlignment));
+      global->second = createPrivateGlobal(
+          view.getLoc(), "constant_part",
+          MemRefType::get(array->shape, array->element), constant);
       symbols.insert(global->second);
     }
     return global->second;

@@ -1,3 +1,4 @@
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -11,16 +12,6 @@ namespace hilt {
 #include "compiler/Transforms/Passes.h.inc"
 
 namespace {
-
-bool hasSeveralOpenSizes(memref::ExpandShapeOp op) {
-  auto isOpen = [&](int64_t dim) {
-    return op.getResultType().isDynamicDim(dim);
-  };
-  return llvm::any_of(op.getReassociationIndices(),
-                      [&](ArrayRef<int64_t> group) {
-                        return llvm::count_if(group, isOpen) > 1;
-                      });
-}
 
 ///   before: memref.expand_shape %m [[0, 1]] output_shape [%a, %b]
 ///   after:  memref.reinterpret_cast %base to sizes: [%a, %b], strides: [%b, 1]
@@ -58,7 +49,7 @@ struct LowerDynamicReshapesPass final
     : impl::LowerDynamicReshapesPassBase<LowerDynamicReshapesPass> {
   void runOnOperation() override {
     getOperation()->walk([](memref::ExpandShapeOp op) {
-      if (hasSeveralOpenSizes(op))
+      if (splitsIntoOpenSizes(op.getResultType(), op.getReassociationIndices()))
         lowerReshape(op);
     });
   }

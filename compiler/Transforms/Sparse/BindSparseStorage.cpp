@@ -44,6 +44,18 @@ SmallVector<LengthKey> getLengthKeys(StorageSpecifierType type) {
   return keys;
 }
 
+LogicalResult checkInput(BlockArgument specifier, const SparseInput &input) {
+  auto type = cast<StorageSpecifierType>(specifier.getType());
+  const size_t levels = type.getEncoding().getLvlRank();
+  const size_t arrays = getLengthKeys(type).size();
+  if (input.levelSizes.size() == levels && input.lengths.size() == arrays &&
+      input.occupancy.positions.size() == levels)
+    return success();
+  return emitError(specifier.getLoc())
+         << "expected the sparse input to have sizes and positions for "
+         << levels << " levels, and " << arrays << " lengths";
+}
+
 /// Gives the arrays their static lengths, and makes the specifier of constants.
 void bindInput(func::FuncOp entry, BlockArgument specifier,
                const SparseInput &input) {
@@ -139,6 +151,8 @@ struct BindSparseStoragePass final
     llvm::BitVector bound(entry.getNumArguments());
     for (auto [specifier, input] :
          llvm::zip_equal(specifiers, llvm::make_second_range(inputs))) {
+      if (failed(checkInput(specifier, input)))
+        return signalPassFailure();
       bindInput(entry, specifier, input);
       bound.set(specifier.getArgNumber());
     }

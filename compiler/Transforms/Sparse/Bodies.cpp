@@ -13,6 +13,17 @@ bool hasSemiring(linalg::GenericOp op) {
                       llvm::IsaPred<BinaryOp, ReduceOp, SelectOp, UnaryOp>);
 }
 
+bool hasKnownBody(linalg::GenericOp op) {
+  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0);
+  return merger.buildTensorExpFromLinalg(op).has_value();
+}
+
+bool keepsPattern(linalg::GenericOp op) {
+  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0);
+  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
+  return body && merger.isSingleCondition(merger.getOutTensorID(), *body);
+}
+
 bool onlyAccumulates(linalg::GenericOp op) {
   Value sum = op.getRegionOutputArgs().front();
   for (; sum.hasOneUse(); sum = sum.user_begin()->getResult(0)) {

@@ -8,6 +8,12 @@ namespace hilt {
 /// Whether the body asks which entries are stored, and so has no dense meaning.
 bool hasSemiring(mlir::linalg::GenericOp op);
 
+/// Whether the sparsifier can tell what the body gives for a missing entry.
+bool hasKnownBody(mlir::linalg::GenericOp op);
+
+/// Whether the result has entries only where the destination has.
+bool keepsPattern(mlir::linalg::GenericOp op);
+
 /// Whether the body only adds terms to the destination's element, so that the
 /// element stays where they are zero.
 bool onlyAccumulates(mlir::linalg::GenericOp op);

@@ -13,6 +13,10 @@ namespace hilt {
 
 constexpr StringLiteral CastName = "hilt_shape_cast";
 
+bool isNarrowIndex(Type type) {
+  return type.isInteger(8) || type.isInteger(16);
+}
+
 Value createShapeCast(OpBuilder &builder, Type type, Value tensor) {
   if (type == tensor.getType() || !getSparseTensorEncoding(type))
     return builder.createOrFold<tensor::CastOp>(tensor.getLoc(), type, tensor);
@@ -27,12 +31,6 @@ Value createShapeCast(OpBuilder &builder, Type type, Value tensor) {
       .insert(callee);
   return func::CallOp::create(builder, tensor.getLoc(), callee, tensor)
       .getResult(0);
-}
-
-static bool hasNarrowIndices(SparseTensorEncodingAttr encoding) {
-  return llvm::any_of(
-      std::array{encoding.getPosWidth(), encoding.getCrdWidth()},
-      [](unsigned bits) { return bits == 8 || bits == 16; });
 }
 
 /// Upstream's conversion would cut down indices unchecked. Insertions are
@@ -72,7 +70,8 @@ Value createConversion(OpBuilder &builder, Value tensor,
   if (from && to && from != to &&
       from.withoutBitWidths() == to.withoutBitWidths()) {
     convert(type.getElementType(), from.withoutBitWidths());
-    if (hasNarrowIndices(to))
+    if (isNarrowIndex(to.getPosElemType()) ||
+        isNarrowIndex(to.getCrdElemType()))
       tensor = createNarrowCopy(located, tensor, type.clone(source.getShape()));
   }
   convert(getElementTypeOrSelf(tensor), to);

@@ -6,6 +6,10 @@
 
 namespace hilt {
 
+/// Whether positions or coordinates of `type` are of the widths that upstream
+/// extends by their sign, and lets wrap: 8 and 16 bits.
+bool isNarrowIndex(mlir::Type type);
+
 /// Changes which sizes are open. Upstream makes a conversion of a
 /// `tensor.cast`, which may neither close a size nor follow a linalg op, so the
 /// cast of a sparse tensor passes the sparsifier as a call.

@@ -1,6 +1,7 @@
 // densify-unknown-ops: lets an op that the sparsifier does not know work on
 // dense copies.
 
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Sparse/Bodies.h"
 #include "compiler/Transforms/Sparse/Conversions.h"
@@ -11,7 +12,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
-#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -119,9 +119,7 @@ StringRef findObstacle(linalg::GenericOp op) {
   if (op.getNumReductionLoops() != 0 &&
       !(onlyAccumulates(op) && visitsOnlyEntries(op)))
     return "its reduction is no sum over their entries";
-  if (!Merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0)
-           .buildTensorExpFromLinalg(op) ||
-      llvm::any_of(*op.getBody(), holdsForMissingEntries))
+  if (!hasKnownBody(op) || llvm::any_of(*op.getBody(), holdsForMissingEntries))
     return "the sparsifier cannot tell what its body gives for a missing entry";
   const bool rewritesDenseResult =
       !hasAnySparseResult(op) &&
@@ -147,12 +145,9 @@ StringRef findObstacle(Operation *op) {
   return TypeSwitch<Operation *, StringRef>(op)
       .Case([](linalg::GenericOp op) { return findObstacle(op); })
       .Case([](tensor::ExpandShapeOp op) -> StringRef {
-        auto isOpen = [&](int64_t dimension) {
-          return op.getResultType().isDynamicDim(dimension);
-        };
-        for (const ReassociationIndices &group : op.getReassociationIndices())
-          if (llvm::count_if(group, isOpen) > 1)
-            return "the sparsifier cannot split a size into several open ones";
+        if (splitsIntoOpenSizes(op.getResultType(),
+                                op.getReassociationIndices()))
+          return "the sparsifier cannot split a size into several open ones";
         return {};
       })
       .Case([](tensor::ExtractSliceOp op) -> StringRef {

@@ -14,19 +14,17 @@ using sparse_tensor::ConvertOp;
 namespace hilt {
 
 bool hasNoEntries(Value tensor) {
-  auto isZero = [](Value value) {
-    const TypedAttr element = getUniformValue(value);
-    return element && (matchPattern(element, m_Zero()) ||
-                       matchPattern(element, m_AnyZeroFloat()));
-  };
-  return TypeSwitch<Operation *, bool>(
-             tensor.getDefiningOp() ? tensor.getDefiningOp()
-                                    : tensor.getParentBlock()->getParentOp())
+  Operation *definer = tensor.getDefiningOp();
+  if (!definer)
+    return false;
+  return TypeSwitch<Operation *, bool>(definer)
       .Case([](tensor::EmptyOp) { return true; })
       .Case([](AllocTensorOp alloc) { return !alloc.getCopy(); })
       .Case([](tensor::CastOp cast) { return hasNoEntries(cast.getSource()); })
-      .Case([&](linalg::FillOp fill) { return isZero(fill.value()); })
-      .Case([&](ConvertOp convert) { return isZero(convert.getSource()); })
+      .Case([](linalg::FillOp fill) { return isUniformlyZero(fill.value()); })
+      .Case([](ConvertOp convert) {
+        return isUniformlyZero(convert.getSource());
+      })
       .Default(false);
 }
 

@@ -179,6 +179,17 @@ LogicalResult fold(Value stored, Value declared) {
   return success();
 }
 
+LogicalResult checkReencoding(UnrealizedConversionCastOp cast) {
+  auto isOneSparseTensor = [](TypeRange types) {
+    return types.size() == 1 && getSparseTensorEncoding(types.front());
+  };
+  if (isOneSparseTensor(cast.getOperandTypes()) &&
+      isOneSparseTensor(cast.getResultTypes()))
+    return success();
+  return cast.emitError() << "expected '" << ReencodedAttrName
+                          << "' only on a cast between sparse tensors";
+}
+
 struct FoldReencodingsPass final
     : impl::FoldReencodingsPassBase<FoldReencodingsPass> {
   void runOnOperation() override {
@@ -188,7 +199,8 @@ struct FoldReencodingsPass final
         casts.push_back(cast);
     });
     for (UnrealizedConversionCastOp cast : casts) {
-      if (failed(fold(cast.getOperand(0), cast.getResult(0))))
+      if (failed(checkReencoding(cast)) ||
+          failed(fold(cast.getOperand(0), cast.getResult(0))))
         return signalPassFailure();
       cast.erase();
     }

@@ -2,6 +2,7 @@
 // unsigned throughout, and checks that those which are stored fit.
 
 #include "compiler/Transforms/Passes.h"
+#include "compiler/Transforms/Sparse/Conversions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -16,16 +17,13 @@ namespace hilt {
 namespace {
 
 void mendCast(arith::IndexCastOp op) {
-  auto isNarrow = [](Type type) {
-    return type.isInteger(8) || type.isInteger(16);
-  };
   ImplicitLocOpBuilder builder(op.getLoc(), op);
-  if (isNarrow(op.getIn().getType())) {
+  if (isNarrowIndex(op.getIn().getType())) {
     op.replaceAllUsesWith(
         arith::IndexCastUIOp::create(builder, op.getType(), op.getIn())
             .getResult());
     op.erase();
-  } else if (isNarrow(op.getType())) {
+  } else if (isNarrowIndex(op.getType())) {
     const unsigned bits = op.getType().getIntOrFloatBitWidth();
     Value limit = arith::ConstantIndexOp::create(builder, int64_t{1} << bits);
     Value fits = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,

@@ -12,7 +12,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/Utils/Utils.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensorType.h"
-#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -25,13 +24,6 @@ namespace hilt {
 #include "compiler/Transforms/Passes.h.inc"
 
 namespace {
-
-/// Whether the result of `op` has entries only where its destination has.
-bool keepsPattern(linalg::GenericOp op) {
-  Merger merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0);
-  const std::optional<ExprId> body = merger.buildTensorExpFromLinalg(op);
-  return body && merger.isSingleCondition(merger.getOutTensorID(), *body);
-}
 
 /// The sparsifier either inserts into an empty destination, or updates the
 /// values that are there. It leaves the skipped elements of a dense destination

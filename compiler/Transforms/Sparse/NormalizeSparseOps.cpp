@@ -1,7 +1,8 @@
 // normalize-sparse-ops: leaves only those ops on sparse tensors that the
 // sparsifier knows, in the forms that it expects.
 
-#include "compiler/Transforms/ArrayBuilder.h"
+#include "compiler/Dialect/Utils/Branches.h"
+#include "compiler/Dialect/Utils/Generics.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
 #include "compiler/Transforms/Sparse/Conversions.h"
@@ -36,15 +37,12 @@ void splitConversion(RewriterBase &rewriter, Operation *op) {
 
 /// Leaves `--mend-narrow-indices` only upstream's casts.
 void castThroughWord(RewriterBase &rewriter, arith::IndexCastOp op) {
-  auto isNarrow = [](Type type) {
-    return type.isInteger(8) || type.isInteger(16);
-  };
   rewriter.setInsertionPoint(op);
   Type word = rewriter.getI32Type();
-  if (isNarrow(op.getIn().getType()))
+  if (isNarrowIndex(op.getIn().getType()))
     op.getInMutable().set(
         arith::ExtSIOp::create(rewriter, op.getLoc(), word, op.getIn()));
-  else if (isNarrow(op.getType()))
+  else if (isNarrowIndex(op.getType()))
     rewriter.replaceOpWithNewOp<arith::TruncIOp>(
         op, op.getType(),
         arith::IndexCastOp::create(rewriter, op.getLoc(), word, op.getIn()));
@@ -136,21 +134,16 @@ void exposeProducts(RewriterBase &rewriter, linalg::LinalgOp op) {
           0, arith::ConstantOp::create(
                  rewriter, product.getLoc(),
                  DenseElementsAttr::get(getRankedTensorType(input), start)));
-    (void)linalg::generalizeNamedOp(rewriter, product);
+    toGeneric(rewriter, product);
   }
 }
 
 /// The sparsifier would still order the loops by their levels.
 void dropUnreadInputs(RewriterBase &rewriter, linalg::GenericOp op) {
+  // Its result only says whether an operand went.
   if (llvm::any_of(op.getRegionInputArgs(), std::mem_fn(&Value::use_empty)))
     (void)linalg::deduplicateOperandsAndRemoveDeadResults(
         rewriter, op, /*removeOutputs=*/false);
-}
-
-void generalize(RewriterBase &rewriter, linalg::LinalgOp op) {
-  exposeProducts(rewriter, op);
-  rewriter.setInsertionPoint(op);
-  (void)linalg::generalizeNamedOp(rewriter, op);
 }
 
 WalkResult normalize(RewriterBase &rewriter, Operation *op) {
@@ -175,7 +168,10 @@ WalkResult normalize(RewriterBase &rewriter, Operation *op) {
         exposeProducts(rewriter, op);
         dropUnreadInputs(rewriter, op);
       })
-      .Case([&](linalg::LinalgOp op) { generalize(rewriter, op); });
+      .Case([&](linalg::LinalgOp op) {
+        exposeProducts(rewriter, op);
+        toGeneric(rewriter, op);
+      });
   return success();
 }
 
@@ -185,6 +181,7 @@ struct NormalizeSparseOpsPass final
     IRRewriter rewriter(&getContext());
     separateEmptyTensors(rewriter, getOperation());
     dropSliceTypes(getOperation());
+    // The result only says whether there was a cast.
     getOperation().walk([](ConvertOp op) { (void)tensor::foldTensorCast(op); });
     if (getOperation()
             ->walk([&](Operation *op) { return normalize(rewriter, op); })

@@ -3,6 +3,7 @@
 
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
+#include "compiler/Transforms/Sparse/Bodies.h"
 #include "compiler/Transforms/Sparse/SampledResults.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -12,7 +13,6 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/SparseTensor/Transforms/Passes.h"
-#include "mlir/Dialect/SparseTensor/Utils/Merger.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -61,8 +61,7 @@ StringRef explainRefusal(linalg::GenericOp op) {
     return "it has several results";
   if (!op.hasPureTensorSemantics())
     return "it mixes tensors and memrefs";
-  if (!Merger(op->getNumOperands(), op.getNumLoops(), /*maxLvlRank=*/0)
-           .buildTensorExpFromLinalg(op))
+  if (!hasKnownBody(op))
     return "it cannot tell what the body gives for a missing entry; put such "
            "ops in a sparse_tensor.unary or sparse_tensor.binary";
   return "no order of its loops suits its indexing maps, its reduction and the "

@@ -3,9 +3,8 @@
 
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Transforms/Aliases.h"
-#include "compiler/Transforms/ArrayBuilder.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
-#include "compiler/Transforms/Symbols.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -162,10 +161,7 @@ LogicalResult inlineScope(memref::AllocaScopeOp op, PatternRewriter &rewriter) {
   Block &body = op.getBodyRegion().front();
   Operation *exit = body.getTerminator();
   for (auto alloca : llvm::to_vector(body.getOps<memref::AllocaOp>())) {
-    rewriter.setInsertionPoint(alloca);
-    Value buffer = rewriter.replaceOpWithNewOp<memref::AllocOp>(
-        alloca, alloca.getType(), alloca.getDynamicSizes(),
-        alloca.getSymbolOperands(), alloca.getAlignmentAttr());
+    Value buffer = moveToHeap(rewriter, alloca);
     rewriter.setInsertionPoint(exit);
     memref::DeallocOp::create(rewriter, op.getLoc(), buffer);
   }
@@ -182,13 +178,10 @@ void moveConstantBuffersToGlobals(ModuleOp module) {
     auto elements = dyn_cast<DenseElementsAttr>(op.getValue());
     if (!type || !elements || !type.getLayout().isIdentity())
       return;
-    OpBuilder builder(op.getContext());
-    auto global = memref::GlobalOp::create(
-        builder, op.getLoc(), "constant", builder.getStringAttr("private"),
-        type,
-        elements.reshape(
-            RankedTensorType::get(type.getShape(), type.getElementType())),
-        /*constant=*/true, builder.getI64IntegerAttr(BufferAlignment));
+    auto global =
+        createPrivateGlobal(op.getLoc(), "constant", type,
+                            elements.reshape(RankedTensorType::get(
+                                type.getShape(), type.getElementType())));
     IRRewriter(op).replaceOpWithNewOp<memref::GetGlobalOp>(
         op, type, symbols.insert(global, module.begin()));
   });

@@ -1,13 +1,15 @@
 // normalize-tensors: respells the ops on tensors that upstream refuses, or
 // bufferizes to something else than they mean.
 
-#include "compiler/Transforms/ArrayBuilder.h"
+#include "compiler/Dialect/Utils/Branches.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"

@@ -3,7 +3,6 @@
 #include "compiler/Transforms/Products.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/IR/ConstantRange.h"
 
 using namespace mlir;
@@ -39,8 +38,8 @@ static ConstantRange getRange(const ByteFactor &factor) {
   ConstantRange byte = getRangeOfWidth(8, factor.isSigned);
   if (!factor.zeroPoint)
     return byte;
-  ConstantRange zeroPoint =
-      getRangeOfWidth(factor.zeroPoint.getType().getIntOrFloatBitWidth(), true);
+  ConstantRange zeroPoint = getRangeOfWidth(
+      factor.zeroPoint.getType().getIntOrFloatBitWidth(), /*isSigned=*/true);
   if (auto known =
           dyn_cast_if_present<IntegerAttr>(getUniformValue(factor.zeroPoint)))
     zeroPoint = ConstantRange(known.getValue().sext(RangeBits));
@@ -58,15 +57,6 @@ bool isExactExtension(Operation *extension, ArrayRef<ByteFactor> factors) {
 //===----------------------------------------------------------------------===//
 // Matching
 //===----------------------------------------------------------------------===//
-
-void collectSlice(linalg::LinalgOp op, Value value, SetVector<Value> &slice) {
-  if (value.getParentBlock() != op.getBlock() || slice.contains(value))
-    return;
-  if (Operation *definer = value.getDefiningOp())
-    for (Value operand : definer->getOperands())
-      collectSlice(op, operand, slice);
-  slice.insert(value);
-}
 
 /// Whether `value` is the same for all terms of one sum.
 static bool isZeroPoint(linalg::LinalgOp op, Value value) {
@@ -86,8 +76,7 @@ static std::optional<ByteFactor> matchShifted(linalg::LinalgOp op, Value rest,
   if (!isZeroPoint(op, zeroPoint) || isZeroPoint(op, rest))
     return std::nullopt;
   std::optional<ByteFactor> factor = ByteFactor::match(op, rest);
-  if (TypedAttr known = getUniformValue(zeroPoint);
-      known && matchPattern(known, m_Zero()))
+  if (isUniformlyZero(zeroPoint))
     return factor;
   if (!factor || factor->zeroPoint)
     return std::nullopt;
@@ -116,11 +105,14 @@ std::optional<ByteFactor> ByteFactor::match(linalg::LinalgOp op, Value value) {
     if (factor && getKeptRange(definer).contains(getRange(*factor)))
       return factor;
   } else if (auto difference = dyn_cast_if_present<arith::SubIOp>(definer)) {
-    return matchShifted(op, difference.getLhs(), difference.getRhs(), false);
+    return matchShifted(op, difference.getLhs(), difference.getRhs(),
+                        /*isNegated=*/false);
   } else if (auto sum = dyn_cast_if_present<arith::AddIOp>(definer)) {
     return isZeroPoint(op, sum.getRhs())
-               ? matchShifted(op, sum.getLhs(), sum.getRhs(), true)
-               : matchShifted(op, sum.getRhs(), sum.getLhs(), true);
+               ? matchShifted(op, sum.getLhs(), sum.getRhs(),
+                              /*isNegated=*/true)
+               : matchShifted(op, sum.getRhs(), sum.getLhs(),
+                              /*isNegated=*/true);
   }
   return std::nullopt;
 }

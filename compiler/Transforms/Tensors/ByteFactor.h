@@ -2,8 +2,6 @@
 #pragma once
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/IR/PatternMatch.h"
-#include "llvm/ADT/SetVector.h"
 
 #include <optional>
 
@@ -32,14 +30,5 @@ struct ByteFactor {
 /// Whether an extension gives the exact product of two factors that it widens.
 bool isExactExtension(mlir::Operation *extension,
                       llvm::ArrayRef<ByteFactor> factors);
-
-/// Adds the values of the body of `op` that `value` is computed from, and then
-/// itself, each after its operands.
-void collectSlice(mlir::linalg::LinalgOp op, mlir::Value value,
-                  llvm::SetVector<mlir::Value> &slice);
-
-/// Patterns that let a sum of integer products read bytes, where it read a
-/// widened copy of them.
-void populateNarrowFactorPatterns(mlir::RewritePatternSet &patterns);
 
 } // namespace hilt

@@ -6,6 +6,7 @@
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/Products.h"
 #include "compiler/Transforms/Tensors/ByteFactor.h"
+#include "compiler/Transforms/Tensors/NarrowFactors.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

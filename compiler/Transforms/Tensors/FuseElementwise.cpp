@@ -1,6 +1,7 @@
 // fuse-elementwise: decides which ops on tensors share a body. Upstream's
 // transformations do the rewriting.
 
+#include "compiler/Dialect/Utils/Generics.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -89,15 +90,6 @@ bool isIntegerSums(Value value) {
 // Fusion
 //===----------------------------------------------------------------------===//
 
-/// The op in generic form, or null.
-GenericOp generalize(PatternRewriter &rewriter, LinalgOp op) {
-  if (auto generic = dyn_cast<GenericOp>(*op))
-    return generic;
-  const OpBuilder::InsertionGuard guard(rewriter);
-  rewriter.setInsertionPoint(op);
-  return linalg::generalizeNamedOp(rewriter, op).value_or(nullptr);
-}
-
 /// A destination that is only overwritten must not count as a use of the op
 /// that computed it.
 ///   before: %b = linalg.exp ins(%a) outs(%a)
@@ -144,11 +136,8 @@ struct InlineSplats final : OpInterfaceRewritePattern<LinalgOp> {
       else
         continue;
       const unsigned number = input->getOperandNumber();
-      GenericOp generic = generalize(rewriter, op);
-      if (!generic)
-        return rewriter.notifyMatchFailure(op, "it has no generic form");
-      rewriter.replaceAllUsesWith(generic.getBody()->getArgument(number),
-                                  scalar);
+      rewriter.replaceAllUsesWith(
+          toGeneric(rewriter, op).getBody()->getArgument(number), scalar);
       return success();
     }
     return rewriter.notifyMatchFailure(op, "no input is a splat");
@@ -173,8 +162,10 @@ struct FuseProducer final : OpInterfaceRewritePattern<LinalgOp> {
         continue;
       // The driver comes back to an op that has become generic.
       for (LinalgOp op : {input->get().getDefiningOp<LinalgOp>(), consumer})
-        if (!isa<GenericOp>(op))
-          return success(generalize(rewriter, op) != nullptr);
+        if (!isa<GenericOp>(op)) {
+          toGeneric(rewriter, op);
+          return success();
+        }
       if (linalg::areElementwiseOpsFusable(input))
         return fuse(rewriter, input);
     }
@@ -291,7 +282,8 @@ struct GeneralizeBehindReshape final : OpInterfaceRewritePattern<LinalgOp> {
     if (isa<GenericOp>(op) ||
         llvm::none_of(op.getDpsInputOperands(), shouldSinkReshape))
       return rewriter.notifyMatchFailure(op, "no reshape waits to pass it");
-    return success(generalize(rewriter, op) != nullptr);
+    toGeneric(rewriter, op);
+    return success();
   }
 };
 

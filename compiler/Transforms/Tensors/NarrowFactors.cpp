@@ -1,4 +1,4 @@
-// Lets a sum of integer products read bytes, where it read a widened copy.
+#include "compiler/Transforms/Tensors/NarrowFactors.h"
 
 #include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Products.h"

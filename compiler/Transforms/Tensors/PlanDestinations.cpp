@@ -167,16 +167,17 @@ bool canComputeInPlace(tensor::InsertSliceOp insert, bool isOnlySlice) {
           (isOnlySlice && llvm::all_of(source.getUses(), onlyReads)));
 }
 
-/// Moves the makers of `tensor` up to `target`, unless they need a later value.
-LogicalResult hoistMakers(Value tensor, Operation *target) {
+/// Moves the makers of `tensor` up to `target`, unless they need a later value
+/// or have effects. Says whether they now stand before it.
+bool hoistMakers(Value tensor, Operation *target) {
   const SmallVector<Operation *> makers = getMakers(tensor);
   if (makers.back()->isBeforeInBlock(target))
-    return success();
+    return true;
   const DominanceInfo dominance;
   SetVector<Value> needed;
   for (Operation *maker : makers) {
     if (!isMemoryEffectFree(maker))
-      return failure();
+      return false;
     needed.insert_range(maker->getOperands());
     getUsedValuesDefinedAbove(maker->getRegions(), needed);
   }
@@ -184,10 +185,10 @@ LogicalResult hoistMakers(Value tensor, Operation *target) {
         return llvm::is_contained(makers, value.getDefiningOp()) ||
                dominance.properlyDominates(value, target);
       }))
-    return failure();
+    return false;
   for (Operation *maker : makers)
     maker->moveBefore(target);
-  return success();
+  return true;
 }
 
 /// Eliminates the `tensor.empty` of each slice. Upstream's pass for that needs
@@ -211,8 +212,7 @@ void computeInPlace(const Assembly &assembly) {
   });
   Value whole = tensor::InsertSliceOp(assembly.front()).getDest();
   if (inPlace.empty() ||
-      failed(
-          hoistMakers(whole, getMakers(inPlace.front().getSource()).front())))
+      !hoistMakers(whole, getMakers(inPlace.front().getSource()).front()))
     return;
 
   auto uses =

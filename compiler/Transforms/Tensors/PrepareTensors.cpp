@@ -1,5 +1,5 @@
-#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -127,3 +127,24 @@ func.func @only_a_view_of_a_constant_folds(%out: memref<i32>) {
   linalg.dot ins(%a, %b : memref<2xi8, strided<[3], offset: 1>>, memref<2xi8, strided<[3], offset: 1>>) outs(%out : memref<i32>)
   return
 }
+
+// -----
+
+// CHECK-LABEL: func.func @a_body_with_effects_stays(
+// CHECK:         linalg.generic
+// CHECK:           cf.assert
+// CHECK:           memref.store
+#same = affine_map<(i) -> (i)>
+func.func @a_body_with_effects_stays(%log: memref<2xi32>, %ok: i1) -> tensor<2xi32> {
+  %known = arith.constant dense<[3, 4]> : tensor<2xi32>
+  %empty = tensor.empty() : tensor<2xi32>
+  %r = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel"]}
+      ins(%known : tensor<2xi32>) outs(%empty : tensor<2xi32>) {
+  ^bb0(%element: i32, %old: i32):
+    cf.assert %ok, "checked at each point"
+    %i = linalg.index 0 : index
+    memref.store %element, %log[%i] : memref<2xi32>
+    linalg.yield %element : i32
+  } -> tensor<2xi32>
+  return %r : tensor<2xi32>
+}

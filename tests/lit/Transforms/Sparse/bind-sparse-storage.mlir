@@ -23,3 +23,21 @@ func.func @arrays_get_their_lengths(%a: !csr) -> (index, !csr)
 func.func @undescribed(%a: tensor<8x6xf32, #csr>) {
   return
 }
+
+// -----
+
+#csr = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
+// expected-error @below {{has 1 sparse arguments, but describes 0}}
+func.func @described_without_a_number(%a: tensor<8x6xf32, #csr>)
+    attributes {hilt.sparse_inputs = [7, {sizes = array<i64: 8, 6>}]} {
+  return
+}
+
+// -----
+
+#csr = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
+// expected-error @below {{expected the sparse input to have sizes and positions for 2 levels, and 3 lengths}}
+func.func @described_in_part(%a: tensor<8x6xf32, #csr>)
+    attributes {hilt.sparse_inputs = [{argument = 0, sizes = array<i64: 8, 6>}]} {
+  return
+}

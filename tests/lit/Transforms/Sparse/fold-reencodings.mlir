@@ -54,3 +54,11 @@ func.func @a_count_would_see_the_zeros_of_blocks(%stored: tensor<8x8xf32, #bsr>)
   %n = sparse_tensor.number_of_entries %a : tensor<8x8xf32, #csr>
   return %n : index
 }
+
+// -----
+
+func.func @a_mark_on_scalars(%x: f32) {
+  // expected-error @below {{expected 'hilt.reencoded' only on a cast between sparse tensors}}
+  %y = builtin.unrealized_conversion_cast %x : f32 to i32 {hilt.reencoded}
+  return
+}
