@@ -51,8 +51,9 @@ bool isStream(mlir::Type type);
 mlir::MemRefType getScratchpadType(llvm::ArrayRef<int64_t> shape,
                                    mlir::Type element);
 
-/// An i1 takes a byte, and an index a word.
-int64_t getElementBytes(mlir::MemRefType type);
+/// Of a scalar type, or of the scalars in a memref. An i1 takes a byte, and an
+/// index a word.
+int64_t getElementBytes(mlir::Type type);
 
 /// Whether the integer attribute names a channel, or an event open to programs.
 bool isChannel(mlir::Attribute number);

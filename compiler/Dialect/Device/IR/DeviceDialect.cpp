@@ -3,6 +3,7 @@
 #include "compiler/runtime/Launch.h"
 
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -62,11 +63,12 @@ MemRefType getScratchpadType(ArrayRef<int64_t> shape, Type element) {
                          ScratchpadAttr::get(element.getContext()));
 }
 
-int64_t getElementBytes(MemRefType type) {
-  if (type.getElementType().isIndex())
+int64_t getElementBytes(Type type) {
+  Type element = getElementTypeOrSelf(type);
+  if (element.isIndex())
     return sizeof(uint32_t);
   return static_cast<int64_t>(
-      llvm::PowerOf2Ceil(llvm::divideCeil(type.getElementTypeBitWidth(), 8)));
+      llvm::PowerOf2Ceil(llvm::divideCeil(element.getIntOrFloatBitWidth(), 8)));
 }
 
 bool isChannel(Attribute number) {

@@ -22,13 +22,18 @@ def Device_Channel : ConfinedAttr<I32Attr, [AttrConstraint<
 def Device_Event : ConfinedAttr<I32Attr, [AttrConstraint<
     CPred<"::hilt::device::isEvent($_self)">,
     "that names an event which the runtime leaves free">]>;
-def Device_Tag : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<1023>]>;
+defvar Device_MaxTag = 1023;
+def Device_Tag : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<Device_MaxTag>]>;
 def Device_Burst : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<8191>]>;
 def Device_MeshSide : ConfinedAttr<I32Attr, [IntMinValue<1>, IntMaxValue<256>]>;
+
+// What the units move, and what has a size in the scratchpad.
+defvar Device_Scalars = [AnyInteger, Index, AnyFloat];
 
 class Device_ScratchpadOf<Type memref> : ConfinedType<memref,
     [CPred<"::hilt::device::isScratchpad($_self)">],
     memref.summary # " in the scratchpad", "::mlir::MemRefType">;
+def Device_Buffer : Device_ScratchpadOf<StaticShapeMemRefOf<Device_Scalars>>;
 def Device_StreamMemRef : ConfinedType<AnyStridedMemRef,
     [CPred<"::hilt::device::isStream($_self)">], "memref of a stream",
     "::mlir::MemRefType">;
@@ -111,7 +116,7 @@ def Device_BufferOp : Device_Op<"buffer", [Pure]> {
     `offset` counts bytes from the start of the space that launches share.
   }];
   let arguments = (ins ConfinedAttr<I32Attr, [IntNonNegative]>:$offset);
-  let results = (outs Device_ScratchpadOf<AnyStaticShapeMemRef>:$result);
+  let results = (outs Device_Buffer:$result);
   let assemblyFormat = "`at` $offset attr-dict `:` type($result)";
 }
 
@@ -144,8 +149,7 @@ def Device_StreamOpenOp : Device_Op<"stream_open", [Device_UsesUnits]> {
   let arguments = (ins
       Device_StreamAttr:$stream, Index:$capacity, Index:$bytes, Index:$x,
       Index:$y, Device_Channel:$channel,
-      Arg<Optional<Device_ScratchpadOf<AnyStaticShapeMemRef>>, "",
-          [MemRead, MemWrite]>:$backing,
+      Arg<Optional<Device_Buffer>, "", [MemRead, MemWrite]>:$backing,
       OptionalAttr<Device_Tag>:$tag);
   let assemblyFormat = [{
     $stream `capacity` $capacity `bytes` $bytes `from` `(` $x `,` $y `)`
@@ -158,7 +162,8 @@ def Device_StreamOpenOp : Device_Op<"stream_open", [Device_UsesUnits]> {
     build($_builder, $_state, StreamAttr::get($_builder.getContext(), stream),
           capacity, bytes, x, y, channel, backing, ::mlir::IntegerAttr());
   }]>];
-  let extraClassDeclaration = [{ static constexpr unsigned MaxTag = 1023; }];
+  let extraClassDeclaration =
+      "static constexpr unsigned MaxTag = " # !cast<string>(Device_MaxTag) # ";";
 }
 
 //===----------------------------------------------------------------------===//
@@ -168,8 +173,8 @@ def Device_StreamOpenOp : Device_Op<"stream_open", [Device_UsesUnits]> {
 class Device_TransferOp<string mnemonic>
     : Device_Op<mnemonic, [Device_UsesUnits]> {
   let arguments = (ins
-      Arg<AnyStridedMemRef, "", [MemRead]>:$source,
-      Arg<AnyStridedMemRef, "", [MemWrite]>:$target,
+      Arg<StridedMemRefOf<Device_Scalars>, "", [MemRead]>:$source,
+      Arg<StridedMemRefOf<Device_Scalars>, "", [MemWrite]>:$target,
       Device_Channel:$channel,
       Optional<Device_TilesType>:$peers,
       OptionalAttr<Device_Event>:$arrival,

@@ -4,32 +4,35 @@ hilt_add_tablegen_target(HiltDeviceTransformsIncGen)
 
 hilt_add_library(HiltDeviceTransforms MLIR
   SOURCES
-    Approximations.cpp
-    BodySchedule.cpp
-    BodyTasks.cpp
-    CoreRemarks.cpp
-    ExpandOps.cpp
-    Formula.cpp
-    IntegerExpansions.cpp
     Lifetimes.cpp
-    LoopNest.cpp
-    LoopOrder.cpp
     LowerPipelines.cpp
     LowerToCore.cpp
     LowerToRegisters.cpp
-    Moves.cpp
     OutlineLaunches.cpp
-    Pieces.cpp
     PlaceScratchpad.cpp
-    Requantize.cpp
     ReuseRegisters.cpp
-    ShortenTasks.cpp
-    SimplifyFloats.cpp
     SplitCopies.cpp
-    StreamOperands.cpp
     StridedView.cpp
+    UniformOps.cpp
     VectorSteps.cpp
-    Vectorize.cpp
+    Arithmetic/Approximations.cpp
+    Arithmetic/ExpandOps.cpp
+    Arithmetic/FloatExpansions.cpp
+    Arithmetic/Formula.cpp
+    Arithmetic/IntegerExpansions.cpp
+    Arithmetic/Requantize.cpp
+    Arithmetic/SimplifyFloats.cpp
+    Arithmetic/WideIntegers.cpp
+    Vectorize/BodySchedule.cpp
+    Vectorize/BodyTasks.cpp
+    Vectorize/CoreRemarks.cpp
+    Vectorize/LoopNest.cpp
+    Vectorize/LoopOrder.cpp
+    Vectorize/Moves.cpp
+    Vectorize/Pieces.cpp
+    Vectorize/ShortenTasks.cpp
+    Vectorize/StreamOperands.cpp
+    Vectorize/Vectorize.cpp
   LINK
     HiltDevice
     HiltDiagnostics

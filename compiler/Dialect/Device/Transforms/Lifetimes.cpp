@@ -1,5 +1,7 @@
 #include "compiler/Dialect/Device/Transforms/Lifetimes.h"
 
+#include "compiler/Transforms/Aliases.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -54,7 +56,7 @@ static bool leavesContentsAlone(Operation *user) {
          (!isa<linalg::LinalgOp>(user) && isMemoryEffectFree(user));
 }
 
-Lifetimes::Lifetimes(LaunchOp launch) : launch(launch), aliases(launch) {
+Lifetimes::Lifetimes(LaunchOp launch) : launch(launch), flow(launch) {
   number(launch);
 }
 
@@ -102,21 +104,8 @@ Span Lifetimes::getUse(Operation *user, Block *scope) const {
 
 SmallVector<OpOperand *> Lifetimes::getUses(memref::AllocOp buffer) const {
   SmallVector<OpOperand *> uses;
-  DenseSet<Value> seen;
-  SmallVector<Value> roots{buffer};
-  while (!roots.empty())
-    for (Value alias : aliases.resolve(roots.pop_back_val())) {
-      if (!seen.insert(alias).second)
-        continue;
-      for (OpOperand &use : alias.getUses()) {
-        uses.push_back(&use);
-        // Some views, such as memref.transpose, do not say that they are.
-        if (use.getOwner()->getNumRegions() == 0)
-          for (Value result : use.getOwner()->getResults())
-            if (isa<BaseMemRefType>(result.getType()) && !seen.contains(result))
-              roots.push_back(result);
-      }
-    }
+  for (Value alias : getAliases(flow, buffer))
+    llvm::append_range(uses, llvm::make_pointer_range(alias.getUses()));
   return uses;
 }
 

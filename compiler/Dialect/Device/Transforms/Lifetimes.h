@@ -50,7 +50,7 @@ private:
   Span getUse(mlir::Operation *user, mlir::Block *scope) const;
 
   LaunchOp launch;
-  mlir::BufferViewFlowAnalysis aliases;
+  mlir::BufferViewFlowAnalysis flow;
   /// Of each op, with all that is nested in it.
   llvm::DenseMap<mlir::Operation *, Span> spans;
   unsigned nextPosition = 0;

@@ -226,10 +226,22 @@ private:
   llvm::MapVector<StringRef, int64_t> reservations;
 };
 
+/// The callee is changed to read its arguments from the mailbox.
+WalkResult checkCallee(LaunchFuncOp op, const SymbolTable &symbols) {
+  auto callee = symbols.lookup<func::FuncOp>(op.getCallee());
+  if (callee && (!callee.isExternal() || op.getArguments().empty()))
+    return success();
+  return op.emitOpError("needs a func.func with a body to pass arguments to");
+}
+
 struct LowerToCorePass final : impl::LowerToCorePassBase<LowerToCorePass> {
   using Base::Base;
 
   void runOnOperation() override {
+    const SymbolTable symbols(getOperation());
+    auto check = [&](LaunchFuncOp op) { return checkCallee(op, symbols); };
+    if (getOperation().walk(check).wasInterrupted())
+      return signalPassFailure();
     dropMemorySpaces(getOperation());
     CoreLowering(getOperation()).run({.xLast = columns - 1, .yLast = rows - 1});
   }

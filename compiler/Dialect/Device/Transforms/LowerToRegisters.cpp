@@ -27,6 +27,9 @@ constexpr std::array HardwareOps{
 static_assert(HardwareOps.size() == getMaxEnumValForVectorKind() + 1);
 constexpr std::array HardwareTypes{TypeF32, TypeF64, TypeI32, TypeU32};
 
+/// From one register of a row of them to the next.
+constexpr uint32_t RegisterBytes = 4;
+
 class RegisterWriter {
 public:
   explicit RegisterWriter(Operation *op) : builder(op->getLoc(), op) {}
@@ -69,7 +72,7 @@ public:
   }
 
   void lower(WaitOp op) {
-    command(RegWait + 4 * op.getEvent(), {builder, op.getCount()});
+    command(RegWait + RegisterBytes * op.getEvent(), {builder, op.getCount()});
   }
   void lower(FenceOp op) {
     command(RegFence, getWord(op.getUnits().getMask()));
@@ -242,7 +245,8 @@ private:
   /// An operand has a register for its base, and then one for each loop's
   /// stride, innermost first.
   static size_t getOperandRegister(size_t index, size_t word) {
-    return RegVectorOperands + 4 * ((1 + NumVectorLoops) * index + word);
+    return RegVectorOperands +
+           RegisterBytes * ((1 + NumVectorLoops) * index + word);
   }
 
   /// `strides` are outermost first.
@@ -279,7 +283,7 @@ private:
     SmallVector<Index> counts(llvm::reverse(sizes));
     counts.resize(NumVectorLoops, Index(builder, 1));
     for (auto [loop, count] : llvm::enumerate(counts))
-      configure(RegVectorCounts + 4 * loop, count);
+      configure(RegVectorCounts + RegisterBytes * loop, count);
     command(RegVectorStart, getWord(control));
   }
 

@@ -107,6 +107,8 @@ FailureOr<Layout> layOutBuffers(LaunchOp launch, int64_t available) {
     if (!type.hasStaticShape() || !type.getLayout().isIdentity())
       return alloc.emitOpError(
           "needs a static shape and no layout in the scratchpad");
+    if (!type.getElementType().isIntOrIndexOrFloat())
+      return alloc.emitOpError("needs scalar elements in the scratchpad");
     const int64_t bytes =
         std::max<int64_t>(type.getNumElements() * getElementBytes(type), 1);
     buffers.push_back({alloc, Alignment().roundUp(bytes), lifetimes.get(alloc),

@@ -258,6 +258,12 @@ std::optional<LaneType> getLaneType(Type type) {
   return std::nullopt;
 }
 
+bool isLaneElement(Type element) {
+  return element.isF32() || element.isF64() || element.isIndex() ||
+         element.isSignlessInteger(32) || element.isSignlessInteger(8) ||
+         element.isSignlessInteger(1);
+}
+
 Steps selectSteps(Operation *op) {
   if (op->getNumOperands() == 0 || op->getNumResults() != 1 ||
       !llvm::all_of(op->getOperandTypes(), getLaneType))

@@ -24,6 +24,9 @@ struct VectorStep {
 /// held as an i32, and so is a narrower integer, extended with zeros.
 std::optional<LaneType> getLaneType(mlir::Type type);
 
+/// Whether descriptors can read and write memory of such elements.
+bool isLaneElement(mlir::Type element);
+
 /// The steps that compute `op`, if the unit can. With none, a lane holds the
 /// result as it holds the operand, or the result's one user does the work.
 std::optional<llvm::SmallVector<VectorStep, 2>>

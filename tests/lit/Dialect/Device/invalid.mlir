@@ -229,3 +229,93 @@ func.func @too_few_indices(%a: memref<4xi32, #device.scratchpad>, %b: memref<5xi
       [memref<4xi32, #device.scratchpad>] -> memref<5xi32, #device.scratchpad>
   return
 }
+
+// -----
+
+func.func @no_callee() {
+  // expected-error @below {{@missing is not a function}}
+  device.launch_func 1 by 1 @missing()
+  return
+}
+
+// -----
+
+func.func @a_strided_stream() {
+  // expected-error @below {{expects a type without a layout}}
+  %s = device.stream_view() : memref<4xf32, strided<[2]>, #device.stream<0>>
+  return
+}
+
+// -----
+
+func.func @a_stream_without_its_size() {
+  // expected-error @below {{expects 1 dynamic sizes, got 0}}
+  %s = device.stream_view() : memref<?xf32, #device.stream<0>>
+  return
+}
+
+// -----
+
+!spm = memref<4xf32, #device.scratchpad>
+func.func @an_arrival_in_global_memory(%a: !spm, %b: memref<4xf32>) {
+  // expected-error @below {{cannot count arrivals in global memory}}
+  device.copy %a to %b channel 0 arrival 1 : !spm to memref<4xf32>
+  return
+}
+
+// -----
+
+!spm = memref<4xcomplex<f32>, #device.scratchpad>
+func.func @a_copy_of_pairs(%a: !spm, %b: !spm) {
+  // expected-error @below {{must be strided memref of integer or index or floating-point values}}
+  device.copy %a to %b channel 0 : !spm to !spm
+  return
+}
+
+// -----
+
+!spm = memref<4xi32, #device.scratchpad>
+func.func @a_comparison_without_a_relation(%a: !spm, %s: f32) {
+  // expected-error @below {{expects a relation if and only if it compares}}
+  device.vector compare f32 (%s, %s) into %a width 1 : (f32, f32) -> !spm
+  return
+}
+
+// -----
+
+!spm = memref<2x2x2x2xf32, #device.scratchpad>
+func.func @a_vector_of_four_loops(%a: !spm, %s: f32) {
+  // expected-error @below {{expects at most 3 dimensions, got 4}}
+  device.vector move f32 (%s) into %a width 1 : (f32) -> !spm
+  return
+}
+
+// -----
+
+!spm = memref<2x2xi32, #device.scratchpad>
+func.func @a_ramp_of_another_rank(%a: !spm, %i: index) {
+  %ramp = device.ramp %i steps [%i]
+  // expected-error @below {{expects a ramp with 2 steps, got 1}}
+  device.vector move i32 (%ramp) into %a width 1 : (!device.ramp) -> !spm
+  return
+}
+
+// -----
+
+!short = memref<4xf32, #device.scratchpad>
+!long = memref<5xf32, #device.scratchpad>
+func.func @a_source_of_another_shape(%a: !long, %b: !short) {
+  // expected-error @below {{expects sources shaped like}}
+  device.vector move f32 (%a) into %b width 1 : (!long) -> !short
+  return
+}
+
+// -----
+
+!inputs = memref<3x8xi8, #device.scratchpad>
+!sums = memref<2x8xi32, #device.scratchpad>
+func.func @too_few_sums(%i: index, %a: !inputs, %b: !sums) {
+  // expected-error @below {{expects a row of sums for each of 3 inputs, got 2}}
+  device.crossbar_multiply %i by %a into %b : !inputs into !sums
+  return
+}

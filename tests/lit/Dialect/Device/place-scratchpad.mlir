@@ -49,3 +49,14 @@ func.func @a_dynamic_size() {
   }
   return
 }
+
+// -----
+
+func.func @elements_of_no_known_size() {
+  device.launch 1 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @below {{needs scalar elements in the scratchpad}}
+    %a = memref.alloc() : memref<4xcomplex<f32>, #device.scratchpad>
+  }
+  return
+}

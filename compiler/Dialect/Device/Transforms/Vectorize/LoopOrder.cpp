@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/LoopOrder.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/LoopOrder.h"
 
 #include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 
@@ -15,8 +15,12 @@ constexpr std::array<BodySchedule::Choices, 3> Candidates{
      {.packs = false, .spreads = false},
      {.packs = true, .spreads = false}}};
 
+/// For one point of a loop on the core.
 double estimateCoreCycles(size_t ops, size_t accesses) {
-  return static_cast<double>(3 + 2 * ops + 2 * accesses);
+  constexpr size_t LoopCycles = 3;
+  constexpr size_t CyclesPerInstruction = 2;
+  return static_cast<double>(LoopCycles +
+                             CyclesPerInstruction * (ops + accesses));
 }
 
 bool runsAtFullRate(const Task &task, const LoopNest::Loop &row) {

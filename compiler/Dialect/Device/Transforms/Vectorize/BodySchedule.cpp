@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodySchedule.h"
 
 using namespace mlir;
 
@@ -221,7 +221,7 @@ void BodySchedule::shareTemporaries(bool spreads) {
     if (const auto *op = std::get_if<Descriptor>(&task.work); op && op->reduces)
       set.reset(loops.size() - 1);
     forEachPlace<Temporary>(task.targets, [&](Temporary &target) {
-      Slot slot{getElementBytes(MemRefType::get({}, target.element)), set};
+      Slot slot{getElementBytes(target.element), set};
       SmallVector<unsigned> &spare = getSpares(slot);
       if (spare.empty()) {
         spare.push_back(slots.size());

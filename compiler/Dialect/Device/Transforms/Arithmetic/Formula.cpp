@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/Formula.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Formula.h"
 
 #include <cmath>
 
@@ -88,6 +88,10 @@ Term toI32(Term x) {
     return castTo<arith::FPToSIOp>(type, x);
   return x.getType().isIndex() ? castTo<arith::IndexCastOp>(type, x)
                                : castTo<arith::ExtSIOp>(type, x);
+}
+Term fromI32(Type type, Term x) {
+  return type.isIndex() ? castTo<arith::IndexCastOp>(type, x)
+                        : castTo<arith::TruncIOp>(type, x);
 }
 Term reinterpret(Term x) {
   Builder builder = x.getBuilder();

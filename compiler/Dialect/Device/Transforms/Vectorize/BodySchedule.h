@@ -1,8 +1,8 @@
 // How the tasks of a body run over the loops that its descriptors walk.
 #pragma once
 
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
-#include "compiler/Dialect/Device/Transforms/LoopNest.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/LoopNest.h"
 
 #include <bitset>
 

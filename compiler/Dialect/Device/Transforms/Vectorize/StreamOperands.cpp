@@ -1,7 +1,8 @@
-#include "compiler/Dialect/Device/Transforms/StreamOperands.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/StreamOperands.h"
 
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
+#include "compiler/Dialect/Device/Transforms/UniformOps.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodyTasks.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

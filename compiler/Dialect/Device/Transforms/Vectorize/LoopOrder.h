@@ -1,7 +1,7 @@
 // Chooses which loops of a linalg op its descriptors walk.
 #pragma once
 
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodySchedule.h"
 
 namespace hilt::device {
 

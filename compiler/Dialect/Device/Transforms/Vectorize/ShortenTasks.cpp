@@ -1,6 +1,6 @@
 // Merges the tasks of a body where one descriptor can do the work of several.
 
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodyTasks.h"
 
 #include "mlir/IR/Matchers.h"
 

@@ -1,12 +1,13 @@
 // device-vectorize: turns the linalg ops of launches into descriptors.
 
-#include "compiler/Dialect/Device/Transforms/CoreRemarks.h"
-#include "compiler/Dialect/Device/Transforms/LoopOrder.h"
-#include "compiler/Dialect/Device/Transforms/Moves.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
-#include "compiler/Dialect/Device/Transforms/Pieces.h"
 #include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
-#include "compiler/Dialect/Device/Transforms/StreamOperands.h"
+#include "compiler/Dialect/Device/Transforms/UniformOps.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/CoreRemarks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/LoopOrder.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/Moves.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/Pieces.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/StreamOperands.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -81,6 +82,8 @@ LogicalResult runOnCore(linalg::LinalgOp op) {
 struct VectorizePass final : impl::VectorizePassBase<VectorizePass> {
   using Base::Base;
 
+  /// The room for temporaries: what the buffers and the stack leave. The stack
+  /// is only estimated, so it never gets more than three quarters.
   FailureOr<int64_t> getFreeBytes(LaunchOp launch) {
     if (scratchpadBytes == 0)
       return std::numeric_limits<int64_t>::max();

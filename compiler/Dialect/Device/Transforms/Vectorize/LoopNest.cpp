@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/LoopNest.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/LoopNest.h"
 
 using namespace mlir;
 

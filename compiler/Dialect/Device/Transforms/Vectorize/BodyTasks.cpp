@@ -1,50 +1,12 @@
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodyTasks.h"
+
+#include "compiler/Dialect/Device/Transforms/UniformOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 
 namespace hilt::device {
-
-//===----------------------------------------------------------------------===//
-// Uniform values
-//===----------------------------------------------------------------------===//
-
-/// The operands of `op`, and the values that its regions capture.
-static SetVector<Value> getInputs(Operation *op) {
-  SetVector<Value> inputs(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
-  return inputs;
-}
-
-bool isUniform(Value value) {
-  return !isa<linalg::LinalgOp>(value.getParentBlock()->getParentOp());
-}
-
-void hoistUniformOps(linalg::LinalgOp op) {
-  for (OpOperand *operand : op.getDpsInputOperands())
-    if (op.isScalar(operand))
-      op.getMatchingBlockArgument(operand).replaceAllUsesWith(operand->get());
-  Block &body = *op.getBlock();
-  for (Operation &inner : llvm::make_early_inc_range(llvm::reverse(body)))
-    if (isOpTriviallyDead(&inner))
-      inner.erase();
-  for (Operation &inner : llvm::make_early_inc_range(body.without_terminator()))
-    if (!isa<linalg::IndexOp>(inner) && isMemoryEffectFree(&inner) &&
-        llvm::all_of(getInputs(&inner), isUniform))
-      inner.moveBefore(op);
-}
-
-//===----------------------------------------------------------------------===//
-// Tasks
-//===----------------------------------------------------------------------===//
-
-bool isLaneElement(Type element) {
-  return element.isF32() || element.isF64() || element.isIndex() ||
-         element.isSignlessInteger(32) || element.isSignlessInteger(8) ||
-         element.isSignlessInteger(1);
-}
 
 /// The element of a temporary that holds values of `type`.
 static Type getStorageType(Type type) {

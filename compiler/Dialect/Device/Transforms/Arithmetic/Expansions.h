@@ -9,6 +9,9 @@ namespace hilt::device {
 /// The transcendental functions of f32.
 void populateApproximationPatterns(mlir::RewritePatternSet &patterns);
 
+/// Rounding, classes and constant powers, of f32 and f64.
+void populateFloatExpansionPatterns(mlir::RewritePatternSet &patterns);
+
 /// Exact patterns for ops on indices, and on integers of up to 32 bits.
 void populateIntegerExpansionPatterns(mlir::RewritePatternSet &patterns);
 

@@ -1,7 +1,7 @@
 // Shortens the rounding of floats to small integers.
 
-#include "compiler/Dialect/Device/Transforms/Expansions.h"
-#include "compiler/Dialect/Device/Transforms/Formula.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Expansions.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Formula.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
 #include "mlir/IR/Matchers.h"
@@ -63,21 +63,22 @@ Requantization::match(math::RoundEvenOp rounding) {
     auto others = llvm::filter_to_vector(
         user->getOperands(), [&](Value operand) { return operand != value; });
     const bool bounds = llvm::all_of(others, isSmallWholeConstant);
-    if (isa<arith::FPToSIOp, arith::FPToUIOp>(user))
+    if (isa<arith::FPToSIOp, arith::FPToUIOp>(user)) {
       found.conversion = user;
-    else if (isa<arith::AddFOp>(user) && value == rounding &&
-             isZeroPoint(others.front()))
-      std::tie(found.sum, found.zeroPoint) =
-          std::pair(cast<arith::AddFOp>(user), others.front());
-    else if (bounds && isa<arith::MaxNumFOp, arith::MaximumFOp>(user))
+    } else if (isa<arith::AddFOp>(user) && value == rounding &&
+               isZeroPoint(others.front())) {
+      found.sum = cast<arith::AddFOp>(user);
+      found.zeroPoint = others.front();
+    } else if (bounds && isa<arith::MaxNumFOp, arith::MaximumFOp>(user)) {
       hasLower = true;
-    else if (bounds && isa<arith::MinNumFOp, arith::MinimumFOp>(user))
+    } else if (bounds && isa<arith::MinNumFOp, arith::MinimumFOp>(user)) {
       hasUpper = true;
-    else if (bounds && isa<math::ClampFOp>(user) &&
-             user->getOperand(0) == value)
+    } else if (bounds && isa<math::ClampFOp>(user) &&
+               user->getOperand(0) == value) {
       hasLower = hasUpper = true;
-    else
+    } else {
       return std::nullopt;
+    }
     value = user->getResult(0);
   }
   // Beyond its type's range a conversion has no result to keep.

@@ -1,6 +1,6 @@
-#include "compiler/Dialect/Device/Transforms/Pieces.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/Pieces.h"
 
-#include "compiler/Dialect/Device/Transforms/CoreRemarks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/CoreRemarks.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
@@ -18,7 +18,7 @@ Value Workspace::getView(ImplicitLocOpBuilder &builder, Type element,
   } else if (buffer.getType().getNumElements() < bytes) {
     buffer.setType(type);
   }
-  int64_t count = bytes / getElementBytes(getScratchpadType({}, element));
+  int64_t count = bytes / getElementBytes(element);
   return memref::ViewOp::create(builder, getScratchpadType({count}, element),
                                 buffer, Index(builder, 0).getValue(),
                                 ValueRange());

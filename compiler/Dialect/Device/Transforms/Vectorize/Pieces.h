@@ -1,7 +1,7 @@
 // Spells a schedule as descriptors and loops of the core, piece by piece.
 #pragma once
 
-#include "compiler/Dialect/Device/Transforms/BodySchedule.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/BodySchedule.h"
 
 namespace hilt::device {
 

@@ -1,4 +1,4 @@
-#include "compiler/Dialect/Device/Transforms/CoreRemarks.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/CoreRemarks.h"
 
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 

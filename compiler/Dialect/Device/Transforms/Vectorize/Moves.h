@@ -1,7 +1,7 @@
 // Copies and fills within the scratchpad, by whole words.
 #pragma once
 
-#include "compiler/Dialect/Device/Transforms/LoopNest.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/LoopNest.h"
 
 namespace hilt::device {
 

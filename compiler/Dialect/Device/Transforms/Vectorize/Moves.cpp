@@ -1,6 +1,7 @@
-#include "compiler/Dialect/Device/Transforms/Moves.h"
+#include "compiler/Dialect/Device/Transforms/Vectorize/Moves.h"
 
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/UniformOps.h"
 #include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 
 using namespace mlir;
@@ -39,7 +40,7 @@ public:
               const LoopNest &nest, unsigned width, Value value)
       : builder(builder), nest(nest), width(width), value(value),
         target(op.getNumDpsInputs()),
-        elementBytes(getElementBytes(MemRefType::get({}, value.getType()))) {
+        elementBytes(getElementBytes(value.getType())) {
     if (!isUniform(value))
       source = cast<BlockArgument>(value).getArgNumber();
     for (const LoopNest::Loop &loop : nest.parallel)
@@ -75,9 +76,11 @@ private:
     std::optional<int64_t> count = size.getConstant();
     const int64_t bytes = count.value_or(1) * elementBytes;
     const Part whole{0, size, getWord(bytes)};
+    if (count.value_or(0) <= 0)
+      return {whole};
     const int64_t large =
         *llvm::find_if(WordSizes, [&](int64_t word) { return word <= bytes; });
-    if (!count || large == whole.word)
+    if (large == whole.word)
       return {whole};
 
     double rows = 1;

@@ -7,17 +7,6 @@
 
 namespace hilt::device {
 
-/// Moves the ops that give the same result at all points in front of `op`, and
-/// erases those that give nothing of use.
-void hoistUniformOps(mlir::linalg::LinalgOp op);
-
-/// Whether `value` is the same at all points of the body that uses it, once
-/// that body's uniform ops are hoisted.
-bool isUniform(mlir::Value value);
-
-/// Whether descriptors can read and write memory of such elements.
-bool isLaneElement(mlir::Type element);
-
 /// A task runs over a whole piece of the points, from places to places.
 struct Task {
   struct Uniform {

@@ -6,8 +6,8 @@
 // minimax fit for the relative error of its function; its comment gives the
 // interval and the error before rounding.
 
-#include "compiler/Dialect/Device/Transforms/Expansions.h"
-#include "compiler/Dialect/Device/Transforms/Formula.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Expansions.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Formula.h"
 
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 

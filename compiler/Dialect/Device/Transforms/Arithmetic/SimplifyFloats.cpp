@@ -1,8 +1,10 @@
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
-#include "compiler/Dialect/Device/Transforms/Formula.h"
+#include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Formula.h"
 #include "compiler/Dialect/Device/Transforms/Passes.h"
+#include "compiler/Dialect/Device/Transforms/UniformOps.h"
+#include "compiler/Dialect/Utils/Generics.h"
 
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -215,14 +217,11 @@ struct SimplifyFloatsPass final
     getOperation()->walk([&](linalg::LinalgOp op) {
       if (!op->getParentOfType<LaunchOp>())
         return;
-      // The body of a named op cannot change, and only a reduction's has both
-      // a product and a sum.
+      // Of the named ops, only a reduction has both a product and a sum.
+      if (!isa<linalg::GenericOp>(op) && op.getNumReductionLoops() == 0)
+        return;
       IRRewriter rewriter(op);
-      FailureOr<linalg::GenericOp> generic = dyn_cast<linalg::GenericOp>(*op);
-      if (!*generic && op.getNumReductionLoops() != 0)
-        generic = linalg::generalizeNamedOp(rewriter, op);
-      if (succeeded(generic) && *generic)
-        BodySimplifier(*generic, strictFp).run();
+      BodySimplifier(toGeneric(rewriter, op), strictFp).run();
     });
   }
 };

@@ -8,6 +8,8 @@
 namespace hilt::device {
 
 inline constexpr double Infinity = std::numeric_limits<double>::infinity();
+/// The value of the first bit of an i32, read as unsigned.
+inline constexpr double SignBit = 0x1p31;
 
 /// A float or an integer in a formula. Each operator builds one op, without
 /// fast-math flags, so a formula is rounded exactly as it is written.
@@ -87,6 +89,8 @@ Term copySign(Term magnitude, Term sign);
 Term toF32(Term x);
 Term toF64(Term x);
 Term toI32(Term x);
+/// The way back from toI32, to an index or a narrower integer.
+Term fromI32(mlir::Type type, Term x);
 /// From an f32 to its bits, or back.
 Term reinterpret(Term x);
 

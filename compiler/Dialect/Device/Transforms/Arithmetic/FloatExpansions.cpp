@@ -1,22 +1,16 @@
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
-#include "compiler/Dialect/Device/Transforms/Expansions.h"
-#include "compiler/Dialect/Device/Transforms/Formula.h"
-#include "compiler/Dialect/Device/Transforms/Passes.h"
+// Ops on floats that the lanes lack, spelled in those that they have.
 
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Expansions.h"
+#include "compiler/Dialect/Device/Transforms/Arithmetic/Formula.h"
+
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 #include <cmath>
 
 using namespace mlir;
 
 namespace hilt::device {
-
-#define GEN_PASS_DEF_EXPANDOPSPASS
-#include "compiler/Dialect/Device/Transforms/Passes.h.inc"
-
 namespace {
 
 //===----------------------------------------------------------------------===//
@@ -137,6 +131,8 @@ LogicalResult splitSincos(math::SincosOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+} // namespace
+
 void populateFloatExpansionPatterns(RewritePatternSet &patterns) {
   math::populateExpansionPatterns(patterns, {"clampf"});
   patterns.add(expandFPowI).add(splitSincos);
@@ -155,101 +151,4 @@ void populateFloatExpansionPatterns(RewritePatternSet &patterns) {
   formulas.add<math::IsNormalOp>(isNormal);
 }
 
-//===----------------------------------------------------------------------===//
-// The pass
-//===----------------------------------------------------------------------===//
-
-/// The ops of a body that the lanes lack, but whose results they can hold.
-SmallVector<Operation *> findLackingOps(linalg::LinalgOp op) {
-  SmallVector<Operation *> ops;
-  for (Operation &inner : op.getBlock()->without_terminator())
-    if (isa_and_present<arith::ArithDialect, math::MathDialect>(
-            inner.getDialect()) &&
-        llvm::all_of(inner.getResultTypes(), getLaneType) &&
-        !selectSteps(&inner))
-      ops.push_back(&inner);
-  return ops;
-}
-
-/// Follows how many ops the bodies have, but for constants.
-struct OpCounter final : RewriterBase::Listener {
-  void add(Operation *op) { count += !op->hasTrait<OpTrait::ConstantLike>(); }
-  void notifyOperationInserted(Operation *op, OpBuilder::InsertPoint) override {
-    add(op);
-  }
-  void notifyOperationErased(Operation *op) override {
-    count -= !op->hasTrait<OpTrait::ConstantLike>();
-  }
-
-  int64_t count = 0;
-};
-
-struct ExpandOpsPass final : impl::ExpandOpsPassBase<ExpandOpsPass> {
-  using Base::Base;
-
-  LogicalResult initialize(MLIRContext *context) override {
-    RewritePatternSet set(context);
-    populateFloatExpansionPatterns(set);
-    populateIntegerExpansionPatterns(set);
-    populateApproximationPatterns(set);
-    patterns = std::move(set);
-    return success();
-  }
-
-  /// In rounds, so that no uniform op is expanded that an expansion has made.
-  LogicalResult expand(linalg::GenericOp op, OpCounter &counter) {
-    hoistUniformOps(op);
-    shortenRequantizations(*op.getBody());
-    emulateWideIntegers(*op.getBody());
-    GreedyRewriteConfig config;
-    config.setStrictness(GreedyRewriteStrictness::ExistingOps)
-        .setListener(&counter);
-    for (bool isDone = false; !std::exchange(isDone, true);) {
-      hoistUniformOps(op);
-      for (Operation *lacking : findLackingOps(op)) {
-        if (maxOps != 0 && counter.count >= maxOps) {
-          emitRemark(op.getLoc())
-              << "not all ops of this body are expanded for the lanes, as the "
-                 "code would grow beyond "
-              << maxOps.getValue() << " ops";
-          return success();
-        }
-        bool changed = false;
-        if (failed(
-                applyOpPatternsGreedily(lacking, patterns, config, &changed)))
-          return op.emitOpError("has an op whose expansion does not end");
-        isDone &= !changed;
-      }
-    }
-    return success();
-  }
-
-  void runOnOperation() override {
-    OpCounter counter;
-    SmallVector<linalg::LinalgOp> ops;
-    getOperation()->walk([&](linalg::LinalgOp op) {
-      if (!op->getParentOfType<LaunchOp>())
-        return;
-      for (Operation &inner : op.getBlock()->without_terminator())
-        counter.add(&inner);
-      if (!findLackingOps(op).empty())
-        ops.push_back(op);
-    });
-
-    IRRewriter rewriter(&getContext());
-    for (linalg::LinalgOp op : ops) {
-      // The body of a named op cannot change.
-      rewriter.setInsertionPoint(op);
-      FailureOr<linalg::GenericOp> generic = dyn_cast<linalg::GenericOp>(*op);
-      if (!*generic)
-        generic = linalg::generalizeNamedOp(rewriter, op);
-      if (succeeded(generic) && failed(expand(*generic, counter)))
-        return signalPassFailure();
-    }
-  }
-
-  FrozenRewritePatternSet patterns;
-};
-
-} // namespace
 } // namespace hilt::device
