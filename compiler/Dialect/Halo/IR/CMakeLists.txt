@@ -1,3 +1,5 @@
 hilt_add_dialect(Halo HaloBase.td)
 
-hilt_add_library(HiltHalo MLIR SOURCES Halo.cpp LINK HiltDevice HiltStencil)
+hilt_add_library(HiltHalo MLIR
+  SOURCES HaloDialect.cpp HaloOps.cpp
+  LINK HiltDevice HiltStencil)

@@ -16,10 +16,8 @@ namespace hilt::stencil {
 SmallVector<ApplyOp> getMeshCandidates(Operation *root) {
   auto fitsMesh = [](Type type) {
     auto field = dyn_cast<FieldType>(type);
-    if (!field)
-      return type.isIntOrIndexOrFloat();
-    Type element = field.getElementType();
-    return isLaneElement(element);
+    return field ? isLaneElement(field.getElementType())
+                 : type.isIntOrIndexOrFloat();
   };
   SmallVector<ApplyOp> applies;
   root->walk([&](ApplyOp apply) {

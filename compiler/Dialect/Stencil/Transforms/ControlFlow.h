@@ -8,7 +8,7 @@
 namespace hilt::stencil {
 
 /// The applies in `root` that only their blocks could keep from the mesh: those
-/// in buffer form whose grids are fields of f32, f64 or i32. Straight-line code
+/// in buffer form whose grids are fields of isLaneElement(). Straight-line code
 /// would just slow the others down.
 llvm::SmallVector<ApplyOp> getMeshCandidates(mlir::Operation *root);
 

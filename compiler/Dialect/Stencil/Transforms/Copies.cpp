@@ -215,7 +215,7 @@ bool Copies::writeTargetDirectly(ApplyOp copy) {
   return true;
 }
 
-/// A mask has the narrowest elements that the mesh takes.
+/// A mask holds words, which the lanes compare as they are.
 constexpr unsigned MaskWidth = 32;
 
 /// Creates an apply that sets `mask` wherever `writer` writes `field`. It is a

@@ -114,10 +114,11 @@ static LogicalResult carryView(RewriterBase &rewriter, scf::ForOp loop,
   auto users = first.getUsers();
   auto view = llvm::find_if(users, llvm::IsaPred<CastOp, ExternalLoadOp>);
   if (view == users.end())
-    return failure();
+    return rewriter.notifyMatchFailure(loop, "it does not view the argument");
   SmallVector<BlockArgument> cycle = getViewedCycle(loop, first, *view);
   if (cycle.empty())
-    return failure();
+    return rewriter.notifyMatchFailure(loop,
+                                       "it does more than permute and view");
 
   rewriter.setInsertionPoint(loop);
   splitOffResults(rewriter, loop, cycle);

@@ -66,7 +66,7 @@ def StencilBufferizePass : Pass<"stencil-bufferize"> {
 
 // The next three passes take what `stencil-bufferize` leaves, and keep both its
 // contract and every bit of the results. They leave an apply untouched unless
-// its operands are scalars and fields of f32, f64 or i32, as on the mesh.
+// its operands are scalars and fields of f32, f64, i32, i8 or i1, as on the mesh.
 
 def StencilSplitTilesPass : Pass<"stencil-split-tiles"> {
   let summary = "Turn an unrolled apply into rolled ones";

@@ -73,7 +73,7 @@ Type getElementType(Value value) {
 }
 
 int64_t getElementBytes(Value value) {
-  return device::getElementBytes(MemRefType::get({}, getElementType(value)));
+  return device::getElementBytes(getElementType(value));
 }
 
 constexpr llvm::StringLiteral RecordsAttrName = "stream.fifos";

@@ -45,6 +45,8 @@ static LogicalResult verifyBuffer(Operation *op, Value buffer, Value flow) {
   return success();
 }
 
+FifoOp ReadOp::getFifo() { return cast<FifoOp>(*getResult().user_begin()); }
+
 LogicalResult ReadOp::verify() {
   auto fifo = getResult().hasOneUse()
                   ? dyn_cast<FifoOp>(*getResult().user_begin())
@@ -173,6 +175,17 @@ Rows StageOp::getRowsOf(Value flow) {
   }
   rows.after = getLength(flow) - rows.before - getRows() * rows.pitch;
   return rows;
+}
+
+int64_t StageOp::countStepElements(Value flow) {
+  return static_cast<int64_t>(getStep()) * getRowsOf(flow).pitch;
+}
+
+bool StageOp::givesMoreThanRows() {
+  return llvm::any_of(getOutputs(), [&](Value output) {
+    const Rows rows = getRowsOf(output);
+    return rows.before + rows.after != 0;
+  });
 }
 
 int64_t StageOp::getWidestPitch() {

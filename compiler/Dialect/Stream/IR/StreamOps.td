@@ -69,6 +69,7 @@ def Stream_ReadOp : Stream_GraphMember<"read"> {
   let assemblyFormat = [{
     $label $buffer `at` $offset attr-dict `:` type($buffer) `->` type($result)
   }];
+  let extraClassDeclaration = [{ FifoOp getFifo(); }];
   let hasVerifier = 1;
 }
 
@@ -188,6 +189,10 @@ def Stream_StageOp : Stream_GraphMember<"stage", [AttrSizedOperandSegments,
     llvm::MapVector<::mlir::Value, Interval> getLoadedRanges();
     /// For the result of an input FIFO, or one of this op's results.
     Rows getRowsOf(::mlir::Value flow);
+    /// The elements of such a flow that pass in a whole step.
+    int64_t countStepElements(::mlir::Value flow);
+    /// Whether some result has elements before or after those of the rows.
+    bool givesMoreThanRows();
     /// The most elements that a row has of one flow.
     int64_t getWidestPitch();
     /// The stages of the graph that come before this one.

@@ -69,8 +69,8 @@ bool Access::conflictsWith(const Access &other) const {
 StageOp Access::getStage() const {
   if (auto write = dyn_cast<WriteOp>(op))
     return write.getFifo().getProducer();
-  if (isa<ReadOp>(op))
-    return cast<FifoOp>(*op->user_begin()).getConsumer();
+  if (auto read = dyn_cast<ReadOp>(op))
+    return read.getFifo().getConsumer();
   return cast<StageOp>(op);
 }
 

@@ -33,17 +33,15 @@ bool passesDirectly(StageOp stage, Value flow) {
 
 LineBuffer::LineBuffer(StageOp stage, FifoOp fifo) {
   const Rows rows = stage.getRowsOf(fifo);
-  const int64_t advance = static_cast<int64_t>(stage.getStep()) * rows.pitch;
+  const int64_t advance = stage.countStepElements(fifo);
   // The move must not overlap itself.
   steps = std::max<int64_t>(llvm::divideCeilSigned(rows.before, advance), 1);
   elements = rows.before + steps * advance;
 }
 
 int64_t countBufferedElements(StageOp stage, Value output) {
-  const Rows rows = stage.getRowsOf(output);
-  return stage.reducesRows()
-             ? rows.after
-             : static_cast<int64_t>(stage.getStep()) * rows.pitch;
+  return stage.reducesRows() ? stage.getRowsOf(output).after
+                             : stage.countStepElements(output);
 }
 
 /// A flow that passes directly counts too, since its body may yet need a

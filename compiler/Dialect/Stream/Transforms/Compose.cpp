@@ -65,6 +65,15 @@ std::optional<int64_t> findLead(ReadOp read, Value flow) {
   return std::nullopt;
 }
 
+/// Erases a writer, unless its stage would be left without a consumer.
+void eraseIfForwarded(WriteOp write) {
+  FifoOp fifo = write.getFifo();
+  if (fifo.getSource().hasOneUse())
+    return;
+  write.erase();
+  fifo.erase();
+}
+
 /// Builds one graph out of copies of two, in front of the second.
 class Composition {
 public:
@@ -95,15 +104,6 @@ public:
 
   GraphOp getGraph() const { return graph; }
 
-  /// Erases a writer, unless its stage would be left without a consumer.
-  static void eraseIfForwarded(WriteOp write) {
-    FifoOp fifo = write.getFifo();
-    if (fifo.getSource().hasOneUse())
-      return;
-    write.erase();
-    fifo.erase();
-  }
-
 private:
   template <typename Op>
   Op getCopy(const Access &access) const {
@@ -116,8 +116,10 @@ private:
   std::optional<std::string> connect(const Dependence &dependence) {
     const auto &[earlier, later] = dependence;
     auto write = getCopy<WriteOp>(earlier);
+    // A format need not name both stages.
     auto explain = [&](const char *format) {
-      return llvm::formatv(false, format, earlier.getStage().getLabel(),
+      return llvm::formatv(/*Validate=*/false, format,
+                           earlier.getStage().getLabel(),
                            later.getStage().getLabel())
           .str();
     };
@@ -133,7 +135,7 @@ private:
       return explain("'{0}' does not write all the rows that '{1}' reads");
 
     auto read = getCopy<ReadOp>(later);
-    auto fifo = cast<FifoOp>(*read->user_begin());
+    FifoOp fifo = read.getFifo();
     fifo.getSourceMutable().assign(write.getFifo().getSource());
     fifo.setSkip(later.range.first - earlier.range.first);
     read.erase();
@@ -163,10 +165,8 @@ private:
 };
 
 void remarkOnBuffers(ArrayRef<Dependence> dependences, const Twine &reason) {
-  for (const auto &[earlier, later] :
-       llvm::make_filter_range(dependences, [](const Dependence &dependence) {
-         return dependence.passesData();
-       }))
+  for (const auto &[earlier, later] : llvm::make_filter_range(
+           dependences, std::mem_fn(&Dependence::passesData)))
     emitRemark(later.getStage().getLoc())
         << "the buffer from '" << earlier.getStage().getLabel() << "' to '"
         << later.getStage().getLabel() << "' stays: " << reason;
@@ -211,9 +211,7 @@ private:
   GraphOp compose(GraphOp first, GraphOp second) {
     const SmallVector<Dependence> dependences = findDependences(first, second);
     const bool isWanted =
-        llvm::any_of(
-            dependences,
-            [](const auto &dependence) { return dependence.passesData(); }) ||
+        llvm::any_of(dependences, std::mem_fn(&Dependence::passesData)) ||
         (dependences.empty() && haveCommonReader(first, second));
     if (!isWanted) {
       if (!dependences.empty())
@@ -251,7 +249,7 @@ struct ComposePass final : impl::ComposePassBase<ComposePass> {
     getOperation()->walk([](GraphOp graph) {
       for (WriteOp write : getAll<WriteOp>(graph))
         if (isNeverRead(write.getBuffer()))
-          Composition::eraseIfForwarded(write);
+          eraseIfForwarded(write);
     });
   }
 };

@@ -34,10 +34,6 @@ static int64_t toWords(FifoOp fifo, int64_t elements) {
       fifo.getParentOp().getMachine().getVectorWidth());
 }
 
-static int64_t countStepElements(StageOp stage, Value flow) {
-  return static_cast<int64_t>(stage.getStep()) * stage.getRowsOf(flow).pitch;
-}
-
 // In a schedule that runs one whole step at a time, a stage has done the rows
 // of t beats at time t + delay, less a part of a step. A FIFO's safe depth is
 // the most that it holds in that schedule.
@@ -54,7 +50,7 @@ Depths getSafeDepths(GraphOp graph, const Rates &rates) {
         continue;
       const int64_t lead =
           static_cast<int64_t>(fifo.getSkip()) + stage.getRowsOf(fifo).before +
-          countStepElements(fifo.getProducer(), fifo.getSource());
+          fifo.getProducer().countStepElements(fifo.getSource());
       delay = std::max(delay, delays.lookup(fifo.getProducer()) +
                                   static_cast<double>(lead) / getRate(fifo));
     }
@@ -70,7 +66,7 @@ Depths getSafeDepths(GraphOp graph, const Rates &rates) {
       const Rows given = producer.getRowsOf(fifo.getSource());
       elements =
           std::llround((delays[consumer] - delays[producer]) * getRate(fifo)) +
-          countStepElements(consumer, fifo) + given.before + given.after +
+          consumer.countStepElements(fifo) + given.before + given.after +
           fifo.getTail();
     }
     depths[fifo] = toWords(fifo, elements);
@@ -87,10 +83,10 @@ int64_t getAmpleDepth(FifoOp fifo) {
   int64_t elements = 0;
   if (StageOp producer = fifo.getProducer();
       producer && !passesDirectly(producer, fifo.getSource()))
-    elements = countStepElements(producer, fifo.getSource());
+    elements = producer.countStepElements(fifo.getSource());
   if (StageOp consumer = fifo.getConsumer();
       consumer && !passesDirectly(consumer, fifo))
-    elements = std::max(elements, countStepElements(consumer, fifo));
+    elements = std::max(elements, consumer.countStepElements(fifo));
 
   int64_t bytes = 0;
   if (fifo.getReader())

@@ -88,10 +88,8 @@ private:
   bool canBeCopied() {
     bool hasSeams = false;
     for (StageOp stage : stages) {
-      for (Value output : stage.getOutputs())
-        if (const Rows rows = stage.getRowsOf(output);
-            rows.before + rows.after != 0)
-          return false;
+      if (stage.givesMoreThanRows())
+        return false;
       hasSeams |=
           stage.getRows() != rates.getBeats() * rates.getRowsPerBeat(stage);
       for (FifoOp fifo : stage.getInputFifos())
@@ -115,8 +113,7 @@ private:
             ? rates.getElementsPerBeat(write.getFifo())
             : rates.getRowsPerBeat(write.getFifo().getProducer()) *
                   write.getLayout().getStrides().front();
-    return written ==
-           rates.getElementsPerBeat(cast<FifoOp>(*read.op->user_begin()));
+    return written == rates.getElementsPerBeat(cast<ReadOp>(read.op).getFifo());
   }
 
   int64_t getShare(int64_t copies) const {

@@ -56,20 +56,20 @@ std::optional<std::string> share(ArrayRef<Access> reads) {
   for (const Access &read : reads)
     range = range.hull(read.range);
   StageOp fork = buildFork(cast<ReadOp>(reads.front().op), range);
-  const auto fifos = llvm::map_to_vector(reads, [](const Access &read) {
-    return cast<FifoOp>(*read.op->user_begin());
+  auto fifos = llvm::map_to_vector(reads, [](const Access &read) {
+    return cast<ReadOp>(read.op).getFifo();
   });
   for (auto [read, fifo] : llvm::zip_equal(reads, fifos)) {
-    FifoOp(fifo).getSourceMutable().assign(fork.getResult(0));
-    FifoOp(fifo).setSkip(read.range.first - range.first);
+    fifo.getSourceMutable().assign(fork.getResult(0));
+    fifo.setSkip(read.range.first - range.first);
   }
   std::optional<std::string> obstacle = findObstacle(fork.getParentOp());
   if (!obstacle)
     return std::nullopt;
 
   for (auto [read, fifo] : llvm::zip_equal(reads, fifos)) {
-    FifoOp(fifo).getSourceMutable().assign(read.op->getResult(0));
-    FifoOp(fifo).setSkip(0);
+    fifo.getSourceMutable().assign(read.op->getResult(0));
+    fifo.setSkip(0);
   }
   FifoOp input = fork.getInputFifos().front();
   ReadOp read = input.getReader();

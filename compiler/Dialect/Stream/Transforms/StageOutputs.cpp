@@ -13,10 +13,8 @@ namespace hilt::stream {
 namespace {
 
 std::optional<std::string> tryToStage(StageOp stage) {
-  for (Value output : stage.getOutputs())
-    if (const Rows rows = stage.getRowsOf(output);
-        rows.before + rows.after != 0)
-      return "it gives whole rows of padding";
+  if (stage.givesMoreThanRows())
+    return "it gives whole rows of padding";
   stage.setStaged(true);
   std::optional<std::string> obstacle = findObstacle(stage.getParentOp());
   stage.setStaged(!obstacle);

@@ -303,3 +303,34 @@ func.func @result_from_inside(%out: !row) {
   }
   return
 }
+
+// -----
+
+#p = #halo.partition<domain = <[0], [8]>, axes = [0, 0], tiles = [2, 1]>
+!spm = memref<?x?xf32, #device.scratchpad>
+func.func @axis_beyond_the_partition(%m: !spm) {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    %f = halo.face low 1 receive [%x, %x] within [1, 1] send %m : !spm
+    // expected-error @+1 {{has a face on axis 1, which is not cut}}
+    halo.exchange %f over #p chunks 1 {
+    ^bb0(%part: !spm, %begin: index, %end: index):
+    } then {
+    }
+  }
+  return
+}
+
+// -----
+
+#p = #halo.partition<domain = <[0], [8]>, axes = [0, 0], tiles = [2, 1]>
+func.func @nothing_to_exchange() {
+  device.launch 2 by 1 {
+  ^bb0(%x: index, %y: index):
+    // expected-error @+1 {{expects a face or a result}}
+    halo.exchange over #p chunks 1 {
+    } then {
+    }
+  }
+  return
+}

@@ -188,6 +188,27 @@ func.func @f() {
 
 // -----
 
+!F = !stencil.field<[0,8]xf32>
+func.func @f(%f: !F) {
+  // expected-error @+1 {{expected a range after 'to', as it has outs}}
+  stencil.apply() outs (%f : !F) {
+    %zero = arith.constant 0.0 : f32
+    stencil.return %zero : f32
+  }
+  return
+}
+
+// -----
+
+!T = !stencil.temp<?xf32>
+func.func @f(%t: !T) {
+  // expected-error @+1 {{expected an index within +-1073741824, got 2000000000}}
+  %r = stencil.combine 0 at 2000000000 lower = (%t : !T) upper = (%t : !T) : !T
+  return
+}
+
+// -----
+
 func.func @f() {
   // expected-error @+1 {{expected results or outs, got neither}}
   stencil.apply() outs () {
