@@ -1,7 +1,9 @@
 # What the host reference shares with the compiler. It links every pass, for hilt-opt.
 hilt_add_library(HiltKernel MLIR
   SOURCES
+    EntryChoice.cpp
     Kernel.cpp
+    KernelParser.cpp
     Registry.cpp
     SizeClasses.cpp
     SourceText.cpp
@@ -22,6 +24,7 @@ hilt_add_library(HiltDriver MLIR
     Compiler.cpp
     FifoOutline.cpp
     Formats.cpp
+    Offload.cpp
     Pipeline.cpp
     Program.cpp
   LINK

@@ -45,6 +45,7 @@ private:
   llvm::Error runUntil(Stage last);
   llvm::Error runPasses(Stage stage);
   llvm::Error translate();
+  llvm::Error measureDenseForms();
   llvm::Error describeKernel();
   void findWrittenArguments();
   llvm::Error addLineTables();
@@ -91,22 +92,12 @@ static std::vector<Binding> getBindings(ArrayRef<TensorType> types,
   return bindings;
 }
 
-llvm::Error Compilation::describeKernel() {
-  func::FuncOp entry = getEntryFunction(*module);
-  program.arguments = getBindings(argumentTypes, entry.getArgumentTypes());
-  program.results =
-      getBindings(kernel.getResultTypes(), entry.getResultTypes());
-
-  // The bound comes from copies that no parameter has touched. Fusion shows
-  // where ops cancel, as two negations do.
+/// The bound comes from copies that no parameter has touched. Fusion shows
+/// where ops cancel, as two negations do.
+llvm::Error Compilation::measureDenseForms() {
   for (const bool fuses : {false, true}) {
     OwningOpRef<ModuleOp> copy = module->clone();
     PassManager pm(context.get());
-    // Those passes are for dense tensors.
-    if (hasSparseTensors(*copy)) {
-      work.push_back(measureWork(entry));
-      break;
-    }
     if (fuses)
       pm.addPass(createFuseElementwisePass());
     pm.addPass(createPrepareTensorsPass());
@@ -116,6 +107,19 @@ llvm::Error Compilation::describeKernel() {
       return diagnostics.takeError();
     work.push_back(measureWork(getEntryFunction(*copy)));
   }
+  return llvm::Error::success();
+}
+
+llvm::Error Compilation::describeKernel() {
+  func::FuncOp entry = getEntryFunction(*module);
+  program.arguments = getBindings(argumentTypes, entry.getArgumentTypes());
+  program.results =
+      getBindings(kernel.getResultTypes(), entry.getResultTypes());
+
+  if (hasSparseTensors(*module))
+    work.push_back(measureWork(entry));
+  else if (llvm::Error error = measureDenseForms())
+    return error;
   program.boundCycles = getBoundCycles(work, config);
   return llvm::Error::success();
 }
@@ -247,29 +251,30 @@ llvm::Expected<Program> Compilation::getProgram(Extra wanted) {
   return std::move(program);
 }
 
+static llvm::Expected<Program> compileWith(Extra extra, const Kernel &kernel,
+                                           ArrayRef<TensorType> argumentTypes,
+                                           const Config &config) {
+  return runGuarded(kernel.getFileName(), [&] {
+    return Compilation(kernel, argumentTypes, config).getProgram(extra);
+  });
+}
+
 llvm::Expected<Program> compile(const Kernel &kernel,
                                 ArrayRef<TensorType> argumentTypes,
                                 const Config &config) {
-  return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config).getProgram(Extra::None);
-  });
+  return compileWith(Extra::None, kernel, argumentTypes, config);
 }
 
 llvm::Expected<Program> compileWithPlaces(const Kernel &kernel,
                                           ArrayRef<TensorType> argumentTypes,
                                           const Config &config) {
-  return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config).getProgram(Extra::Places);
-  });
+  return compileWith(Extra::Places, kernel, argumentTypes, config);
 }
 
 llvm::Expected<Program> compileWithOutline(const Kernel &kernel,
                                            ArrayRef<TensorType> argumentTypes,
                                            const Config &config) {
-  return runGuarded(kernel.getFileName(), [&] {
-    return Compilation(kernel, argumentTypes, config)
-        .getProgram(Extra::Outline);
-  });
+  return compileWith(Extra::Outline, kernel, argumentTypes, config);
 }
 
 llvm::Expected<std::vector<Work>>

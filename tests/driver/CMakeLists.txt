@@ -1,1 +1,1 @@
-hilt_add_test(driver-test SOURCES CompilerTest.cpp KernelTest.cpp LINK HiltDriver)
+hilt_add_test(driver-test SOURCES CompilerTest.cpp FormatsTest.cpp KernelTest.cpp LINK HiltDriver)
