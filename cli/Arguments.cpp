@@ -1,32 +1,12 @@
 #include "cli/Arguments.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Threading.h"
-
-#include <cmath>
 
 namespace hilt {
 namespace {
 
 constexpr unsigned MaxWorkers = 512;
-
-template <typename T>
-ParseValue parseCount(T &out, uint64_t least = 0, uint64_t most = UINT64_MAX) {
-  return [&out, least, most](llvm::StringRef text) -> llvm::Error {
-    uint64_t value = 0;
-    if (text.getAsInteger(10, value) || value < least)
-      return fail(Status::Invalid,
-                  "expected an integer of at least {0}, found '{1}'", least,
-                  text);
-    if (value > most)
-      return fail(Status::Invalid, "expected at most {0}, found {1}", most,
-                  value);
-    out = T(value);
-    return llvm::Error::success();
-  };
-}
 
 /// "1,5,8..10".
 ParseValue parseSeeds(std::vector<uint64_t> &seeds) {
@@ -85,37 +65,6 @@ llvm::Error parseCycles(llvm::StringRef text, Watch &watch) {
   return llvm::Error::success();
 }
 
-/// "-" would mix the file with the report.
-ParseValue parseFile(std::string &out) {
-  return [&out](llvm::StringRef text) -> llvm::Error {
-    if (text.empty() || text == "-")
-      return fail(Status::Invalid, "expected the name of a file");
-    out = text;
-    return checkOutputFile(text);
-  };
-}
-
-/// An empty value, as from an unset shell variable, must not pass for none.
-ParseValue parseText(std::string &out) {
-  return [&out](llvm::StringRef text) -> llvm::Error {
-    if (text.empty())
-      return fail(Status::Invalid, "the value is empty");
-    out = text;
-    return llvm::Error::success();
-  };
-}
-
-ParseValue parseLimit(std::optional<double> &out) {
-  return [&out](llvm::StringRef text) -> llvm::Error {
-    double value = 0;
-    if (text.getAsDouble(value) || !std::isfinite(value) || value < 0)
-      return fail(Status::Invalid,
-                  "expected a number of at least 0, found '{0}'", text);
-    out = value;
-    return llvm::Error::success();
-  };
-}
-
 llvm::Error parseInput(llvm::StringRef text, WorkloadOptions &workload) {
   auto [key, path] = text.split('=');
   if (key.empty() || path.empty())
@@ -125,62 +74,11 @@ llvm::Error parseInput(llvm::StringRef text, WorkloadOptions &workload) {
 
 } // namespace
 
-CLI::Option *addOption(CLI::App &command, const std::string &name,
-                       const std::string &typeName, const std::string &help,
-                       ParseValue parse) {
-  CLI::callback_t callback =
-      [name, parse = std::move(parse)](const CLI::results_t &values) {
-        for (const std::string &value : values)
-          if (llvm::Error error = parse(value))
-            throw CLI::ValidationError(name, llvm::toString(std::move(error)));
-        return true;
-      };
-  return command.add_option(name, callback, help)->type_name(typeName);
-}
-
 void addKernelPath(CLI::App &command, std::string &path) {
   command
       .add_option("path", path, "A case folder, an MLIR file or an ONNX model")
       ->type_name("CASE|KERNEL")
       ->required();
-}
-
-void addLimitOption(CLI::App &command, const std::string &name,
-                    const std::string &help, std::optional<double> &limit) {
-  addOption(command, name, "X", help, parseLimit(limit));
-}
-
-void addCountOption(CLI::App &command, const std::string &name,
-                    const std::string &help, uint64_t &count, uint64_t least) {
-  addOption(command, name, "N", help, parseCount(count, least));
-}
-
-void addCountOption(CLI::App &command, const std::string &name,
-                    const std::string &help, std::optional<uint64_t> &count,
-                    uint64_t least) {
-  addOption(command, name, "N", help, parseCount(count, least));
-}
-
-void addPathOption(CLI::App &command, const std::string &name,
-                   const std::string &typeName, const std::string &help,
-                   std::string &path) {
-  addOption(command, name, typeName, help, parseText(path));
-}
-
-llvm::Error checkOutputFile(llvm::StringRef path) {
-  constexpr llvm::StringLiteral Magic = "SQLite format 3";
-  llvm::SmallString<128> real;
-  if (llvm::sys::fs::real_path(path, real))
-    real = path;
-  llvm::StringRef file = real;
-  for (llvm::StringRef suffix : {"-wal", "-shm", "-journal"})
-    file.consume_back(suffix);
-  if (!llvm::sys::fs::is_regular_file(file))
-    return llvm::Error::success();
-  auto start = llvm::MemoryBuffer::getFileSlice(file, Magic.size(), 0);
-  if (start && (*start)->getBuffer() == Magic)
-    return fail(Status::Invalid, "{0} belongs to a database", path);
-  return llvm::Error::success();
 }
 
 void addExactFlag(CLI::App &command, std::optional<bool> &exact) {
@@ -207,10 +105,10 @@ void addBatchOptions(CLI::App &command, BatchOptions &options) {
 
 void addWatchOptions(CLI::App &command, Watch &watch) {
   addOption(command, "--waves", "FILE.fst", "Record every signal",
-            parseFile(watch.wavesFile));
+            parseOutputFile(watch.wavesFile, Dash::Refused));
   addOption(command, "--trace", "FILE.json",
             "Record what each unit does, as a timeline for Perfetto",
-            parseFile(watch.traceFile));
+            parseOutputFile(watch.traceFile, Dash::Refused));
   addOption(command, "--watch-tile", "X,Y",
             "Record only this tile; may be repeated",
             [&watch](llvm::StringRef text) { return parseTile(text, watch); })
@@ -267,6 +165,11 @@ void KernelArguments::addTo(CLI::App &command) {
           [this] { settings.push_back({"sw.strict_fp", "true"}); },
           "Neither reorder nor contract floats: --set sw.strict_fp=true")
       ->trigger_on_parse();
+  addOption(command, "--entry", "NAME",
+            "The function to run, if an MLIR file has several",
+            [this](llvm::StringRef text) {
+              return parseEntryName(text).moveInto(workload.entry);
+            });
   addOption(command, "--in", "I=FILE",
             "Read argument I, or the ONNX input of that name, from a .npy or "
             ".pb file",
@@ -318,19 +221,19 @@ void RunArguments::addTo(CLI::App &command) {
   addOption(command, "--max-cycles", "N",
             "Stop with a timeout here (default: from the kernel's work)",
             parseCount(options.maxCycles, 1));
-  addLimitOption(command, "--rtol",
-                 "Error allowed in a float, relative to the wanted value",
-                 options.tolerance.rtol);
-  addLimitOption(command, "--atol", "Error allowed in a float, absolute",
-                 options.tolerance.atol);
-  addLimitOption(command, "--noise-factor",
-                 "Error allowed in a float, in units of its rounding noise",
-                 options.tolerance.noiseFactor);
+  addOption(command, "--rtol", "X",
+            "Error allowed in a float, relative to the wanted value",
+            parseLimit(options.tolerance.rtol));
+  addOption(command, "--atol", "X", "Error allowed in a float, absolute",
+            parseLimit(options.tolerance.atol));
+  addOption(command, "--noise-factor", "X",
+            "Error allowed in a float, in units of its rounding noise",
+            parseLimit(options.tolerance.noiseFactor));
   addOption(command, "--db", "FILE", "Record in this database",
             parseText(database));
   command.add_flag("--per-tile", options.perTile,
                    "Report each tile's counters besides their sums");
-  command.add_flag("--json", json, "Print one JSON object");
+  addJsonFlag(command, json);
 }
 
 } // namespace hilt

@@ -3,6 +3,8 @@
 
 #include "compiler/Support/Status.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <CLI/CLI.hpp>
 
 #include <functional>
@@ -17,6 +19,13 @@ using Action = std::function<llvm::Expected<Status>()>;
 /// The action keeps its options alive, by capturing a shared_ptr to them.
 void setAction(CLI::App &command, Action action);
 
+/// Ends the command's --help with `preface` and these command lines.
+void setExamples(CLI::App &command, llvm::ArrayRef<std::string> examples,
+                 llvm::StringRef preface = "");
+
+/// The name under which Slurm's nodes run their share of a sweep.
+constexpr const char *TuneTaskCommand = "tune-task";
+
 void addRunCommand(CLI::App &app);
 void addTestCommand(CLI::App &app);
 void addFuzzCommand(CLI::App &app);
@@ -29,5 +38,7 @@ void addSizeFifosCommand(CLI::App &app);
 void addDbCommand(CLI::App &app);
 void addReplayCommand(CLI::App &app);
 void addReportCommand(CLI::App &app);
+void addDoctorCommand(CLI::App &app);
+void addCompletionCommand(CLI::App &app);
 
 } // namespace hilt

@@ -100,12 +100,11 @@ llvm::Expected<Status> compileKernel(const Arguments &arguments) {
   return Status::Pass;
 }
 
-std::string getFooter() {
+std::string listStages() {
   std::string text = "Stages, and the program after each:\n";
   for (const StageInfo &info : Stages)
     text += llvm::formatv("  {0,-14}{1}\n", info.name, info.summary);
-  return text + "\nExample:\n  hilt compile configs/kernels/heat3d.mlir "
-                "--stop-after offload";
+  return text + "\n";
 }
 
 } // namespace
@@ -114,22 +113,18 @@ void addCompileCommand(CLI::App &app) {
   auto arguments = std::make_shared<Arguments>();
   CLI::App &command = *app.add_subcommand(
       "compile", "Write a kernel's program, or its form after a stage");
-  command
-      .add_option("path", arguments->path,
-                  "A case folder, an MLIR file or an ONNX model")
-      ->type_name("CASE|KERNEL")
-      ->required();
-  command
-      .add_option("-o,--output", arguments->output,
-                  "Where to write (default: NAME.elf; standard output after a "
-                  "stage)")
-      ->type_name("FILE");
+  addKernelPath(command, arguments->path);
+  addOption(command, "-o,--output", "FILE",
+            "Where to write (default: NAME.elf; standard output after a stage)",
+            parseOutputFile(arguments->output, Dash::Allowed));
   command
       .add_option("--stop-after", arguments->stage,
                   "Print the program as this stage leaves it")
       ->type_name("STAGE");
   arguments->addTo(command);
-  command.footer(getFooter());
+  setExamples(command,
+              {"hilt compile configs/kernels/heat3d.mlir --stop-after offload"},
+              listStages());
   setAction(command, [arguments] { return compileKernel(*arguments); });
 }
 

@@ -1,25 +1,19 @@
 // `hilt db`: answers questions from a database, which only `merge` changes.
-#include "cli/Arguments.h"
 #include "cli/Commands.h"
+#include "cli/DatabaseArguments.h"
 #include "db/Merge.h"
 #include "db/text/Export.h"
 #include "db/text/ReportComparison.h"
 #include "db/text/Reports.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace hilt {
 namespace {
 
 /// Only one subcommand runs, so they share what they have in common.
 struct DbArguments {
-  /// What `hilt replay` needs to find the database.
-  std::string getReplayOptions() const {
-    return database == db::DefaultPath ? "" : joinForShell({"--db", database});
-  }
   db::SweepFilter getFilter() const { return {best.sweep, best.workload}; }
 
-  std::string database = db::DefaultPath.str();
+  DatabaseArgument database;
   std::string format;
   db::BestOptions best;
   std::optional<db::TrialId> trial;
@@ -49,20 +43,10 @@ llvm::Expected<db::Format> parseFormat(llvm::StringRef name) {
               name);
 }
 
-/// A report takes several statements, which must all see the same trials.
-llvm::Expected<db::Database> openSnapshot(llvm::StringRef path) {
-  llvm::Expected<db::Database> database = db::Database::openToRead(path);
-  if (database)
-    if (llvm::Error error = database->getConnection().freeze())
-      return error;
-  return database;
-}
-
 /// Both `db` and its subcommands take these, so they may come in any place.
 void addCommonOptions(CLI::App &command, DbArguments &arguments,
                       const char *formats = "table|csv|json") {
-  addPathOption(command, "--db", "FILE", "The database (default: hilt.db)",
-                arguments.database);
+  arguments.database.addTo(command);
   command
       .add_option("--format", arguments.format,
                   llvm::formatv("How to print (default: {0})",
@@ -75,7 +59,7 @@ CLI::App &addReport(CLI::App &parent, const std::string &name,
                     const std::string &help, const std::string &example,
                     const Arguments &arguments, Report report) {
   CLI::App &command = *parent.add_subcommand(name, help);
-  command.footer("Example:\n  hilt db " + name + " " + example);
+  setExamples(command, {"hilt db " + name + " " + example});
   addCommonOptions(command, *arguments);
   setAction(
       command,
@@ -84,7 +68,7 @@ CLI::App &addReport(CLI::App &parent, const std::string &name,
         if (!format)
           return format.takeError();
         llvm::Expected<db::Database> database =
-            openSnapshot(arguments->database);
+            openSnapshot(arguments->database.path);
         if (!database)
           return database.takeError();
         return report(*database, *format);
@@ -92,72 +76,10 @@ CLI::App &addReport(CLI::App &parent, const std::string &name,
   return command;
 }
 
-void addWorkload(CLI::App &command, db::BestOptions &options) {
-  command.add_option("--workload", options.workload, "Only this workload")
-      ->type_name("NAME");
-}
-
 void addFilter(CLI::App &command, db::BestOptions &options,
                const std::string &fallback) {
-  command
-      .add_option("--sweep", options.sweep,
-                  "Only this sweep (default: " + fallback + ")")
-      ->type_name("ID");
-  addWorkload(command, options);
-}
-
-llvm::Error parseObjectives(llvm::StringRef text, db::BestOptions &options) {
-  for (llvm::StringRef name : llvm::split(text, ',')) {
-    llvm::Expected<db::Objective> objective = db::parseObjective(name.trim());
-    if (!objective)
-      return objective.takeError();
-    if (llvm::is_contained(options.objectives, *objective))
-      return fail(Status::Invalid, "{0} is given twice", name.trim());
-    options.objectives.push_back(*objective);
-  }
-  return llvm::Error::success();
-}
-
-llvm::Error parseLimit(llvm::StringRef text, db::BestOptions &options) {
-  auto [name, number] = text.split('=');
-  double limit = std::numeric_limits<double>::infinity();
-  if (number != "none" && (number.trim().getAsDouble(limit) || !(limit >= 0)))
-    return fail(Status::Invalid,
-                "expected an objective and a number of at least 0, as in "
-                "area=12.5, or area=none; found '{0}'",
-                text);
-  llvm::Expected<db::Objective> objective = db::parseObjective(name.trim());
-  if (objective)
-    options.limits[*objective] = limit;
-  return objective.takeError();
-}
-
-void addGoalOptions(CLI::App &command, db::BestOptions &options,
-                    const std::string &objectiveHelp) {
-  auto add = [&](const std::string &name, const std::string &typeName,
-                 const std::string &help, auto parse) {
-    command.add_option(name, help)
-        ->type_name(typeName)
-        ->take_all()
-        ->each([&options, parse](const std::string &text) {
-          if (llvm::Error error = parse(text, options))
-            throw CLI::ValidationError(llvm::toString(std::move(error)));
-        });
-  };
-  add("--objective", "cycles|area|energy|error", objectiveHelp,
-      parseObjectives);
-  add("--limit", "OBJECTIVE=X",
-      "At most this area (mm2), energy (uJ), error or cycles; `none` lifts "
-      "the sweep's limit. May be repeated",
-      parseLimit);
-  command.add_flag_callback(
-      "--chip", [&options] { options.chip = true; },
-      "All workloads of the sweep share one chip (default: as the sweep says)");
-  command
-      .add_flag_callback(
-          "--no-chip", [&options] { options.chip = false; },
-          "Each workload has hardware of its own")
-      ->excludes("--chip");
+  addSweepOption(command, options.sweep, fallback);
+  addWorkloadOption(command, options.workload);
 }
 
 constexpr const char *LatestAndRuns =
@@ -174,11 +96,9 @@ void addBest(CLI::App &parent, const Arguments &arguments) {
                       db::printBest(database, options, format, llvm::outs()));
                 });
   addFilter(command, options, LatestAndRuns);
-  command
-      .add_option("-n,--count", options.count,
-                  "Trials for each workload, or chips (default: 1)")
-      ->type_name("N")
-      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  addOption(command, "-n,--count", "N",
+            "Trials for each workload, or chips (default: 1)",
+            parseCount(options.count, 1, INT32_MAX));
   addGoalOptions(command, options, ObjectiveHelp);
 }
 
@@ -203,14 +123,14 @@ void addPareto(CLI::App &parent, const Arguments &arguments) {
 }
 
 void addShow(CLI::App &parent, const Arguments &arguments) {
-  addReport(parent, "show", "All that is known of one trial", "42", arguments,
-            [&given = *arguments](db::Database &database, db::Format format) {
-              return passUnless(db::printTrial(
-                  database, given.trial.value_or(0), given.getReplayOptions(),
-                  format, llvm::outs()));
-            })
-      .add_option("trial", arguments->trial, "Its id")
-      ->type_name("ID")
+  CLI::App &command = addReport(
+      parent, "show", "All that is known of one trial", "42", arguments,
+      [&given = *arguments](db::Database &database, db::Format format) {
+        return passUnless(db::printTrial(database, given.trial.value_or(0),
+                                         given.database.getShellOptions(),
+                                         format, llvm::outs()));
+      });
+  addOption(command, "trial", "ID", "Its id", parseId(arguments->trial))
       ->required();
 }
 
@@ -225,12 +145,11 @@ void addHistory(CLI::App &parent, const Arguments &arguments) {
                                         llvm::outs())
                 : db::printHistory(database, given.best, format, llvm::outs()));
       });
-  addWorkload(command, arguments->best);
+  addWorkloadOption(command, arguments->best.workload);
   addGoalOptions(command, arguments->best, ObjectiveHelp);
-  command
-      .add_option("--trial", arguments->trial,
-                  "Follow this trial's settings instead of the best")
-      ->type_name("ID")
+  addOption(command, "--trial", "ID",
+            "Follow this trial's settings instead of the best",
+            parseId(arguments->trial))
       ->excludes("--workload", "--objective", "--limit", "--chip", "--no-chip");
 }
 
@@ -240,8 +159,8 @@ void addFailures(CLI::App &parent, const Arguments &arguments) {
       "--sweep 3", arguments,
       [&given = *arguments](db::Database &database, db::Format format) {
         return passUnless(db::printFailures(database, given.getFilter(),
-                                            given.getReplayOptions(), format,
-                                            llvm::outs()));
+                                            given.database.getShellOptions(),
+                                            format, llvm::outs()));
       });
   addFilter(command, arguments->best, "the latest");
 }
@@ -275,29 +194,24 @@ void addCompare(CLI::App &parent, const Arguments &arguments) {
         return compare(given, database, format);
       });
   db::SweepChoice &choice = arguments->compared;
-  command
-      .add_option("old", choice.before,
-                  "A sweep (default: the one of that name before the new one)")
-      ->type_name("ID");
-  command.add_option("new", choice.after, "A sweep (default: the latest)")
-      ->type_name("ID");
+  addOption(command, "old", "ID",
+            "A sweep (default: the one of that name before the new one)",
+            parseId(choice.before));
+  addOption(command, "new", "ID", "A sweep (default: the latest)",
+            parseId(choice.after));
   command.add_option("--name", choice.name, "Choose among sweeps of this name")
       ->type_name("NAME");
-  addLimitOption(command, "--threshold",
-                 llvm::formatv("The percent by which a point may be slower "
-                               "(default: {0:f0})",
-                               db::DefaultThreshold),
-                 arguments->threshold);
-  addPathOption(command, "--old-db", "FILE",
-                "Take the old sweep from this database",
-                arguments->oldDatabase);
+  addThresholdOption(command, arguments->threshold);
+  addOption(command, "--old-db", "FILE",
+            "Take the old sweep from this database",
+            parseText(arguments->oldDatabase));
 }
 
 llvm::Expected<Status> merge(const DbArguments &arguments) {
   llvm::Expected<db::Format> format = parseFormat(arguments.format);
   if (!format)
     return format.takeError();
-  auto totals = db::mergeDatabases(arguments.database, arguments.sources);
+  auto totals = db::mergeDatabases(arguments.database.path, arguments.sources);
   if (!totals)
     return totals.takeError();
   auto writer = db::TableWriter::create(
@@ -314,7 +228,7 @@ llvm::Expected<Status> merge(const DbArguments &arguments) {
 void addMerge(CLI::App &parent, const Arguments &arguments) {
   CLI::App &command =
       *parent.add_subcommand("merge", "Add the trials of other databases");
-  command.footer("Example:\n  hilt db merge laptop.db server.db --db all.db");
+  setExamples(command, {"hilt db merge laptop.db server.db --db all.db"});
   addCommonOptions(command, *arguments);
   command.add_option("sources", arguments->sources, "They are only read")
       ->type_name("FILE")
@@ -323,7 +237,7 @@ void addMerge(CLI::App &parent, const Arguments &arguments) {
 }
 
 llvm::Expected<Status> exportTrials(const DbArguments &arguments) {
-  llvm::Expected<db::Database> database = openSnapshot(arguments.database);
+  llvm::Expected<db::Database> database = openSnapshot(arguments.database.path);
   if (!database)
     return database.takeError();
   if (arguments.format == "t4")
@@ -338,8 +252,8 @@ llvm::Expected<Status> exportTrials(const DbArguments &arguments) {
 void addExport(CLI::App &parent, const Arguments &arguments) {
   CLI::App &command =
       *parent.add_subcommand("export", "Print trials for other tools");
-  command.footer("Example:\n  hilt db export --format t4 --workload heat3d > "
-                 "heat3d.json");
+  setExamples(command,
+              {"hilt db export --format t4 --workload heat3d > heat3d.json"});
   addCommonOptions(command, *arguments, "csv|json|t4");
   addFilter(command, arguments->best, "all trials; for t4, the latest");
   setAction(command, [arguments] { return exportTrials(*arguments); });
@@ -363,7 +277,8 @@ void addSql(CLI::App &parent, const Arguments &arguments) {
 void addDbCommand(CLI::App &app) {
   auto arguments = std::make_shared<DbArguments>();
   CLI::App &command = *app.add_subcommand("db", "Query the recorded trials");
-  command.footer("Example:\n  hilt db best --db nightly.db --format csv");
+  setExamples(command,
+              {"hilt db best --db nightly.db --format csv", "hilt db compare"});
   command.require_subcommand(1);
   addCommonOptions(command, *arguments);
 

@@ -46,23 +46,23 @@ void addFuzzCommand(CLI::App &app) {
   CLI::App &command = *app.add_subcommand(
       "fuzz", "Run random kernels on random parameters, and shrink what fails");
   arguments->addTo(command, "pim or stencil, at random");
-  addCountOption(command, "--seed",
-                 "The same seed gives the same cases (default: 0)",
-                 options.seed);
-  addCountOption(command, "-n,--count", "How many cases to run (default: 100)",
-                 options.count, 1);
-  addCountOption(command, "--shrink-runs",
-                 "The most runs to spend on shrinking a failure (default: 300)",
-                 options.shrinkRuns);
-  addPathOption(command, "--out", "DIR",
-                "Where failures are saved as cases (default: fuzz-failures)",
-                options.folder);
+  addOption(command, "--seed", "N",
+            "The same seed gives the same cases (default: 0)",
+            parseCount(options.seed));
+  addOption(command, "-n,--count", "N", "How many cases to run (default: 100)",
+            parseCount(options.count, 1));
+  addOption(command, "--shrink-runs", "N",
+            "The most runs to spend on shrinking a failure (default: 300)",
+            parseCount(options.shrinkRuns));
+  addOption(command, "--out", "DIR",
+            "Where failures are saved as cases (default: fuzz-failures)",
+            parseText(options.folder));
   command.add_flag("--fail-fast", options.failFast,
                    "Stop at the first failure");
   addBatchOptions(command, options.batch);
-  command.add_flag("--json", arguments->json, "Print one JSON object");
-  command.footer(
-      "Example:\n  hilt fuzz --seed 7 --count 200 --target mine/mine.toml");
+  addJsonFlag(command, arguments->json);
+  setExamples(command,
+              {"hilt fuzz --seed 7 --count 200 --target mine/mine.toml"});
   setAction(command, [arguments] { return runFuzzer(*arguments); });
 }
 

@@ -9,6 +9,9 @@
 
 namespace hilt {
 
+/// Colour is for terminals only. This lets NO_COLOR turn it off there too.
+void applyNoColor();
+
 /// To standard output.
 void printJSON(const llvm::json::Value &value);
 

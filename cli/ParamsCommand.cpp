@@ -97,8 +97,8 @@ void addParamsCommand(CLI::App &app) {
   CLI::App &command =
       *app.add_subcommand("params", "List the parameters of a target");
   arguments->addTo(command, DefaultTarget);
-  command.add_flag("--json", arguments->json, "Print one JSON object");
-  command.footer("Example:\n  hilt params --target stencil --set hw.lanes=8");
+  addJsonFlag(command, arguments->json);
+  setExamples(command, {"hilt params --target stencil --set hw.lanes=8"});
   setAction(command, [arguments] { return listParameters(*arguments); });
 }
 

@@ -8,7 +8,7 @@ namespace hilt {
 namespace {
 
 struct ReplayArguments : RunArguments {
-  uint64_t trial = 0;
+  db::TrialId trial = 0;
 };
 
 llvm::Expected<Status> replayOne(const ReplayArguments &arguments) {
@@ -24,8 +24,8 @@ llvm::Expected<Status> replayOne(const ReplayArguments &arguments) {
                         .run = arguments.options};
   options.run.stallSeed = arguments.choices.stallSeed;
   options.run.progress = &llvm::errs();
-  llvm::Expected<Replay> replay = replayTrial(
-      *database, static_cast<db::TrialId>(arguments.trial), options);
+  llvm::Expected<Replay> replay =
+      replayTrial(*database, arguments.trial, options);
   if (!replay)
     return replay.takeError();
 
@@ -48,11 +48,12 @@ void addReplayCommand(CLI::App &app) {
   auto arguments = std::make_shared<ReplayArguments>();
   CLI::App &command = *app.add_subcommand(
       "replay", "Run a stored trial again, and compare the results");
-  addCountOption(command, "trial", "Its id in the database", arguments->trial);
-  command.get_option("trial")->type_name("ID")->required();
-  addPathOption(command, "--kernel", "CASE|KERNEL",
-                "Where the kernel is now (default: where it was)",
-                arguments->workload.path);
+  addOption(command, "trial", "ID", "Its id in the database",
+            parseCount(arguments->trial, 0, INT64_MAX))
+      ->required();
+  addOption(command, "--kernel", "CASE|KERNEL",
+            "Where the kernel is now (default: where it was)",
+            parseText(arguments->workload.path));
   arguments->addTo(command);
   // These would make it another trial.
   for (const char *name :
@@ -61,10 +62,12 @@ void addReplayCommand(CLI::App &app) {
     command.remove_option(command.get_option(name));
   command.get_option("--target")
       ->description("Where the target is now (default: where it was)");
+  command.get_option("--entry")->description(
+      "What the function is called now (default: as it was)");
   command.get_option("--db")->description(
       "The database, which is only read (default: hilt.db)");
   addWatchOptions(command, arguments->options.watch);
-  command.footer("Example:\n  hilt replay 42 --db nightly.db --waves 42.fst");
+  setExamples(command, {"hilt replay 42 --db nightly.db --waves 42.fst"});
   setAction(command, [arguments] { return replayOne(*arguments); });
 }
 

@@ -49,8 +49,10 @@ void addRunCommand(CLI::App &app) {
                    "Use the best parameters that --db, or else hilt.db, has "
                    "for this kernel");
   addWatchOptions(command, arguments->options.watch);
-  command.footer("Example:\n  hilt run configs/kernels/heat3d.mlir --set "
-                 "hw.mesh=2x2 --set sw.chunks=4 --json");
+  setExamples(command,
+              {"hilt run configs/kernels/heat3d.mlir --set hw.mesh=2x2 --set "
+               "sw.chunks=4",
+               "hilt run net.onnx --in 0=images.npy --quantize int8 --json"});
   setAction(command, [arguments] { return runOne(*arguments); });
 }
 

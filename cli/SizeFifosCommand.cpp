@@ -86,14 +86,14 @@ void addSizeFifosCommand(CLI::App &app) {
       "size-fifos", "Find the smallest depths of streams that finish, and "
                     "that keep the full rate");
   addKernelPath(command, arguments->path);
-  addLimitOption(
-      command, "--slack",
-      "Percent more cycles that are still the full rate (default: 1)",
-      arguments->slack);
+  addOption(command, "--slack", "X",
+            "Percent more cycles that are still the full rate (default: 1)",
+            parseLimit(arguments->slack));
   arguments->addTo(command);
   command.remove_option(command.get_option("--per-tile"));
-  command.footer("Example:\n  hilt size-fifos configs/kernels/echo.mlir --set "
-                 "sw.fusion=off");
+  setExamples(
+      command,
+      {"hilt size-fifos configs/kernels/echo.mlir --set sw.fusion=off"});
   setAction(command, [arguments] { return sizeAll(*arguments); });
 }
 

@@ -48,8 +48,8 @@ void addNew(CLI::App &parent) {
                   "Copy only this module or package; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
-  command.footer("Example:\n  hilt target new mine --extends stencil --module "
-                 "vector_lane");
+  setExamples(command,
+              {"hilt target new mine --extends stencil --module vector_lane"});
   setAction(command, [arguments] { return startTarget(*arguments); });
 }
 
@@ -144,8 +144,8 @@ void addCheck(CLI::App &parent) {
       ->allow_extra_args(false);
   addExactFlag(command, arguments->exact);
   addBatchOptions(command, arguments->batch);
-  command.add_flag("--json", arguments->json, "Print one JSON object");
-  command.footer("Example:\n  hilt target check mine/mine.toml");
+  addJsonFlag(command, arguments->json);
+  setExamples(command, {"hilt target check mine/mine.toml"});
   setAction(command, [arguments] { return checkTarget(*arguments); });
 }
 
@@ -187,7 +187,7 @@ void addProfile(CLI::App &parent) {
   addKernelPath(command, arguments->path);
   arguments->KernelArguments::addTo(command);
   addExactFlag(command, arguments->choices.exact);
-  command.footer("Example:\n  hilt target profile configs/kernels/heat3d.mlir");
+  setExamples(command, {"hilt target profile configs/kernels/heat3d.mlir"});
   setAction(command, [arguments] { return profileTarget(*arguments); });
 }
 
@@ -196,6 +196,8 @@ void addProfile(CLI::App &parent) {
 void addTargetCommand(CLI::App &app) {
   CLI::App &command =
       *app.add_subcommand("target", "Work with RTL of your own");
+  setExamples(command, {"hilt target new mine --module vector_lane",
+                        "hilt target check mine/mine.toml"});
   command.require_subcommand(1);
   addNew(command);
   addCheck(command);

@@ -80,16 +80,16 @@ void addTestCommand(CLI::App &app) {
                   "Folders to search for cases, MLIR files or ONNX models")
       ->type_name("PATH")
       ->required();
-  command.add_option("--junit", arguments->junit, "Write a JUnit XML report")
-      ->type_name("FILE");
+  addOption(command, "--junit", "FILE", "Write a JUnit XML report",
+            parseOutputFile(arguments->junit, Dash::Allowed));
   arguments->addTo(command);
   addMatrixOptions(command, arguments->matrix);
   addBatchOptions(command, arguments->regression.batch);
   command.add_flag("--fail-fast", arguments->regression.failFast,
                    "Stop at the first failure");
-  command.footer(
-      "Example:\n  hilt test cases --matrix hw.lanes=2,8 --stall-seeds "
-      "1..3 --junit report.xml");
+  setExamples(command, {"hilt test configs/suite",
+                        "hilt test cases --matrix hw.lanes=2,8 --stall-seeds "
+                        "1..3 --junit report.xml"});
   setAction(command, [arguments] { return runAll(*arguments); });
 }
 

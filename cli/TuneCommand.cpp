@@ -1,7 +1,7 @@
 // `hilt tune`: runs a sweep and records its trials.
-#include "cli/Arguments.h"
 #include "cli/Commands.h"
-#include "cli/Executor.h"
+#include "cli/DatabaseArguments.h"
+#include "cli/ExecutorArguments.h"
 #include "tuner/schedule/DryRun.h"
 #include "tuner/schedule/Summary.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 struct TuneArguments {
   std::string sweep;
-  std::string database = db::DefaultPath.str();
+  DatabaseArgument database;
   ExecutorArguments executor;
   SweepOverrides overrides;
   bool isDryRun = false;
@@ -50,15 +50,15 @@ llvm::Expected<Status> tune(const TuneArguments &arguments) {
   if (!searches)
     return searches.takeError();
   llvm::Expected<ScheduleOptions> options = arguments.executor.getOptions(
-      *sweep, arguments.sweep, arguments.database);
+      *sweep, arguments.sweep, arguments.database.path);
   if (!options)
     return options.takeError();
   if (arguments.isDryRun)
-    return rehearse(*sweep, *searches, arguments.database);
+    return rehearse(*sweep, *searches, arguments.database.path);
 
   // A quota then fails a write, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
-  auto database = db::Database::openToWrite(arguments.database);
+  auto database = db::Database::openToWrite(arguments.database.path);
   if (!database)
     return database.takeError();
 
@@ -81,8 +81,8 @@ void addOverrides(CLI::App &command, SweepOverrides &overrides) {
               overrides.strategy = text;
               return findStrategy(text).takeError();
             });
-  addCountOption(command, "--trials", "Most trials for each workload",
-                 budget.trials, 1);
+  addOption(command, "--trials", "N", "Most trials for each workload",
+            parseCount(budget.trials, 1));
   addOption(command, "--duration", "TIME",
             "Search for so long, as in 45m or 8h", [&](llvm::StringRef text) {
               return parseDuration(text).moveInto(budget.duration);
@@ -91,8 +91,8 @@ void addOverrides(CLI::App &command, SweepOverrides &overrides) {
             [&](llvm::StringRef text) {
               return ClockTime::parse(text).moveInto(budget.until);
             });
-  addCountOption(command, "--search-seed", "Of the search's random choices",
-                 overrides.searchSeed);
+  addOption(command, "--search-seed", "N", "Of the search's random choices",
+            parseCount(overrides.searchSeed));
   command.add_flag_function(
       "--history,!--no-history",
       [&](int64_t count) { overrides.usesHistory = count > 0; },
@@ -109,14 +109,12 @@ void addTuneCommand(CLI::App &app) {
   auto arguments = std::make_shared<TuneArguments>();
   CLI::App &command =
       *app.add_subcommand("tune", "Run a sweep over parameters, or resume it");
-  command.footer("Example:\n  hilt tune configs/sweeps/demo.toml -j 2");
+  setExamples(command, {"hilt tune configs/sweeps/demo.toml -j 2",
+                        "hilt tune configs/sweeps/nightly.toml --dry-run"});
   command.add_option("sweep", arguments->sweep, "The sweep file")
       ->type_name("SWEEP.toml")
       ->required();
-  command
-      .add_option("--db", arguments->database,
-                  "Record in this database (default: hilt.db)")
-      ->type_name("FILE");
+  arguments->database.addTo(command);
   arguments->executor.addTo(command);
   addOverrides(command, arguments->overrides);
   command.add_flag(

@@ -1,6 +1,8 @@
 // The `hilt` program: parses the command line and runs one subcommand.
 #include "cli/Commands.h"
+#include "cli/Completion.h"
 #include "cli/Output.h"
+#include "compiler/Support/Files.h"
 #include "compiler/Support/Suggest.h"
 #include "harness/results/RunResult.h"
 
@@ -43,9 +45,8 @@ llvm::Error explainUsage(CLI::App &command, const std::string &name,
       for (const std::string &spelling : option->get_lnames())
         known.push_back("--" + spelling);
   else
-    for (const CLI::App *inner : command.get_subcommands(/*filter=*/{}))
-      if (!inner->get_group().empty())
-        known.push_back(inner->get_name());
+    for (const CLI::App *inner : getVisibleCommands(command))
+      known.push_back(inner->get_name());
   if (word.empty() || known.empty())
     return fail(Status::Invalid, "{0}; see `{1} --help`", error.what(), name);
   return fail(Status::Invalid, "`{0}` has no {1} '{2}'; {3}", name,
@@ -57,7 +58,9 @@ int runCommand(int argc, char **argv, bool json) {
   CLI::App app("Compiles kernels for a mesh accelerator, checks them on its "
                "RTL, and tunes both.",
                "hilt");
-  app.footer("Example:\n  hilt run configs/kernels/heat3d.mlir");
+  setExamples(app, {"hilt run configs/kernels/heat3d.mlir",
+                    "hilt tune configs/sweeps/demo.toml && hilt db best",
+                    "hilt run --help"});
   app.set_version_flag(
       "--version",
       llvm::formatv("hilt {0} (build {1})", getVersion(), getBuildId()).str());
@@ -74,6 +77,8 @@ int runCommand(int argc, char **argv, bool json) {
   addDbCommand(app);
   addReplayCommand(app);
   addReportCommand(app);
+  addDoctorCommand(app);
+  addCompletionCommand(app);
   try {
     app.parse(argc, argv);
     return EXIT_SUCCESS;
@@ -87,6 +92,17 @@ int runCommand(int argc, char **argv, bool json) {
 }
 
 } // namespace
+
+void setExamples(CLI::App &command, llvm::ArrayRef<std::string> examples,
+                 llvm::StringRef preface) {
+  std::string text =
+      preface.str() + (examples.size() == 1 ? "Example:" : "Examples:");
+  for (const std::string &example : examples)
+    text += "\n  " + example;
+  if (llvm::StringRef(text).contains(" configs/"))
+    text += "\n\nThe folder configs is in " + getDataPath("");
+  command.footer(text);
+}
 
 void setAction(CLI::App &command, Action action) {
   command.callback([&command, action = std::move(action)] {
@@ -104,6 +120,7 @@ int main(int argc, char **argv) {
   // Needed even when the command line cannot be parsed.
   static bool json =
       llvm::is_contained(llvm::ArrayRef(argv, argc), llvm::StringRef("--json"));
+  hilt::applyNoColor();
   llvm::install_fatal_error_handler(hilt::handleFatalError, &json);
   try {
     return hilt::runCommand(argc, argv, json);

@@ -37,7 +37,10 @@ int main(int argc, char **argv) {
   cl::list<std::string> inputs(cl::Positional, cl::desc("[INPUT...]"));
   cl::HideUnrelatedOptions({});
   if (!cl::ParseCommandLineOptions(
-          argc, argv, "Prints the MLIR of an ONNX model\n", &llvm::errs()))
+          argc, argv,
+          "Prints the MLIR of an ONNX model\n\nExample:\n  hilt-onnx "
+          "model.onnx input_0.pb > model.mlir\n",
+          &llvm::errs()))
     return toExitCode(Status::Invalid);
 
   llvm::Expected<OnnxTranslation> translation = translateModel(model, inputs);

@@ -8,6 +8,8 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   hilt::registerDialects(registry);
   hilt::registerPasses();
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "hilt's pass driver\n", registry));
+  return mlir::asMainReturnCode(mlir::MlirOptMain(
+      argc, argv,
+      "hilt's pass driver\n\nExample:\n  hilt-opt kernel.mlir --canonicalize\n",
+      registry));
 }

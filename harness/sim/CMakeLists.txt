@@ -18,11 +18,12 @@ hilt_add_library(HiltSim
     Standstill.cpp
     Team.cpp
     Timeline.cpp
+    Toolchain.cpp
     WaitChain.cpp
     Watch.cpp
   LINK
     HiltSupport
     HiltTarget)
 get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
-set_source_files_properties(ModelCompiler.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   "HILT_MODEL_COMPILER=\"${compiler}\";HILT_PROFILE_TOOL=\"${LLVM_TOOLS_BINARY_DIR}/llvm-profdata\"")

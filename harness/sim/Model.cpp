@@ -15,18 +15,6 @@ using namespace llvm;
 namespace hilt {
 namespace {
 
-Expected<std::string> getCacheFolder() {
-  SmallString<128> folder;
-  if (!sys::path::cache_directory(folder))
-    return fail(Status::Error,
-                "there is no folder to cache models in: set XDG_CACHE_HOME");
-  sys::path::append(folder, "hilt", "models");
-  if (std::error_code error = sys::fs::create_directories(folder))
-    return fail(Status::Error, "cannot create the model cache {0}: {1}", folder,
-                error.message());
-  return folder.str().str();
-}
-
 /// A model, and its place in the cache.
 struct CacheEntry {
   static Expected<CacheEntry> find(const Config &config, ModelKind kind,
@@ -34,7 +22,7 @@ struct CacheEntry {
     auto recipe = Recipe::create(config, kind, extra);
     if (!recipe)
       return recipe.takeError();
-    auto folder = getCacheFolder();
+    auto folder = getModelCacheFolder();
     if (!folder)
       return folder.takeError();
     return CacheEntry{std::move(*recipe), std::move(*folder)};
@@ -68,6 +56,18 @@ std::string describe(const Config &config, ModelKind kind) {
 }
 
 } // namespace
+
+Expected<std::string> getModelCacheFolder() {
+  SmallString<128> folder;
+  if (!sys::path::cache_directory(folder))
+    return fail(Status::Error,
+                "there is no folder to cache models in: set XDG_CACHE_HOME");
+  sys::path::append(folder, "hilt", "models");
+  if (std::error_code error = sys::fs::create_directories(folder))
+    return fail(Status::Error, "cannot create the model cache {0}: {1}", folder,
+                error.message());
+  return folder.str().str();
+}
 
 Expected<Model> Model::load(const Config &config, ModelKind kind,
                             raw_ostream *progress, ModelExtra extra) {

@@ -62,6 +62,9 @@ private:
   bool built = false;
 };
 
+/// Creates it if there is none.
+llvm::Expected<std::string> getModelCacheFolder();
+
 /// What Model::getRtlHash() gives for any configuration of the target, without
 /// building anything; and for one none of whose parameters is a macro.
 llvm::Expected<std::string> hashRtl(const Target &target);

@@ -2,6 +2,7 @@
 
 #include "harness/Hash.h"
 #include "harness/sim/EmbeddedSources.h"
+#include "harness/sim/Toolchain.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -18,9 +19,6 @@ namespace {
 
 using Command = std::vector<std::string>;
 
-/// The C++ compiler that hilt itself was built with.
-constexpr StringLiteral Compiler = HILT_MODEL_COMPILER;
-constexpr StringLiteral ProfileTool = HILT_PROFILE_TOOL;
 constexpr ToolFailure BuildFailure{Status::Error, "build the model"};
 
 constexpr std::array CommonFlags{
@@ -119,7 +117,7 @@ Error runAll(ArrayRef<Command> commands) {
     if (StringRef(failure->text).contains("ModelShim.cpp"))
       return fail(Status::Invalid,
                   "the top module lacks a port that the harness drives, or has "
-                  "it in another width; see docs/tile.md\n{0}",
+                  "it in another width; see docs/own-rtl/tile.md\n{0}",
                   failure->text);
     return make_error<Failure>(*failure);
   }
@@ -136,12 +134,9 @@ Expected<std::string> ModelCompiler::describeToolchain() {
   std::vector<std::string> parts{describeProcessor(), ModelInterfaceText.str(),
                                  ModelShimText.str()};
   append_range(parts, CommonFlags);
-  for (StringRef tool : {StringRef("verilator"), StringRef(Compiler)}) {
-    auto text = runTool({tool.str(), "--version"}, BuildFailure);
-    if (!text)
-      return text.takeError();
-    parts.push_back(StringRef(*text).split('\n').first.str());
-  }
+  for (StringRef tool : {StringRef("verilator"), getModelCompiler()})
+    if (Error error = getToolVersion(tool).moveInto(parts.emplace_back()))
+      return error;
   return description = hashTexts(parts);
 }
 
@@ -149,10 +144,9 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
   auto toolchain = describeToolchain();
   if (!toolchain)
     return toolchain.takeError();
-  auto root =
-      runTool({"verilator", "--getenv", "VERILATOR_ROOT"}, BuildFailure);
-  if (!root)
-    return root.takeError();
+  auto headers = findVerilatorHeaders();
+  if (!headers)
+    return headers.takeError();
   if (Error error = folder.write("ModelInterface.h", ModelInterfaceText))
     return error;
   if (Error error = folder.write("ModelShim.cpp", ModelShimText))
@@ -168,7 +162,7 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
   if (!profile.empty()) {
     const std::string merged = folder.getPath("model.profdata");
     if (Error error =
-            runTool({ProfileTool.str(), "merge", "-o", merged, profile},
+            runTool({getProfileTool().str(), "merge", "-o", merged, profile},
                     BuildFailure)
                 .takeError())
       return error;
@@ -191,9 +185,9 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
                       (waves ? include("verilated_fst_c.cpp") : ""),
                   {"-O1"}});
 
-  const std::string headers = joinPath(StringRef(*root).trim(), "include");
+  const std::string compiler = getModelCompiler().str();
   std::vector<Command> commands;
-  Command link{Compiler.str(), "-shared", "-pthread", "-o",
+  Command link{compiler, "-shared", "-pthread", "-o",
                folder.getPath("model.so")};
   for (auto [number, unit] : enumerate(units)) {
     const std::string name = formatv("unit{0}.cc", number);
@@ -202,8 +196,8 @@ Error ModelCompiler::run(const TemporaryFolder &folder) const {
       return error;
     link.push_back(folder.getPath(name + ".o"));
     Command &command = commands.emplace_back(
-        Command{Compiler.str(), "-c", folder.getPath(name), "-o", link.back(),
-                "-I" + headers, "-I" + joinPath(headers, "vltstd"),
+        Command{compiler, "-c", folder.getPath(name), "-o", link.back(),
+                "-I" + *headers, "-I" + joinPath(*headers, "vltstd"),
                 formatv("-DVM_TRACE={0}", int{waves}),
                 formatv("-DVM_TRACE_FST={0}", int{waves})});
     append_range(command, CommonFlags);

@@ -1,40 +1,16 @@
-// Also has `hilt tune-task`, which Slurm runs on the nodes.
-#include "cli/Executor.h"
+#include "cli/ExecutorArguments.h"
 
 #include "cli/Arguments.h"
 #include "cli/Commands.h"
 #include "tuner/slurm/SlurmPool.h"
-#include "tuner/slurm/Task.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <csignal>
 
 namespace hilt {
 namespace {
 
 namespace fs = llvm::sys::fs;
-
-constexpr const char *TaskCommand = "tune-task";
-
-volatile std::sig_atomic_t isStopped = 0;
-
-llvm::Expected<Status> runTask(slurm::TaskRequest request) {
-  const char *node = std::getenv("SLURMD_NODENAME");
-  if (!node)
-    return fail(Status::Invalid,
-                "`hilt {0}` is for Slurm to run; see `hilt tune --executor`",
-                TaskCommand);
-  request.host = node;
-  request.isInterrupted = [] { return isStopped != 0; };
-  std::signal(SIGTERM, [](int) { isStopped = 1; });
-  std::signal(SIGXFSZ, SIG_IGN);
-  if (llvm::Error error =
-          slurm::runTask(request, createRtlEvaluator, llvm::errs()))
-    return error;
-  return isStopped ? Status::Error : Status::Pass;
-}
 
 llvm::Expected<std::vector<std::string>>
 getTaskCommand(llvm::StringRef sweepPath) {
@@ -43,8 +19,9 @@ getTaskCommand(llvm::StringRef sweepPath) {
   if (std::error_code error = fs::make_absolute(absolute))
     return fail(Status::Error, "{0}: {1}", sweepPath, error.message());
   return std::vector<std::string>{
-      fs::getMainExecutable(/*argv0=*/"", reinterpret_cast<void *>(&runTask)),
-      TaskCommand, absolute.str().str()};
+      fs::getMainExecutable(/*argv0=*/"",
+                            reinterpret_cast<void *>(&getTaskCommand)),
+      TuneTaskCommand, absolute.str().str()};
 }
 
 } // namespace
@@ -57,11 +34,11 @@ void ExecutorArguments::addTo(CLI::App &command) {
             "Where the trials run (default: local)", [&](llvm::StringRef text) {
               return slurm::parseExecutor(text).moveInto(usesSlurm);
             });
-  addPathOption(command, "--partition", "NAME", "The Slurm partition",
-                partition);
-  addPathOption(command, "--spool", "DIR",
-                "A folder that Slurm's nodes see too (default: the database's)",
-                spool);
+  addOption(command, "--partition", "NAME", "The Slurm partition",
+            parseText(partition));
+  addOption(command, "--spool", "DIR",
+            "A folder that Slurm's nodes see too (default: the database's)",
+            parseText(spool));
 }
 
 llvm::Expected<ScheduleOptions>
@@ -93,19 +70,6 @@ ExecutorArguments::getOptions(const Sweep &sweep, llvm::StringRef sweepPath,
                         const db::OpenedSweep &opened, const TwinOracle &) {
         return slurm::createPool(sweep, opened.uid, options, command);
       }};
-}
-
-void addTuneTaskCommand(CLI::App &app) {
-  auto request = std::make_shared<slurm::TaskRequest>();
-  // Without a group, it is not in the help.
-  CLI::App &command =
-      *app.add_subcommand(TaskCommand, "Run one Slurm task of a sweep")
-           ->group("");
-  command.add_option("sweep", request->sweepPath)->required();
-  command.add_option("spool", request->spool)->required();
-  command.add_option("batch", request->batch)->required();
-  command.add_option("index", request->index)->required();
-  setAction(command, [request] { return runTask(*request); });
 }
 
 } // namespace hilt
