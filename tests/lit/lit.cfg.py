@@ -16,8 +16,8 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(Path(__file__).parent)
 config.test_exec_root = str(build / "tests" / "lit")
 
-# hilt, hilt-opt, and LLVM's FileCheck, not and split-file.
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools_dir, config.environment["PATH"]]
-)
+# hilt, hilt-opt, and LLVM's FileCheck, not and split-file, which conda keeps in libexec.
+tools = Path(config.llvm_tools_dir)
+folders = [build / "bin", tools, tools.parent / "libexec" / "llvm"]
+config.environment["PATH"] = os.pathsep.join([*map(str, folders), config.environment["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "cache")

@@ -1,10 +1,9 @@
 find_program(LLVM_MC llvm-mc HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_program(LD_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(QEMU_RISCV32 qemu-riscv32 REQUIRED)
 
 math(EXPR text_base 0x01000000) # Program::TextBase
 hilt_add_verilated(CoreRtl TOP core PARAMETERS BootAddress=${text_base})
 hilt_add_test(core-test SOURCES CoreBench.cpp CoreTest.cpp Program.cpp RandomProgram.cpp
   LINK CoreRtl)
 set_source_files_properties(Program.cpp PROPERTIES COMPILE_DEFINITIONS
-  "HILT_LLVM_MC=\"${LLVM_MC}\";HILT_LD_LLD=\"${LD_LLD}\";HILT_QEMU_RISCV32=\"${QEMU_RISCV32}\"")
+  "HILT_LLVM_MC=\"${LLVM_MC}\";HILT_LD_LLD=\"${LD_LLD}\"")

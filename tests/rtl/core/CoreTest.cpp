@@ -1,4 +1,5 @@
-// Checks the core against QEMU, and its traps and timing against docs/core.md.
+// Checks the core against QEMU, and its traps and timing against
+// docs/hardware/core.md.
 #include "tests/rtl/core/CoreBench.h"
 #include "tests/rtl/core/RandomProgram.h"
 
@@ -33,6 +34,8 @@ Program withData(const std::string &body) {
 class RandomProgramTest : public testing::TestWithParam<uint32_t> {};
 
 TEST_P(RandomProgramTest, AgreesWithQemu) {
+  if (!Program::hasQemu())
+    GTEST_SKIP() << "qemu-riscv32 is not on the PATH";
   uint32_t seed = GetParam();
   Program program = orFail(Program::assemble(generateRandomProgram(seed)));
   std::vector<uint8_t> expected = orFail(program.runUnderQemu());

@@ -12,6 +12,8 @@ using namespace llvm;
 namespace hilt::test {
 namespace {
 
+constexpr StringLiteral Qemu = "qemu-riscv32";
+
 /// Runs `command` with a file that holds `input` as its last argument, and
 /// returns its standard output.
 Expected<std::string> runOn(StringRef input, std::vector<StringRef> command) {
@@ -77,8 +79,13 @@ Expected<Program> Program::assemble(const std::string &source) {
   return program;
 }
 
+bool Program::hasQemu() { return bool(sys::findProgramByName(Qemu)); }
+
 Expected<std::vector<uint8_t>> Program::runUnderQemu() const {
-  Expected<std::string> output = runOn(elf, {HILT_QEMU_RISCV32});
+  const ErrorOr<std::string> qemu = sys::findProgramByName(Qemu);
+  if (!qemu)
+    return errorCodeToError(qemu.getError());
+  Expected<std::string> output = runOn(elf, {*qemu});
   if (!output)
     return output.takeError();
   return std::vector<uint8_t>(output->begin(), output->end());

@@ -18,6 +18,8 @@ struct Program {
 
   /// What the program writes to standard output as a Linux process.
   llvm::Expected<std::vector<uint8_t>> runUnderQemu() const;
+  /// conda-forge has none for RISC-V.
+  static bool hasQemu();
 
   std::string elf;
   std::vector<uint8_t> text;
