@@ -7,26 +7,13 @@ namespace {
 
 constexpr int64_t MaxRetries = 10;
 
-/// Reads a string, and stores what `parse` makes of it.
-template <typename Parse, typename Out>
-llvm::Error readParsed(const toml::node &node, const char *key, Parse parse,
-                       Out &out) {
-  std::string text;
-  if (llvm::Error error = readValue(node, key, text))
-    return error;
-  if (llvm::Error error = parse(text).moveInto(out))
-    return locateAt(node, std::move(error));
-  return llvm::Error::success();
-}
-
 template <typename Out>
 llvm::Error readDuration(const toml::table &table, const char *key, Out &out) {
   const toml::node *node = table.get(key);
   if (node && node->is_number())
     return failAt(*node, "'{0}' needs a unit, as in \"90s\", \"45m\" or \"8h\"",
                   key);
-  return node ? readParsed(*node, key, parseDuration, out)
-              : llvm::Error::success();
+  return readParsedKey(table, key, parseDuration, out);
 }
 
 llvm::Error readBudget(const toml::table &root, Budget &budget) {

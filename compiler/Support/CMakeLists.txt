@@ -7,7 +7,9 @@ hilt_add_library(HiltSupport
     Suggest.cpp
     Tensor.cpp
     TensorType.cpp
-    Tools.cpp)
+    Text.cpp
+    Tools.cpp
+    Unpacking.cpp)
 
 hilt_add_library(HiltToml
   SOURCES Toml.cpp

@@ -2,6 +2,7 @@
 
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Suggest.h"
+#include "compiler/Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -103,9 +104,13 @@ llvm::Error checkKeys(const toml::table &table,
                       llvm::ArrayRef<llvm::StringRef> known) {
   for (const auto &[key, node] : table) {
     llvm::StringRef name = key.str();
-    if (!llvm::is_contained(known, name))
-      return fail(Status::Invalid, "{0}: unknown key '{1}'; {2}",
-                  describe(key.source()), name, suggest(name, known));
+    if (llvm::is_contained(known, name))
+      continue;
+    return fail(Status::Invalid, "{0}: unknown key {1}; {2}",
+                describe(key.source()), quote(name),
+                llvm::is_contained(known, name.split('.').first)
+                    ? "quotes make it one name, so leave them out"
+                    : suggest(name, known));
   }
   return llvm::Error::success();
 }

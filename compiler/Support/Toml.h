@@ -69,6 +69,26 @@ llvm::Error readKey(const toml::table &table, llvm::StringRef key, T &out) {
   return node ? readValue(*node, key, out) : llvm::Error::success();
 }
 
+/// Reads a string, and stores what `parse` makes of it, an llvm::Expected.
+template <typename Parse, typename T>
+llvm::Error readParsed(const toml::node &node, llvm::StringRef key, Parse parse,
+                       T &out) {
+  std::string text;
+  if (llvm::Error error = readValue(node, key, text))
+    return error;
+  if (llvm::Error error = parse(text).moveInto(out))
+    return locateAt(node, std::move(error));
+  return llvm::Error::success();
+}
+
+/// The same for the value of `key`, if there is one.
+template <typename Parse, typename T>
+llvm::Error readParsedKey(const toml::table &table, llvm::StringRef key,
+                          Parse parse, T &out) {
+  const toml::node *node = table.get(std::string_view(key));
+  return node ? readParsed(*node, key, parse, out) : llvm::Error::success();
+}
+
 struct TomlEntry {
   std::string name;
   const toml::node *value;

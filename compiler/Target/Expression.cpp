@@ -89,7 +89,8 @@ bool isNameCharacter(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '.';
 }
 
-std::string quote(llvm::StringRef text) {
+/// In double quotes, since an expression may hold single ones.
+std::string quoteExcerpt(llvm::StringRef text) {
   constexpr size_t MaxShown = 100;
   return ("\"" + text.take_front(MaxShown) +
           (text.size() > MaxShown ? "...\"" : "\""))
@@ -115,8 +116,9 @@ public:
 private:
   Node refuse(const llvm::Twine &cause) {
     if (problem.empty())
-      problem = llvm::formatv("{0} at column {1} of {2}", cause.str(),
-                              text.size() - rest.size() + 1, quote(text));
+      problem =
+          llvm::formatv("{0} at column {1} of {2}", cause.str(),
+                        text.size() - rest.size() + 1, quoteExcerpt(text));
     rest = "";
     return {};
   }
@@ -208,7 +210,7 @@ private:
     int64_t number = 0;
     bool isNumber = llvm::isDigit(word.front());
     if (isNumber && word.getAsInteger(10, number))
-      return refuse(quote(word) + " is not a 64-bit integer");
+      return refuse(quoteExcerpt(word) + " is not a 64-bit integer");
     rest = rest.drop_front(word.size());
     if (isNumber)
       return {.value = number};
@@ -222,7 +224,7 @@ private:
   Node parseCall(llvm::StringRef function) {
     const std::array<llvm::StringRef, 3> functions{"min", "max", "ceil_log2"};
     if (!llvm::is_contained(functions, function))
-      return refuse("unknown function " + quote(function) + " (" +
+      return refuse("unknown function " + quoteExcerpt(function) + " (" +
                     suggest(function, functions) + ")");
     Node result = parseBinary(OrLevel);
     if (function == "ceil_log2") {
@@ -259,7 +261,7 @@ public:
   int64_t getInteger(const Node &node) {
     Value value = getValue(node);
     if (const auto *text = std::get_if<std::string>(&value))
-      return refuse(quote(*text) + " is not a number");
+      return refuse(quoteExcerpt(*text) + " is not a number");
     return std::get<int64_t>(value);
   }
 
@@ -368,7 +370,7 @@ llvm::Expected<int64_t> Expression::evaluate(Lookup lookup) const {
   int64_t result = evaluator.getInteger(*root);
   if (!evaluator.getProblem().empty())
     return fail(Status::Invalid, "{0} in {1}", evaluator.getProblem(),
-                quote(text));
+                quoteExcerpt(text));
   return result;
 }
 

@@ -1,6 +1,8 @@
 #include "compiler/Target/Parameter.h"
 
 #include "compiler/Support/Status.h"
+#include "compiler/Support/Suggest.h"
+#include "compiler/Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,8 +81,13 @@ llvm::Expected<ParameterValue>
 Parameter::parseValue(llvm::StringRef text) const {
   if (std::optional<ParameterValue> value = tryParse(*this, text.trim()))
     return *value;
-  return fail(Status::Invalid, "{0} cannot be '{1}'; it takes {2}", name, text,
-              describeValues());
+  auto words = llvm::to_vector_of<llvm::StringRef>(choices);
+  if (type == ParameterType::Boolean)
+    words = {"true", "false"};
+  const llvm::StringRef near = findNearName(text, words);
+  return fail(Status::Invalid, "{0} cannot be {1}; it takes {2}{3}", name,
+              quote(text), describeValues(),
+              near.empty() ? "" : "; " + suggest(text, near));
 }
 
 std::string Parameter::describeValues() const {

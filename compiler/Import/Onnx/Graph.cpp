@@ -2,9 +2,7 @@
 
 #include "compiler/Import/Onnx/Operators.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/JSON.h"
 
 using llvm::ArrayRef;
 using llvm::Error;
@@ -36,17 +34,6 @@ std::string formatList(ArrayRef<int64_t> list) {
   const ArrayRef<int64_t> shown = list.take_front(2 * MaxRank);
   return llvm::formatv("[{0}{1}]", llvm::make_range(shown.begin(), shown.end()),
                        shown.size() < list.size() ? ", ..." : "");
-}
-
-std::string quote(StringRef name) {
-  constexpr size_t MaxLength = 200;
-  std::string text = name.take_front(MaxLength).str();
-  if (!llvm::json::isUTF8(text))
-    text = llvm::json::fixUTF8(text);
-  for (char &c : text)
-    if (llvm::isASCII(c) && !llvm::isPrint(c))
-      c = '?';
-  return "'" + text + (name.size() > MaxLength ? "...'" : "'");
 }
 
 //===----------------------------------------------------------------------===//

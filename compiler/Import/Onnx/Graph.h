@@ -4,6 +4,7 @@
 #include "compiler/Import/Onnx/DataType.h"
 #include "compiler/Import/Onnx/OnnxModel.h"
 #include "compiler/Support/Status.h"
+#include "compiler/Support/Text.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -27,8 +28,6 @@ std::string describeExcess(llvm::ArrayRef<int64_t> shape);
 
 /// "[2, 3]".
 std::string formatList(llvm::ArrayRef<int64_t> list);
-/// A name from a file in single quotes, printable and of bounded length.
-std::string quote(llvm::StringRef name);
 
 /// The elements of a tensor, shared among all who view them.
 using Bytes = std::shared_ptr<const std::vector<uint8_t>>;

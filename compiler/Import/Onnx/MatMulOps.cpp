@@ -182,7 +182,8 @@ Error importMatMulInteger(ArrayBuilder &b, NodeContext &node) {
   Expected<Matrices> matrices = getMatrices(b, node, node[0], node[1]);
   if (!matrices)
     return matrices.takeError();
-  Expected<Array> sums = multiplyIntegers(b, node, *matrices, 2, 3);
+  Expected<Array> sums =
+      multiplyIntegers(b, node, *matrices, /*lhsZero=*/2, /*rhsZero=*/3);
   if (!sums)
     return sums.takeError();
   return node.yield(b.reshape(*sums, matrices->shape));
@@ -192,7 +193,8 @@ Error importQLinearMatMul(ArrayBuilder &b, NodeContext &node) {
   Expected<Matrices> matrices = getMatrices(b, node, node[0], node[3]);
   if (!matrices)
     return matrices.takeError();
-  Expected<Array> sums = multiplyIntegers(b, node, *matrices, 2, 5);
+  Expected<Array> sums =
+      multiplyIntegers(b, node, *matrices, /*lhsZero=*/2, /*rhsZero=*/5);
   if (!sums)
     return sums.takeError();
   Expected<Array> lhsScale =
