@@ -86,13 +86,35 @@ TEST_F(ModelFile, ExternalDataStaysInItsFolder) {
     EXPECT_THAT(getOutcome(loadExternal(location)),
                 EndsWith("is outside the model's folder"));
   EXPECT_THAT(getOutcome(loadExternal("none")), HasSubstr("cannot read its"));
-  EXPECT_THAT(getOutcome(loadExternal("data")), HasSubstr("is no file with"));
+  EXPECT_THAT(getOutcome(loadExternal("data")),
+              EndsWith("is not a regular file"));
   EXPECT_THAT(getOutcome(loadExternal("data/w", "offset", "2")),
-              EndsWith("is no file with 2 bytes at offset 2"));
+              EndsWith("it has 3 bytes, and 2 are needed at offset 2"));
   EXPECT_THAT(getOutcome(loadExternal("data/w", "offset", "-1")),
               EndsWith("the offset of its external data is '-1'"));
   EXPECT_THAT(getOutcome(loadExternal("data/w", "length", "3")),
               EndsWith("has 3 bytes, but 2 are needed"));
+}
+
+TEST_F(ModelFile, ALinkedModelHasTwoFolders) {
+  const std::string tensor =
+      folder.write("blobs/1", "data_type: 2 data_location: EXTERNAL "
+                              "external_data { key: 'location' value: 'w' }");
+  auto load = [&](const std::string &snapshot, const std::string &data) {
+    folder.write(snapshot + "/README");
+    const std::string link = folder.getPath(snapshot + "/t.txtpb");
+    EXPECT_FALSE(llvm::sys::fs::create_link(tensor, link));
+    if (!data.empty())
+      EXPECT_FALSE(
+          llvm::sys::fs::create_link(data, folder.getPath(snapshot + "/w")));
+    llvm::Expected<OnnxTensor> file = OnnxTensor::load(link);
+    return file ? spell(file->tensor) : getOutcome(file.takeError());
+  };
+  folder.write("blobs/w", "b");
+  EXPECT_EQ(load("both", folder.write("blobs/2", "a")), "ui8[] 97");
+  EXPECT_EQ(load("model-only", ""), "ui8[] 98");
+  EXPECT_THAT(load("astray", folder.write("blobs2/3", "c")),
+              EndsWith("blobs2/3, which is outside the model's folder"));
 }
 
 TEST_F(ModelFile, ItsDataFilesAreListed) {

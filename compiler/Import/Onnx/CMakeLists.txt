@@ -6,6 +6,7 @@ hilt_add_library(HiltOnnx MLIR
     ConvOps.cpp
     DataType.cpp
     ElementwiseOps.cpp
+    ExternalData.cpp
     Graph.cpp
     GraphReader.cpp
     MatMulOps.cpp
@@ -26,4 +27,4 @@ hilt_add_library(HiltOnnx MLIR
     HiltSupport
     HiltTransforms)
 # Private, so that its definitions reach no other library's sources.
-target_link_libraries(HiltOnnx PRIVATE onnx_proto)
+target_link_libraries(HiltOnnx PRIVATE ONNX::onnx_proto protobuf::libprotobuf)

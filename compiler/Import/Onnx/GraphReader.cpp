@@ -251,7 +251,7 @@ Expected<Graph> GraphReader::read() && {
       return error;
   graph.leastPrecision =
       std::min(graph.leastPrecision, tensors.getLeastPrecision());
-  llvm::append_range(graph.dataFiles, tensors.getDataFiles());
+  graph.dataFiles = tensors.getDataFiles();
   return std::move(graph);
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/Import/Onnx/OnnxModel.h"
 
+#include "compiler/Dialect/Utils/DeadOps.h"
 #include "compiler/Import/Onnx/NodeContext.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -199,9 +200,7 @@ Expected<OnnxTranslation> Translator::translate(ArrayRef<Tensor> inputs) && {
     remark("16-bit floats are widened to f32");
 
   // Such as the reals of a DequantizeLinear whose users took its integers.
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body)))
-    if (isOpTriviallyDead(&op))
-      op.erase();
+  eraseDeadOps(body);
 
   llvm::raw_string_ostream os(result.mlir);
   function->print(os, OpPrintingFlags().enableDebugInfo());

@@ -14,7 +14,11 @@ namespace hilt::onnx_import {
 
 namespace {
 struct FirstTextError final : google::protobuf::io::ErrorCollector {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  void RecordError(int line, int column, absl::string_view message) override {
+#else
   void AddError(int line, int column, const std::string &message) override {
+#endif
     if (text.empty())
       text = llvm::formatv("{0}:{1}: {2}", line + 1, column + 1, message);
   }
@@ -28,10 +32,11 @@ Error readMessage(StringRef path, StringRef what,
       readFile(path, MaxModelBytes);
   if (!file)
     return file.takeError();
-  const StringRef contents = (*file)->getBuffer();
+  StringRef contents = (*file)->getBuffer();
 
   if (path.ends_with_insensitive(".txtpb")) {
     constexpr int MaxNesting = 100;
+    contents.consume_front("\xEF\xBB\xBF");
     FirstTextError error;
     google::protobuf::TextFormat::Parser parser;
     parser.RecordErrorsTo(&error);

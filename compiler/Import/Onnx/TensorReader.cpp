@@ -1,11 +1,8 @@
 #include "compiler/Import/Onnx/TensorReader.h"
 
 #include "compiler/Import/Onnx/Proto.h"
-#include "compiler/Support/Files.h"
 
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -15,73 +12,6 @@ using onnx::TensorProto;
 namespace hilt::onnx_import {
 
 using ByteVector = std::vector<uint8_t>;
-
-/// Resolves links, so that none leads out of the model's folder.
-static Expected<std::string>
-findExternalFile(StringRef modelPath, StringRef location, StringRef place) {
-  namespace path = llvm::sys::path;
-  auto outside = [&] {
-    return failAt(place, "its external data {0} is outside the model's folder",
-                  quote(location));
-  };
-  llvm::SmallString<128> relative(location);
-  path::remove_dots(relative, /*remove_dot_dot=*/true);
-  if (path::is_absolute(relative) || *path::begin(relative) == "..")
-    return outside();
-
-  llvm::SmallString<128> folder, file;
-  std::error_code code = llvm::sys::fs::real_path(
-      path::has_parent_path(modelPath) ? path::parent_path(modelPath) : ".",
-      folder);
-  if (!code)
-    code = llvm::sys::fs::real_path(joinPath(folder, relative), file);
-  if (code)
-    return failAt(place, "cannot read its external data {0}: {1}",
-                  quote(location), code.message());
-  if (!folder.ends_with("/"))
-    folder += "/";
-  if (!file.starts_with(folder))
-    return outside();
-  return file.str().str();
-}
-
-Expected<ByteVector> TensorReader::readExternal(const TensorProto &proto,
-                                                uint64_t size,
-                                                StringRef place) {
-  StringRef location;
-  uint64_t offset = 0, length = size;
-  for (const onnx::StringStringEntryProto &entry : proto.external_data()) {
-    const StringRef key = entry.key(), value = entry.value();
-    if (key == "location")
-      location = value;
-    else if ((key == "offset" || key == "length") &&
-             value.getAsInteger(10, key == "offset" ? offset : length))
-      return failAt(place, "the {0} of its external data is {1}", key,
-                    quote(value));
-  }
-  if (location.empty())
-    return failAt(place, "its external data has no location");
-  if (length != size)
-    return failAt(place, "its external data has {0} bytes, but {1} are needed",
-                  length, size);
-
-  Expected<std::string> file = findExternalFile(path, location, place);
-  if (!file)
-    return file.takeError();
-  dataFiles.insert(*file);
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(*file, status) || !is_regular_file(status) ||
-      offset > status.getSize() || size > status.getSize() - offset)
-    return failAt(place,
-                  "its external data {0} is no file with {1} bytes at offset "
-                  "{2}",
-                  quote(location), size, offset);
-  auto slice = llvm::MemoryBuffer::getFileSlice(*file, size, offset);
-  if (!slice)
-    return failAt(place, "cannot read its external data {0}: {1}",
-                  quote(location), slice.getError().message());
-  return ByteVector((*slice)->getBufferStart(), (*slice)->getBufferEnd());
-}
 
 /// The elements as raw_data would hold them, `width` bytes each.
 static Expected<ByteVector> readInline(const TensorProto &proto, int64_t count,
@@ -151,7 +81,7 @@ Expected<Tensor> TensorReader::read(const TensorProto &proto, StringRef place) {
   const int64_t count = type.getNumElements();
   const unsigned width = data->widenedFrom ? 2 : getByteSize(type.element);
   Expected<ByteVector> bytes = proto.data_location() == TensorProto::EXTERNAL
-                                   ? readExternal(proto, count * width, place)
+                                   ? external.read(proto, count * width, place)
                                    : readInline(proto, count, width, place);
   if (!bytes)
     return bytes.takeError();
