@@ -14,12 +14,14 @@ hilt_add_library(HiltHarnessData
     results/RunKey.cpp
     results/RunResult.cpp
     results/TestReport.cpp
+    tensors/Conversion.cpp
     tensors/Elements.cpp
     tensors/Entries.cpp
     tensors/EntryList.cpp
     tensors/Frostt.cpp
     tensors/MatrixMarket.cpp
     tensors/Npy.cpp
+    tensors/NpyHeader.cpp
     tensors/RandomInputs.cpp
     tensors/Samples.cpp
     tensors/TensorFile.cpp
@@ -45,5 +47,6 @@ hilt_add_library(HiltHarness
     cases/Workload.cpp
     verdict/LastWriters.cpp
     verdict/Oracle.cpp
+    verdict/Referee.cpp
     verdict/Verdict.cpp
   LINK HiltDriver HiltHarnessData HiltOnnx HiltQuantize HiltReference HiltSim HiltTarget)

@@ -37,7 +37,7 @@ class Loader {
 public:
   Loader(const KernelSource &source, const WorkloadOptions &options)
       : source(source), options(options),
-        arguments(Ports::getArguments(source)) {}
+        arguments(Ports::getArguments(source, loaded.remarks)) {}
 
   llvm::Error load(const Case &files) {
     llvm::Expected<TensorFiles> userFiles = arguments.resolve(options);
@@ -60,9 +60,8 @@ public:
 private:
   template <typename... Args>
   void remark(const char *format, Args &&...args) {
-    std::string text = llvm::formatv(format, std::forward<Args>(args)...);
-    if (!llvm::is_contained(loaded.remarks, text))
-      loaded.remarks.push_back(std::move(text));
+    addRemark(loaded.remarks,
+              llvm::formatv(format, std::forward<Args>(args)...));
   }
 
   llvm::Error addCaseSet(const SetFiles &files) {
@@ -84,6 +83,15 @@ private:
     return addExpected(files);
   }
 
+  /// Whether the case's file for an argument can be read, and gives `tensor`.
+  bool holds(unsigned index, const std::string &path,
+             const Tensor &tensor) const {
+    Remarks unused;
+    const std::optional<LoadedFiles> files = llvm::expectedToOptional(
+        Ports::getArguments(source, unused).readCaseFiles({{index, path}}));
+    return files && files->at(index).tensor == tensor;
+  }
+
   llvm::Error addUserSets(const TensorFiles &userFiles, SetFiles files) {
     std::map<unsigned, Samples> samples;
     if (llvm::Error error = readUserFiles(userFiles).moveInto(samples))
@@ -93,11 +101,9 @@ private:
     bool departs = loaded.isStack;
     if (files.folder.empty())
       for (const auto &[index, path] : userFiles)
-        if (auto replaced = files.inputs.extract(index)) {
-          auto own = llvm::expectedToOptional(
-              arguments.readCaseFiles({{index, replaced.mapped()}}));
-          departs |= !own || own->at(index).tensor != samples[index].tensors[0];
-        }
+        if (auto replaced = files.inputs.extract(index))
+          departs |=
+              !holds(index, replaced.mapped(), samples[index].tensors[0]);
     llvm::Expected<LoadedFiles> inputs = arguments.readCaseFiles(files.inputs);
     if (!inputs)
       return inputs.takeError();
@@ -128,8 +134,7 @@ private:
     for (const auto &[index, path] : files) {
       Samples &file = samples[index];
       if (llvm::Error error =
-              arguments.readUserFile(index, path, loaded.remarks)
-                  .moveInto(file))
+              arguments.readUserFile(index, path).moveInto(file))
         return error;
       if (!file.isStack)
         continue;
@@ -253,10 +258,10 @@ private:
             source.getFileName(), index, llvm::toString(std::move(error)));
       return entries;
     }
-    if (!isWithinSizeLimit(type))
-      return fail(Status::Invalid,
-                  "{0}: argument {1}, {2}, is over the limit of {3} bytes",
-                  source.getFileName(), index, toString(type), MaxTensorBytes);
+    if (llvm::Error error = checkSizeLimit(type))
+      return fail(Status::Invalid, "{0}: argument {1}: {2}",
+                  source.getFileName(), index,
+                  llvm::toString(std::move(error)));
     if (options.typesOnly && options.quantization == Quantization::None)
       return Tensor{.type = type};
     return generateInput(type, options.seed, index, port.indexLimit);
@@ -268,10 +273,11 @@ private:
     if (llvm::Error error = arguments.readCaseFiles(files.outputs)
                                 .moveInto(set.expectedArguments))
       return error;
-    for (const auto &[index, file] : set.expectedArguments)
-      if (llvm::Error error = checkType(file, set.inputs[index].type))
+    for (auto &[index, file] : set.expectedArguments)
+      if (llvm::Error error =
+              fitCaseFile(file, set.inputs[index].type, loaded.remarks))
         return error;
-    return Ports::getResults(source)
+    return Ports::getResults(source, loaded.remarks)
         .readCaseFiles(files.results)
         .moveInto(set.expectedResults);
   }

@@ -3,19 +3,14 @@
 #include "compiler/Support/Packing.h"
 #include "compiler/Support/Status.h"
 #include "compiler/Support/Suggest.h"
+#include "harness/tensors/Conversion.h"
 #include "harness/tensors/Elements.h"
 #include "harness/tensors/Entries.h"
-#include "harness/tensors/Npy.h"
 #include "harness/tensors/TensorFile.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace hilt {
-
-static llvm::Error addPath(llvm::StringRef path, llvm::Error error) {
-  return fail(Status::Invalid, "{0}: {1}", path,
-              llvm::toString(std::move(error)));
-}
 
 /// What a port without a rank allows depends on the tensor at hand.
 static TensorType getAllowedType(const Port &port, const Tensor &tensor) {
@@ -23,12 +18,35 @@ static TensorType getAllowedType(const Port &port, const Tensor &tensor) {
           port.hasRank ? port.type.shape : tensor.type.shape};
 }
 
-llvm::Error checkType(const ExpectedFile &file, const TensorType &type) {
-  const TensorType &found = file.tensor.type;
-  if (found.element == type.element && allowsShape(type, found.shape))
+static llvm::Error refuseType(llvm::StringRef path, const TensorType &found,
+                              const TensorType &wanted) {
+  return fail(Status::Invalid, "{0}: expected {1}, found {2}", path,
+              toString(wanted), toString(found));
+}
+
+static llvm::Error convert(Tensor &tensor, llvm::StringRef path,
+                           ElementType element, Remarks &remarks) {
+  if (tensor.type.element == element)
     return llvm::Error::success();
-  return fail(Status::Invalid, "{0}: expected {1}, found {2}", file.path,
-              toString(type), toString(found));
+  llvm::Expected<std::string> remark = convertElements(tensor, element);
+  if (!remark)
+    return addPath(path, remark.takeError());
+  addRemark(remarks, (path + ": " + *remark).str());
+  return llvm::Error::success();
+}
+
+void addRemark(Remarks &remarks, std::string remark) {
+  if (!llvm::is_contained(remarks, remark))
+    remarks.push_back(std::move(remark));
+}
+
+llvm::Error fitCaseFile(ExpectedFile &file, const TensorType &type,
+                        Remarks &remarks) {
+  const TensorType &found = file.tensor.type;
+  if (!allowsShape(type, found.shape) ||
+      (isOnnxFile(file.path) && found.element != type.element))
+    return refuseType(file.path, found, type);
+  return convert(file.tensor, file.path, type.element, remarks);
 }
 
 std::optional<unsigned> Ports::find(llvm::StringRef name) const {
@@ -49,7 +67,8 @@ llvm::Error Ports::checkIndex(unsigned index, llvm::StringRef path) const {
                   : "");
 }
 
-/// Checks the type only for an MLIR kernel.
+/// The tensor has the port's type only if the kernel is MLIR. A model's files
+/// may yet turn out to be for another port, or to hold a stack.
 llvm::Expected<OnnxTensor> Ports::read(unsigned index,
                                        llvm::StringRef path) const {
   if (llvm::Error error = checkIndex(index, path))
@@ -58,15 +77,18 @@ llvm::Expected<OnnxTensor> Ports::read(unsigned index,
   OnnxTensor file;
   if (llvm::Error error =
           isOnnxFile(path) ? OnnxTensor::load(path).moveInto(file)
-          : isOnnx         ? readNpy(path).moveInto(file.tensor)
                            : readTensorFile(path, type).moveInto(file.tensor))
     return error;
   if (isOnnx)
     return file;
-  if (file.tensor.type.element == toUnsigned(type.element))
-    file.tensor.type.element = type.element;
-  if (llvm::Error error =
-          checkType({path.str(), {.type = file.tensor.type}}, type))
+  if (!allowsShape(type, file.tensor.type.shape))
+    return refuseType(path, file.tensor.type, type);
+  if (const ElementType found = file.tensor.type.element;
+      found != type.element && found == toUnsigned(type.element))
+    if (std::string remark = reinterpretAsSignless(file.tensor, type.element);
+        !remark.empty())
+      addRemark(*remarks, (path + ": " + remark).str());
+  if (llvm::Error error = convert(file.tensor, path, type.element, *remarks))
     return error;
   if (type.format && !file.tensor.isSparse())
     file.tensor = toSparse(file.tensor);
@@ -99,9 +121,9 @@ Ports::readCaseFiles(const TensorFiles &files) const {
     loaded = std::move(byIndex);
 
   if (areArguments)
-    for (const auto &[index, file] : loaded)
-      if (llvm::Error error =
-              checkType(file, getAllowedType(ports[index], file.tensor)))
+    for (auto &[index, file] : loaded)
+      if (llvm::Error error = fitCaseFile(
+              file, getAllowedType(ports[index], file.tensor), *remarks))
         return error;
   return loaded;
 }
@@ -140,21 +162,15 @@ Ports::resolve(const WorkloadOptions &options) const {
   return files;
 }
 
-llvm::Expected<Samples>
-Ports::readUserFile(unsigned index, llvm::StringRef path,
-                    std::vector<std::string> &remarks) const {
+llvm::Expected<Samples> Ports::readUserFile(unsigned index,
+                                            llvm::StringRef path) const {
   llvm::Expected<OnnxTensor> file = read(index, path);
   if (!file)
     return file.takeError();
   Tensor &array = file->tensor;
   const TensorType type = getAllowedType(ports[index], array);
-  if (ElementType found = array.type.element; found != type.element) {
-    if (llvm::Error error = convertExactly(array, type.element).moveInto(array))
-      return addPath(path, std::move(error));
-    remarks.push_back(llvm::formatv("{0}: converted from {1} to {2}, exactly",
-                                    path, toString(found),
-                                    toString(type.element)));
-  }
+  if (llvm::Error error = convert(array, path, type.element, *remarks))
+    return error;
   llvm::Expected<Samples> samples = splitSamples(std::move(array), type);
   if (!samples)
     return addPath(path, samples.takeError());

@@ -10,33 +10,39 @@ namespace hilt {
 /// Tensors with their paths, by the index of an argument or a result.
 using LoadedFiles = std::map<unsigned, ExpectedFile>;
 
+using Remarks = std::vector<std::string>;
+/// Unless it is there already: data sets have much the same to say.
+void addRemark(Remarks &remarks, std::string remark);
+
 /// The arguments or the results of a kernel. All errors are Status::Invalid,
-/// and begin with the path of the file.
+/// and begin with the path of the file. `remarks` gains a line for each file
+/// that is converted.
 class Ports {
 public:
-  static Ports getArguments(const KernelSource &source) {
-    return {source.getInputs(), source.isOnnx(), /*areArguments=*/true};
+  static Ports getArguments(const KernelSource &source, Remarks &remarks) {
+    return {source, /*areArguments=*/true, remarks};
   }
-  static Ports getResults(const KernelSource &source) {
-    return {source.getOutputs(), source.isOnnx(), /*areArguments=*/false};
+  static Ports getResults(const KernelSource &source, Remarks &remarks) {
+    return {source, /*areArguments=*/false, remarks};
   }
 
-  /// Reads the files of a case, which must have the declared types. A model's
-  /// declared outputs are mere hints, so those are not checked here. Files go
-  /// by the names in them if all are names of these ports, and else by index.
+  /// Reads the files of a case, as fitCaseFile() takes them. A model's declared
+  /// outputs are mere hints, so those are left as they are. Files go by the
+  /// names in them if all are names of these ports, and else by index.
   llvm::Expected<LoadedFiles> readCaseFiles(const TensorFiles &files) const;
 
   /// The files that `options` gives, all by index.
   llvm::Expected<TensorFiles> resolve(const WorkloadOptions &options) const;
 
-  /// Reads a file that the user gives. For a model it may hold a stack, and any
-  /// type whose values convert exactly; `remarks` gains a line on the latter.
-  llvm::Expected<Samples> readUserFile(unsigned index, llvm::StringRef path,
-                                       std::vector<std::string> &remarks) const;
+  /// Reads a file that the user gives. For a model it may hold a stack.
+  llvm::Expected<Samples> readUserFile(unsigned index,
+                                       llvm::StringRef path) const;
 
 private:
-  Ports(llvm::ArrayRef<Port> ports, bool isOnnx, bool areArguments)
-      : ports(ports), isOnnx(isOnnx), areArguments(areArguments) {}
+  Ports(const KernelSource &source, bool areArguments, Remarks &remarks)
+      : ports(areArguments ? source.getInputs() : source.getOutputs()),
+        isOnnx(source.isOnnx()), areArguments(areArguments), remarks(&remarks) {
+  }
 
   std::optional<unsigned> find(llvm::StringRef name) const;
   llvm::Error checkIndex(unsigned index, llvm::StringRef path) const;
@@ -45,9 +51,13 @@ private:
   llvm::ArrayRef<Port> ports;
   bool isOnnx;
   bool areArguments;
+  Remarks *remarks;
 };
 
-/// Fails unless `file` has the element type of `type` and a shape it allows.
-llvm::Error checkType(const ExpectedFile &file, const TensorType &type);
+/// Converts a case's file to the element type of `type`, and fails unless that
+/// allows its shape. The tensors of an ONNX data set are never converted: they
+/// state the types that an import must arrive at.
+llvm::Error fitCaseFile(ExpectedFile &file, const TensorType &type,
+                        Remarks &remarks);
 
 } // namespace hilt

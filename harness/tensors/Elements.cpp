@@ -18,11 +18,14 @@ namespace hilt {
 static_assert(std::endian::native == std::endian::little,
               "tensors are copied to and from integers as they are");
 
-bool isWithinSizeLimit(const TensorType &type) {
+llvm::Error checkSizeLimit(const TensorType &type) {
   uint64_t bytes = getByteSize(type.element);
   for (int64_t size : type.shape)
     bytes = llvm::SaturatingMultiply<uint64_t>(bytes, size ? size : 1);
-  return bytes <= MaxTensorBytes;
+  if (bytes <= MaxTensorBytes)
+    return llvm::Error::success();
+  return fail(Status::Invalid, "{0} is over the limit of {1} bytes",
+              toString(type), MaxTensorBytes);
 }
 
 bool allowsShape(const TensorType &type, llvm::ArrayRef<int64_t> shape) {
@@ -99,24 +102,12 @@ void setNumber(Tensor &tensor, int64_t index, long double value) {
             value < 0 && value >= INT64_MIN ? static_cast<int64_t>(value) : 0);
 }
 
-llvm::Expected<Tensor> convertExactly(const Tensor &tensor,
-                                      ElementType element) {
-  TensorType type{element, tensor.type.shape};
-  if (!isWithinSizeLimit(type))
-    return fail(Status::Invalid, "{0} is over the limit of {1} bytes",
-                toString(type), MaxTensorBytes);
-  Tensor result = createZeros(type);
-  for (int64_t i = 0, count = type.getNumElements(); i < count; ++i) {
-    long double value = getNumber(tensor, i);
-    setNumber(result, i, value);
-    if (getNumber(result, i) != value &&
-        !(std::isnan(value) && isFloat(element)))
-      return fail(Status::Invalid,
-                  "element {0} is {1}, which {2} cannot hold exactly",
-                  formatIndex(type.shape, i), formatElement(tensor, i),
-                  toString(element));
-  }
-  return result;
+std::string formatNumber(long double value) {
+  std::array<char, 40> text{};
+  const auto narrow = static_cast<double>(value);
+  return {text.data(),
+          narrow == value ? std::to_chars(text.begin(), text.end(), narrow).ptr
+                          : std::to_chars(text.begin(), text.end(), value).ptr};
 }
 
 std::string formatElement(const Tensor &tensor, int64_t index) {

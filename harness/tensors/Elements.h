@@ -10,9 +10,9 @@ namespace hilt {
 
 inline constexpr int64_t MaxTensorBytes = int64_t{1} << 30;
 
-/// Whether a static type is within MaxTensorBytes. An empty dimension counts as
-/// one, so that no product of sizes can overflow.
-bool isWithinSizeLimit(const TensorType &type);
+/// Status::Invalid if a static type is over MaxTensorBytes. An empty dimension
+/// counts as one, so that no product of sizes can overflow.
+llvm::Error checkSizeLimit(const TensorType &type);
 
 /// Whether `shape` is one of those that `type` allows.
 bool allowsShape(const TensorType &type, llvm::ArrayRef<int64_t> shape);
@@ -30,12 +30,8 @@ long double getNumber(const Tensor &tensor, int64_t index);
 /// Stores `value` if the type holds it, and else some other number.
 void setNumber(Tensor &tensor, int64_t index, long double value);
 
-/// The same values as another type. The error, which is Status::Invalid, names
-/// the first element that would change.
-llvm::Expected<Tensor> convertExactly(const Tensor &tensor,
-                                      ElementType element);
-
 /// With as many digits as tell the value from its neighbours.
+std::string formatNumber(long double value);
 std::string formatElement(const Tensor &tensor, int64_t index);
 /// The place of an element in each dimension.
 llvm::SmallVector<int64_t> delinearize(llvm::ArrayRef<int64_t> shape,

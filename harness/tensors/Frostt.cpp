@@ -33,6 +33,8 @@ public:
           countLine, *count);
     if (lines.getNumber() == 0)
       return lines.refuse("the file is empty");
+    if (number == 0 && llvm::is_contained(shape, TensorType::Dynamic))
+      return lines.refuse("the file ends before any sizes or entries");
     for (auto [size, extent] : llvm::zip_equal(shape, entries.getExtents()))
       if (size == TensorType::Dynamic)
         size = extent;

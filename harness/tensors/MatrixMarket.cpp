@@ -1,5 +1,6 @@
 #include "harness/tensors/MatrixMarket.h"
 
+#include "compiler/Support/Text.h"
 #include "harness/tensors/Elements.h"
 #include "harness/tensors/EntryList.h"
 #include "harness/tensors/Frostt.h"
@@ -52,10 +53,15 @@ private:
   llvm::Error readBanner() {
     llvm::ArrayRef<llvm::StringRef> words = lines.next(/*commentMarks=*/"");
     // A shell's printf turns the two percent signs into one.
-    if (words.size() != 5 ||
-        !words[0].ltrim('%').equals_insensitive("MatrixMarket"))
+    const bool isBanner =
+        !words.empty() &&
+        words[0].ltrim('%').equals_insensitive("MatrixMarket");
+    if (!isBanner || words.size() != 5)
       return lines.refuse("expected a banner such as '%%MatrixMarket matrix "
-                          "coordinate real general'");
+                          "coordinate real general', found {0}",
+                          isBanner || words.empty()
+                              ? countOf(words.size(), "word")
+                              : quoteWord(words[0]));
     const std::array<llvm::SmallVector<llvm::StringRef>, 4> choices{
         {{"matrix"},
          {"coordinate", "array"},

@@ -9,13 +9,10 @@
 
 namespace hilt {
 
-/// Reads an array of `type`'s element type and of a shape that it allows, in
-/// either order and either byte order. A signless type takes unsigned integers
-/// of its width bit for bit. Errors are Status::Invalid.
-llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file,
-                                const TensorType &type);
-llvm::Expected<Tensor> readNpy(llvm::StringRef path, const TensorType &type);
-/// Reads any array as the type that it has, but float16 as F32.
+/// Reads an array in either order and either byte order, as the type that it
+/// has. float16 becomes F32, and long doubles and complex numbers become floats
+/// if that changes no value. Errors are Status::Invalid.
+llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file);
 llvm::Expected<Tensor> readNpy(llvm::StringRef path);
 
 void printNpy(const Tensor &tensor, llvm::raw_ostream &os);

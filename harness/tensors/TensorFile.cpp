@@ -17,7 +17,7 @@ llvm::Expected<Tensor> readTensorFile(llvm::StringRef path,
                 path);
   const bool isMatrix = path.ends_with_insensitive(".mtx");
   if (!isMatrix && !path.ends_with_insensitive(".tns"))
-    return readNpy(path, type);
+    return readNpy(path);
 
   auto file = readFile(path, MaxTensorBytes);
   if (!file)
@@ -26,11 +26,15 @@ llvm::Expected<Tensor> readTensorFile(llvm::StringRef path,
       isMatrix ? parseMatrixMarket(**file, type) : parseFrostt(**file, type);
   if (!entries || type.format)
     return entries;
-  if (!isWithinSizeLimit(entries->type))
-    return fail(Status::Invalid,
-                "{0}: as a dense tensor, {1} is over the limit of {2} bytes",
-                path, toString(entries->type), MaxTensorBytes);
+  if (llvm::Error error = checkSizeLimit(entries->type))
+    return fail(Status::Invalid, "{0}: as a dense tensor, {1}", path,
+                llvm::toString(std::move(error)));
   return toDense(*entries);
+}
+
+llvm::Error addPath(llvm::StringRef path, llvm::Error cause) {
+  return fail(Status::Invalid, "{0}: {1}", path,
+              llvm::toString(std::move(cause)));
 }
 
 llvm::StringRef getFileEnding(const Tensor &tensor) {

@@ -1,4 +1,4 @@
-// Reads and writes a tensor of an MLIR kernel, in the format that suits it.
+// Reads and writes a tensor in the format that suits it.
 #pragma once
 
 #include "compiler/Support/Tensor.h"
@@ -7,11 +7,14 @@
 
 namespace hilt {
 
-/// Reads a .mtx or .tns file, and any other as .npy. The tensor has a shape
-/// that `type` allows, and is sparse if both that and the file are. Errors are
-/// Status::Invalid.
+/// Reads a .mtx or .tns file as `type`, with a shape that it allows, and sparse
+/// if it is. Any other file is a .npy, which has a type and a shape of its own.
+/// Errors are Status::Invalid.
 llvm::Expected<Tensor> readTensorFile(llvm::StringRef path,
                                       const TensorType &type);
+
+/// `cause` as a fault of the file at `path`.
+llvm::Error addPath(llvm::StringRef path, llvm::Error cause);
 
 /// ".npy" for a dense tensor, ".mtx" for a sparse matrix, and otherwise ".tns".
 llvm::StringRef getFileEnding(const Tensor &tensor);

@@ -1,6 +1,7 @@
 hilt_add_test(harness-test
   SOURCES
     CaseTest.cpp
+    ConversionTest.cpp
     CostsTest.cpp
     EntryFilesTest.cpp
     NpyTest.cpp

@@ -6,6 +6,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -15,8 +16,6 @@ namespace {
 using namespace std::string_literals;
 using enum ElementType;
 using testing::HasSubstr;
-
-constexpr int64_t Any = TensorType::Dynamic;
 
 std::string makeFile(const std::string &header, const std::string &data,
                      char version = 1) {
@@ -38,8 +37,15 @@ std::string pack(const std::vector<T> &values) {
   return llvm::toStringRef(makeTensor({}, values).bytes).str();
 }
 
-llvm::Expected<Tensor> parse(llvm::StringRef file, const TensorType &type) {
-  return parseNpy({file, "x.npy"}, type);
+llvm::Expected<Tensor> parse(llvm::StringRef file) {
+  return parseNpy({file, "x.npy"});
+}
+
+/// The type and the value of a 0-d array, or the error.
+std::string readScalar(const char *descr, const std::string &data) {
+  llvm::Expected<Tensor> tensor = parse(makeArray(descr, "()", data));
+  return tensor ? toString(tensor->type) + " " + formatElement(*tensor, 0)
+                : getOutcome(tensor.takeError());
 }
 
 TEST(Npy, WritesWhatNumPyWrites) {
@@ -57,18 +63,16 @@ TEST(Npy, RoundTripsEveryTypeAndOddShapes) {
        {Bool, I8, I16, I32, I64, F32, F64, U8, U16, U32, U64})
     for (const auto &shape : shapes) {
       Tensor tensor = generateInput({element, shape}, 1, 0);
-      EXPECT_EQ(unwrap(parse(toNpy(tensor), tensor.type)), tensor);
+      EXPECT_EQ(unwrap(parse(toNpy(tensor))), tensor);
     }
 }
 
 TEST(Npy, ReadsEveryVersionAndSpelling) {
   for (char version : {1, 2, 3})
-    EXPECT_EQ(
-        unwrap(parse(
-            makeFile(R"({"shape":(2L,),"fortran_order":False,"descr":"i1"})",
-                     "\x01\x02", version),
-            {I8, {Any}})),
-        makeTensor<int8_t>({I8, {2}}, {1, 2}));
+    EXPECT_EQ(unwrap(parse(makeFile(
+                  R"({"shape":(2L,),"fortran_order":False,"descr":"i1"})",
+                  "\x01\x02", version))),
+              makeTensor<int8_t>({I8, {2}}, {1, 2}));
 }
 
 TEST(Npy, ReadsFortranOrderAndBigEndian) {
@@ -76,46 +80,34 @@ TEST(Npy, ReadsFortranOrderAndBigEndian) {
   EXPECT_EQ(unwrap(parse(
                 makeArray("|i1", "(2, 3, 2)",
                           pack<int8_t>({0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}),
-                          /*fortran=*/true),
-                cube)),
+                          /*fortran=*/true))),
             makeTensor<int8_t>(cube, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
-  EXPECT_EQ(
-      unwrap(parse(makeArray(">f4", "(1,)", "\x3f\xc0\0\0"s), {F32, {1}})),
-      makeFloats({1.5}));
+  EXPECT_EQ(unwrap(parse(makeArray(">f4", "(1,)", "\x3f\xc0\0\0"s))),
+            makeFloats({1.5}));
 }
 
-TEST(Npy, TakesOnlyTheElementsOwnType) {
-  auto read = [](const char *descr, const std::string &data,
-                 ElementType element) {
-    llvm::Expected<Tensor> tensor =
-        parse(makeArray(descr, "()", data), {element, {}});
-    return tensor ? formatElement(*tensor, 0) : getOutcome(tensor.takeError());
-  };
-  EXPECT_EQ(read("|u1", "\xff", I8), "-1");
-  EXPECT_EQ(read("|u1", "\xff", U8), "255");
-  EXPECT_EQ(read("|i1", "\xff", U8), "invalid: x.npy: expected ui8, found i8");
-  EXPECT_EQ(read("|b1", "\x07", Bool), "1");
-
-  // Each of these values would survive a conversion.
-  EXPECT_EQ(read("<f8", pack<double>({0.5}), F32),
-            "invalid: x.npy: expected f32, found f64");
-  auto refused = HasSubstr("x.npy: expected");
-  EXPECT_THAT(read("<f4", pack<float>({0.5}), F64), refused);
-  EXPECT_THAT(read("<f4", pack<float>({1}), I32), refused);
-  EXPECT_THAT(read("<i4", pack<int32_t>({1}), F32), refused);
-  EXPECT_THAT(read("<i8", pack<int64_t>({1}), I8), refused);
-  EXPECT_THAT(read("|u1", "\x01", I32), refused);
-  EXPECT_THAT(read("|i1", "\x01", Bool), refused);
-  EXPECT_THAT(read("|b1", "\x01", I8), refused);
+TEST(Npy, TakesAnyByteButZeroForTrue) {
+  EXPECT_EQ(readScalar("|b1", "\x07"), "i1 1");
 }
 
-TEST(Npy, WithoutATypeKeepsItsOwnButWidensHalves) {
-  ScratchFolder folder;
-  EXPECT_EQ(unwrap(readNpy(
-                folder.write("a.npy", makeArray("<f2", "(1,)", "\x00\xbe"s)))),
-            makeFloats({-1.5}));
-  Tensor words = generateInput({U32, {2, 3}}, 0, 0);
-  EXPECT_EQ(unwrap(readNpy(folder.write("b.npy", toNpy(words)))), words);
+TEST(Npy, WidensHalves) {
+  EXPECT_EQ(readScalar("<f2", "\x00\xbe"s), "f32 -1.5");
+  EXPECT_EQ(readScalar(">f2", "\x7c\x00"s), "f32 inf");
+}
+
+TEST(Npy, NarrowsLongDoublesThatADoubleHolds) {
+  EXPECT_EQ(readScalar("<f16", pack<long double>({0.1})), "f64 0.1");
+  EXPECT_EQ(readScalar("<f16", pack<long double>({NAN})), "f64 nan");
+  EXPECT_THAT(readScalar("<f16", pack<long double>({0.1L})),
+              HasSubstr("element [] is the long double 0.1, which f64 cannot"));
+}
+
+TEST(Npy, TakesComplexNumbersThatAreReal) {
+  EXPECT_EQ(readScalar(">c8", "\x3f\xc0\0\0\0\0\0\0"s), "f32 1.5");
+  EXPECT_EQ(readScalar("<c16", pack<double>({0.1, -0.0})), "f64 0.1");
+  EXPECT_EQ(readScalar("<c32", pack<long double>({2, 0})), "f64 2");
+  EXPECT_THAT(readScalar("<c8", pack<float>({1, -2})),
+              HasSubstr("element [] is 1 with the imaginary part -2"));
 }
 
 TEST(Npy, RefusesWithTheCause) {
@@ -124,31 +116,32 @@ TEST(Npy, RefusesWithTheCause) {
       {makeFile("{}", "", 4), "unknown .npy format version 4"},
       {"\x93NUMPY\2\0\xff\xff\xff\xff"s, "4294967295 bytes is over the limit"},
       {makeFile("{'descr': '<i4'}", ""), "expected the key 'fortran_order'"},
-      {makeFile("{'descr': [('a', '<i4')]}", ""), "dtype 'structured'"},
-      {makeArray("<c8", "(1, 2)", ""), "dtype '<c8'"},
-      {makeArray("|O", "(1, 2)", ""), "dtype '|O'"},
+      {"", "the file is empty"},
+      {"PK\3\4", "a zip archive, as np.savez"},
+      {"\x80\4", "a pickle"},
+      {makeFile("{'descr': [('a', '<i4')]}", ""), "a structured array"},
+      {makeArray("<U8", "(1, 2)", ""), "dtype '<U8' holds strings"},
+      {makeArray("<M8[s]", "(1, 2)", ""), "holds dates or times"},
+      {makeArray("|O", "(1, 2)", ""), "holds pickled Python objects"},
       {makeArray("|i1", "(-1, 2)", ""), "expected a size"},
-      {makeArray("|u1", "(2, 3)", "123456"), "expected ?x2xi8, found 2x3xui8"},
-      {makeArray("|i1", "(2,)", "12"), "expected ?x2xi8, found 2xi8"},
-      {makeArray("|i1", "(2, 2)", "123"), "truncated: 2x2xi8 takes 4 bytes"},
+      {makeArray("|i1", "(2, 2)", "123"), "truncated: its 4 elements take 4"},
       {makeArray("|i1", "(2, 2)", "12345"), "too long"},
       {makeArray("|i1", "(1000000000000, 2)", ""), "over the limit"},
       {makeArray("|i1", "(9223372036854775807, 2)", ""), "over the limit"}};
   for (const auto &[file, cause] : cases)
-    EXPECT_THAT(getOutcome(parse(file, {I8, {Any, 2}})), HasSubstr(cause));
+    EXPECT_THAT(getOutcome(parse(file)), HasSubstr(cause));
 }
 
 TEST(Npy, SurvivesTruncationAndCorruption) {
-  TensorType open{F32, {Any, Any}};
   const std::string file = toNpy(generateInput({F32, {3, 2}}, 0, 0));
   for (size_t size = 0; size < file.size(); ++size)
-    EXPECT_THAT(getOutcome(parse(file.substr(0, size), open)),
+    EXPECT_THAT(getOutcome(parse(file.substr(0, size))),
                 testing::StartsWith("invalid: x.npy: "));
   std::mt19937 random(1);
   for (int trial = 0; trial < 20'000; ++trial) {
     std::string damaged = file;
     damaged[random() % 80] = static_cast<char>(random());
-    if (auto tensor = llvm::expectedToOptional(parse(damaged, open)))
+    if (auto tensor = llvm::expectedToOptional(parse(damaged)))
       ASSERT_EQ(std::ssize(tensor->bytes), tensor->type.getByteSize());
   }
 }

@@ -68,28 +68,6 @@ TEST(Samples, StackingUndoesSplitting) {
   EXPECT_EQ(stackSamples({&one, &two}), std::nullopt);
 }
 
-template <typename T>
-std::string convert(ElementType from, T value, ElementType to) {
-  auto tensor = convertExactly(makeTensor<T>({from, {}}, {value}), to);
-  return tensor ? formatElement(*tensor, 0) : getOutcome(tensor.takeError());
-}
-
-TEST(Convert, KeepsEveryValueOrFails) {
-  EXPECT_EQ(convert<uint8_t>(U8, 255, F32), "255");
-  EXPECT_EQ(convert<double>(F64, NAN, F32), "nan");
-  EXPECT_EQ(convert<float>(F32, 0x1p63F, U64), "9223372036854775808");
-  EXPECT_EQ(convert<int64_t>(I64, 1, Bool), "1");
-  EXPECT_EQ(convert<uint8_t>(U8, 200, I8),
-            "invalid: element [] is 200, which i8 cannot hold exactly");
-  auto refused = HasSubstr("cannot hold exactly");
-  EXPECT_THAT(convert<int8_t>(I8, -1, U64), refused);
-  EXPECT_THAT(convert<int8_t>(I8, 2, Bool), refused);
-  EXPECT_THAT(convert<double>(F64, 0.1, F32), refused);
-  EXPECT_THAT(convert<float>(F32, NAN, I32), refused);
-  EXPECT_THAT(convert<float>(F32, 0x1p63F, I64), refused);
-  EXPECT_THAT(convert<int64_t>(I64, (int64_t{1} << 53) + 1, F64), refused);
-}
-
 TEST(Metrics, PoolAllTensors) {
   ErrorMeter meter;
   meter.add(makeFloats({3, 1}), makeFloats({3, 0}));
