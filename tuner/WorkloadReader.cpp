@@ -18,26 +18,21 @@ llvm::Error readInputs(const toml::table &workload, WorkloadOptions &options) {
   const toml::table *table = nullptr;
   if (llvm::Error error = readKey(workload, "inputs", table); error || !table)
     return error;
-  for (const auto &[key, node] : *table) {
-    llvm::StringRef argument = key.str();
+  // PyTorch gives inputs such names as "input.1".
+  llvm::Expected<std::vector<TomlEntry>> entries = flattenKeys(*table);
+  if (!entries)
+    return entries.takeError();
+  for (const auto &[argument, node] : *entries) {
     if (!llvm::all_of(argument, llvm::isDigit) && !isOnnxCase(options.path))
-      return failAt(node, "expected the index of an argument, found '{0}'",
+      return failAt(*node, "expected the index of an argument, found '{0}'",
                     argument);
     std::string path;
-    if (llvm::Error error = readValue(node, argument, path))
+    if (llvm::Error error = readValue(*node, argument, path))
       return error;
-    if (llvm::Error error = options.addInput(argument, resolvePath(node, path)))
-      return locateAt(node, std::move(error));
+    if (llvm::Error error =
+            options.addInput(argument, resolvePath(*node, path)))
+      return locateAt(*node, std::move(error));
   }
-  return llvm::Error::success();
-}
-
-llvm::Error readQuantization(const toml::table &table, Quantization &out) {
-  std::string text = toString(out).str();
-  if (llvm::Error error = readText(table, "quantize", text))
-    return error;
-  if (llvm::Error error = parseQuantization(text).moveInto(out))
-    return locateAt(*table.get("quantize"), std::move(error));
   return llvm::Error::success();
 }
 
@@ -73,7 +68,11 @@ llvm::Expected<RunRequest> readRequest(const toml::table &table) {
 
   if (llvm::Error error = readInputs(table, workload))
     return error;
-  if (llvm::Error error = readQuantization(table, workload.quantization))
+  if (llvm::Error error =
+          readParsedKey(table, "entry", parseEntryName, workload.entry))
+    return error;
+  if (llvm::Error error = readParsedKey(table, "quantize", parseQuantization,
+                                        workload.quantization))
     return error;
   if (llvm::Error error = readAtLeast<int64_t>(table, "seed", 0, workload.seed))
     return error;
@@ -88,8 +87,8 @@ llvm::Expected<SweepWorkload>
 readWorkload(const toml::table &table, const toml::table *chip,
              const EvaluatorFactory &createEvaluator) {
   if (llvm::Error error = checkKeys(
-          table, {"kernel", "name", "target", "space", "set", "constraints",
-                  "inputs", "seed", "max_cycles", "rtol", "atol",
+          table, {"kernel", "entry", "name", "target", "space", "set",
+                  "constraints", "inputs", "seed", "max_cycles", "rtol", "atol",
                   "noise_factor", "quantize", "objective", "limits", "weight"}))
     return error;
   llvm::Expected<RunRequest> request = readRequest(table);
@@ -98,7 +97,7 @@ readWorkload(const toml::table &table, const toml::table *chip,
   auto targetNode = readTarget(chip ? *chip : table, request->target);
   if (!targetNode)
     return targetNode.takeError();
-  std::string name = toUtf8(getCaseName(request->workload.path));
+  std::string name = toUtf8(request->workload.getName());
   if (llvm::Error error = readText(table, "name", name))
     return error;
 

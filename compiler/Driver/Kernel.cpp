@@ -1,21 +1,23 @@
 #include "compiler/Driver/Kernel.h"
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Dialect/Utils/Shapes.h"
 #include "compiler/Driver/Guard.h"
+#include "compiler/Driver/KernelParser.h"
 #include "compiler/Driver/Registry.h"
 #include "compiler/Driver/SourceText.h"
 #include "compiler/Support/Files.h"
-#include "compiler/Transforms/ArrayBuilder.h"
 #include "compiler/Transforms/Diagnostics.h"
 #include "compiler/Transforms/Entry.h"
+#include "compiler/Transforms/NewBuffers.h"
 #include "compiler/Transforms/Passes.h"
 #include "compiler/Transforms/SparseTypes.h"
 #include "compiler/Transforms/Symbols.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -26,43 +28,12 @@ namespace hilt {
 // Loading
 //===----------------------------------------------------------------------===//
 
-/// The ops that the parser builds for the body of a named op have no place, so
-/// they get that of the named op before the verifier can speak of them.
-static OwningOpRef<ModuleOp> parseModule(MLIRContext &context, StringRef text,
-                                         StringRef fileName) {
-  const ParserConfig config(&context, /*verifyAfterParse=*/false);
-  OwningOpRef<ModuleOp> module =
-      parseSourceString<ModuleOp>(text, config, fileName);
-  if (!module)
-    return nullptr;
-  module->getBodyRegion().walk<WalkOrder::PreOrder>([](Operation *op) {
-    if (isa<UnknownLoc>(op->getLoc()))
-      op->setLoc(op->getParentOp()->getLoc());
-  });
-  if (failed(verify(*module)))
-    return nullptr;
-  return module;
-}
-
 /// A location that is written in the source may name another file, or none.
 static llvm::Error nameFile(llvm::Error error, StringRef fileName) {
   const Failure failure = Failure::from(std::move(error));
   if (StringRef(failure.text).starts_with(fileName))
     return fail(failure.status, "{0}", failure.text);
   return fail(failure.status, "{0}: {1}", fileName, failure.text);
-}
-
-/// The parser's own message for a generic op of an unknown dialect names no op.
-static LogicalResult checkOpsAreKnown(ModuleOp module) {
-  return failure(
-      module
-          .walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
-            if (op->isRegistered())
-              return success();
-            return emitError(op->getLoc())
-                   << "unknown op '" << op->getName() << "'";
-          })
-          .wasInterrupted());
 }
 
 /// A program links with nothing but the runtime, whose names are reserved.
@@ -85,6 +56,20 @@ static LogicalResult checkSymbols(ModuleOp module, func::FuncOp entry) {
   return success();
 }
 
+/// A splat may have any size, in a file of a few bytes.
+static LogicalResult checkConstants(ModuleOp module) {
+  auto check = [](arith::ConstantOp constant) -> WalkResult {
+    auto type = dyn_cast<RankedTensorType>(constant.getType());
+    if (!type || type.getEncoding() ||
+        getSaturatedProduct(type.getShape()) <= MaxGlobalBytes)
+      return success();
+    return emitError(constant.getLoc())
+           << "a constant has type " << type << ": it exceeds the "
+           << MaxGlobalBytes << " bytes of global memory";
+  };
+  return failure(module.walk(check).wasInterrupted());
+}
+
 /// Records the sign of a type such as ui8, which is about to lose it.
 static void markUnsignedTypes(func::FuncOp entry) {
   auto mark = UnitAttr::get(entry.getContext());
@@ -105,15 +90,16 @@ static void applyUnsignedMarks(func::FuncOp entry, Signature &signature) {
       type.element = toUnsigned(type.element);
 }
 
-llvm::Expected<Kernel> Kernel::load(StringRef path) {
+llvm::Expected<Kernel> Kernel::load(StringRef path, StringRef entry) {
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> file =
       readFile(path, MaxFileBytes);
   if (!file)
     return file.takeError();
-  return parse((*file)->getBuffer(), path);
+  return parse((*file)->getBuffer(), path, entry);
 }
 
-llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
+llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName,
+                                     StringRef entry) {
   Kernel kernel;
   kernel.text = std::make_shared<std::string>(normalizeSource(text));
   kernel.fileName = fileName;
@@ -123,26 +109,23 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
   return runGuarded(fileName, [&]() -> llvm::Expected<Kernel> {
     const std::unique_ptr<MLIRContext> context = createContext();
     DiagnosticCollector diagnostics(*context);
-    context->allowUnregisteredDialects();
-    OwningOpRef<ModuleOp> module =
-        parseModule(*context, *kernel.text, fileName);
-    if (!module)
+    FailureOr<ParsedKernel> parsed =
+        parseKernel(*context, *kernel.text, fileName, entry);
+    if (failed(parsed))
       return nameFile(diagnostics.takeError(), fileName);
-    if (failed(checkOpsAreKnown(*module)))
-      return diagnostics.takeError();
-    func::FuncOp entry = getEntryFunction(*module);
-    if (!entry)
-      return diagnostics.takeError();
-    FailureOr<Signature> signature = getSignature(entry);
-    if (failed(signature) || failed(checkSymbols(*module, entry)))
-      return diagnostics.takeError();
+    auto &[module, function, chosenEntry] = *parsed;
+    FailureOr<Signature> signature = getSignature(function);
+    if (failed(signature) || failed(checkSymbols(*module, function)) ||
+        failed(checkConstants(*module)))
+      return nameFile(diagnostics.takeError(), fileName);
 
-    markUnsignedTypes(entry);
-    applyUnsignedMarks(entry, *signature);
+    markUnsignedTypes(function);
+    applyUnsignedMarks(function, *signature);
+    kernel.chosenEntry = chosenEntry;
     kernel.stencilProgram = stencil::containsStencilOps(*module);
     kernel.argumentTypes = std::move(signature->arguments);
     kernel.resultTypes = std::move(signature->results);
-    kernel.sizeClasses = findSizeClasses(entry);
+    kernel.sizeClasses = findSizeClasses(function);
     return std::move(kernel);
   });
 }
@@ -153,8 +136,7 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName) {
 
 /// Leaves one public function, which nothing calls, so that its signature can
 /// change.
-static func::FuncOp isolateEntry(ModuleOp module) {
-  func::FuncOp entry = getEntryFunction(module);
+static func::FuncOp isolateEntry(ModuleOp module, func::FuncOp entry) {
   for (auto function : module.getOps<func::FuncOp>())
     function.setPrivate();
   if (!SymbolTable::symbolKnownUseEmpty(entry, module)) {
@@ -261,10 +243,12 @@ Kernel::specialize(MLIRContext &context, ArrayRef<TensorType> types) const {
   DiagnosticCollector diagnostics(context);
   context.loadDialect<linalg::LinalgDialect, memref::MemRefDialect,
                       tensor::TensorDialect>();
-  OwningOpRef<ModuleOp> module = parseModule(context, *text, fileName);
-  if (!module)
+  FailureOr<ParsedKernel> parsed =
+      parseKernel(context, *text, fileName, chosenEntry);
+  if (failed(parsed))
     return diagnostics.takeError();
-  func::FuncOp entry = isolateEntry(*module);
+  OwningOpRef<ModuleOp> module = std::move(parsed->module);
+  func::FuncOp entry = isolateEntry(*module, parsed->entry);
   if (types.size() != argumentTypes.size()) {
     emitError(entry.getLoc())
         << "the kernel has " << argumentTypes.size()

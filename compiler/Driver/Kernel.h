@@ -26,17 +26,24 @@ namespace hilt {
 class Kernel {
 public:
   static constexpr uint64_t MaxFileBytes = 256 << 20;
-  /// Of brackets, and of the operators in one affine expression.
+  /// Of brackets, of the operators in one affine expression, and of the
+  /// dimensions of a type.
   static constexpr unsigned MaxNesting = 200;
 
-  static llvm::Expected<Kernel> load(llvm::StringRef path);
+  /// `entry` is the function to run: "f", or "inner::f" for that of a nested
+  /// module. If it is empty, the file must leave no doubt.
+  static llvm::Expected<Kernel> load(llvm::StringRef path,
+                                     llvm::StringRef entry = "");
   /// Messages call the text `fileName`.
   static llvm::Expected<Kernel> parse(llvm::StringRef text,
-                                      llvm::StringRef fileName);
+                                      llvm::StringRef fileName,
+                                      llvm::StringRef entry = "");
 
   /// The source, with LF line ends and no byte-order mark.
   llvm::StringRef getText() const { return *text; }
   llvm::StringRef getFileName() const { return fileName; }
+  /// The entry's full name, or nothing if the file implies that function.
+  const std::string &getChosenEntry() const { return chosenEntry; }
   bool isStencilProgram() const { return stencilProgram; }
 
   /// A scalar has rank 0, and an `index` is an I64. Unsigned integers, and
@@ -59,6 +66,7 @@ private:
 
   std::shared_ptr<const std::string> text;
   std::string fileName;
+  std::string chosenEntry;
   bool stencilProgram = false;
   std::vector<TensorType> argumentTypes;
   std::vector<TensorType> resultTypes;

@@ -46,6 +46,10 @@ static StringRef takeToken(StringRef text) {
 }
 
 Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
+  if (text.starts_with("ML\xEFR"))
+    return fail(Status::Invalid,
+                "{0}: this is MLIR's bytecode; print it as text with mlir-opt",
+                fileName);
   if (size_t offset = text.find('\0'); offset != StringRef::npos)
     return failAt(text, offset, fileName,
                   "expected MLIR as UTF-8 text, but found a NUL byte");
@@ -53,7 +57,7 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
   constexpr StringLiteral Openers = "([{<";
   constexpr StringLiteral Closers = ")]}>";
   std::string expectedClosers;
-  unsigned operators = 0;
+  size_t operators = 0, dimensions = 0;
   for (size_t offset = 0; offset < text.size();) {
     const StringRef token = takeToken(text.drop_front(offset));
     const char symbol = token.size() == 1 ? token.front() : ' ';
@@ -62,7 +66,9 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
     else if (!expectedClosers.empty() && symbol == expectedClosers.back())
       expectedClosers.pop_back();
     else if (StringRef(",:=").contains(symbol))
-      operators = 0;
+      operators = dimensions = 0;
+    else if (token.starts_with("x"))
+      dimensions += token.count('x');
     else if (StringRef("+-*").contains(symbol) || token == "mod" ||
              token == "floordiv" || token == "ceildiv")
       ++operators;
@@ -76,6 +82,10 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
           text, offset, fileName,
           formatv("an expression has more than {0} operators", maxNesting)
               .str());
+    if (dimensions > maxNesting)
+      return failAt(
+          text, offset, fileName,
+          formatv("a type has more than {0} dimensions", maxNesting).str());
     offset += token.size();
   }
   return Error::success();

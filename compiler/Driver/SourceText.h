@@ -12,7 +12,7 @@ namespace hilt {
 std::string normalizeSource(llvm::StringRef text);
 
 /// Refuses binary data, and nesting beyond `maxNesting`, on which the recursive
-/// parser would overflow its stack.
+/// parser would overflow its stack. As many dimensions take it quadratic time.
 llvm::Error checkSource(llvm::StringRef text, llvm::StringRef fileName,
                         unsigned maxNesting);
 

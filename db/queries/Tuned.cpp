@@ -10,7 +10,8 @@ namespace {
 
 /// For workload ?1, the sweeps that have a pass and the provenances of its
 /// single runs that passed, with whether each has the kernel ?2, the inputs ?3
-/// and the path ?4. In a sweep, one trial stands for all of its workload.
+/// and the path ?4 with the entry ?5. In a sweep, one trial stands for all of
+/// its workload.
 constexpr llvm::StringLiteral SelectSources = R"sql(
   WITH source (sweep, started_at, provenance) AS (
     SELECT id, started_at,
@@ -22,7 +23,8 @@ constexpr llvm::StringLiteral SelectSources = R"sql(
     WHERE workload = ?1 AND sweep IS NULL AND status = 'pass'
     GROUP BY provenance)
   SELECT sweep, started_at, kernel_hash, inputs_hash, kernel_hash = ?2,
-    inputs_hash = ?3, details ->> 'kernel' = ?4,
+    inputs_hash = ?3,
+    details ->> 'kernel' = ?4 AND coalesce(details ->> 'entry', '') = ?5,
     (details ->> 'rtl_hash') || (details ->> 'hilt_build')
   FROM source JOIN provenance ON provenance.id = source.provenance)sql";
 
@@ -78,7 +80,8 @@ llvm::Expected<std::vector<TrialSource>> listSources(Database &database,
     };
     if (llvm::Error error = database.getConnection().forEachRow(
             SelectSources,
-            {workload, query.kernelHash, query.inputsHash, query.realPath},
+            {workload, query.kernelHash, query.inputsHash, query.realPath,
+             query.entry},
             add))
       return error;
   }

@@ -11,6 +11,8 @@ struct TunedQuery {
   /// Either finds the trials of a kernel that has changed since.
   std::string workload;
   std::string realPath;
+  /// The function of that file, if one is named.
+  std::string entry;
   /// If set, only trials on the target of this name compete.
   std::optional<std::string> target;
   /// Parameters whose values are decided, spelt as after `--set KEY=`.

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -19,6 +20,7 @@ namespace fs = llvm::sys::fs;
 /// If a folder has several, the first is its kernel.
 constexpr std::array<llvm::StringLiteral, 3> KernelNames{
     "kernel.mlir", "model.onnx", "model.txtpb"};
+constexpr std::array<llvm::StringRef, 3> TensorEndings{".npy", ".mtx", ".tns"};
 constexpr llvm::StringLiteral ChecksName = "checks.cpp";
 constexpr llvm::StringLiteral DataSetPrefix = "test_data_set_";
 
@@ -72,6 +74,15 @@ llvm::Error addTensorFile(llvm::StringRef path, llvm::StringRef prefix,
     return fail(Status::Invalid, "{0}: {1} has the same number", path,
                 files[index]);
   return llvm::Error::success();
+}
+
+/// ONNX can save each tensor in a file of its name, such as out_proj.weight.
+bool mayBeExternalData(llvm::StringRef path) {
+  const llvm::StringRef rest =
+      llvm::sys::path::filename(path).split('_').second;
+  return rest.take_while(llvm::isDigit).empty() && !isOnnxFile(path) &&
+         !llvm::is_contained(TensorEndings,
+                             llvm::sys::path::extension(path).lower());
 }
 
 llvm::Expected<DataSetFolder> openDataSet(llvm::StringRef path) {
@@ -173,13 +184,14 @@ llvm::Expected<Case> Case::open(llvm::StringRef path) {
     return fail(Status::Invalid,
                 "{0}: a case needs a kernel.mlir or a model.onnx", path);
   for (const std::string &entry : *entries) {
-    if (fs::is_directory(entry))
+    if (fs::is_directory(entry) ||
+        (isOnnxFile(files.kernel) && mayBeExternalData(entry)))
       continue;
     for (auto [prefix, group] : {std::pair{"in_", &files.inputs},
                                  {"out_", &files.outputs},
                                  {"result_", &files.results}})
       if (llvm::Error error =
-              addTensorFile(entry, prefix, {".npy", ".mtx", ".tns"}, *group))
+              addTensorFile(entry, prefix, TensorEndings, *group))
         return error;
   }
   if (isOnnxFile(files.kernel))
@@ -212,6 +224,13 @@ std::string getCaseName(llvm::StringRef path) {
   return (fs::is_directory(path) ? llvm::sys::path::filename(full)
                                  : llvm::sys::path::stem(full))
       .str();
+}
+
+llvm::Expected<std::string> parseEntryName(llvm::StringRef text) {
+  std::string name = llvm::join(llvm::split(text.ltrim('@'), "::@"), "::");
+  if (name.empty())
+    return fail(Status::Invalid, "expected the name of a function");
+  return name;
 }
 
 llvm::Expected<std::vector<std::string>>

@@ -47,6 +47,9 @@ bool isOnnxFile(llvm::StringRef path);
 /// The name of the case's folder, or of the kernel's file without its ending.
 std::string getCaseName(llvm::StringRef path);
 
+/// A function's name as users write it, "@outer::@f" or "f", without the "@".
+llvm::Expected<std::string> parseEntryName(llvm::StringRef text);
+
 /// The cases at and below `paths`, each once, sorted within each path. A path
 /// may also be a kernel file. One that has no case is Status::Invalid.
 llvm::Expected<std::vector<std::string>>

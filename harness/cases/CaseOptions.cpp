@@ -2,6 +2,7 @@
 
 #include "compiler/Support/Files.h"
 #include "compiler/Support/Toml.h"
+#include "harness/cases/Case.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -138,7 +139,10 @@ llvm::Expected<CaseOptions> CaseOptions::read(llvm::StringRef path) {
   if (!file)
     return file.takeError();
   if (llvm::Error error =
-          readChoices(*file, {"needs", "variant"}, options.choices))
+          readChoices(*file, {"entry", "needs", "variant"}, options.choices))
+    return error;
+  if (llvm::Error error =
+          readParsedKey(*file, "entry", parseEntryName, options.entry))
     return error;
   if (llvm::Error error = readKey(*file, "needs", options.needs))
     return error;

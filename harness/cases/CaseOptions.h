@@ -36,6 +36,8 @@ struct CaseOptions {
   /// malformed.
   static llvm::Expected<CaseOptions> read(llvm::StringRef path);
 
+  /// As in WorkloadOptions.
+  std::string entry;
   RunChoices choices;
   /// Further runs for `hilt test`, each as it differs from `choices`.
   std::vector<RunChoices> variants;

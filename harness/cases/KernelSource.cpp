@@ -1,6 +1,7 @@
 #include "harness/cases/KernelSource.h"
 
 #include "compiler/Support/Files.h"
+#include "compiler/Support/Status.h"
 #include "harness/Hash.h"
 #include "harness/cases/Case.h"
 
@@ -13,23 +14,34 @@ static std::vector<Port> toPorts(llvm::ArrayRef<TensorType> types) {
   return ports;
 }
 
+static std::string hashKernel(const Kernel &kernel) {
+  const std::string hash = hashText(kernel.getText());
+  const std::string &entry = kernel.getChosenEntry();
+  return entry.empty() ? hash : hashTexts({hash, entry});
+}
+
 KernelSource::KernelSource(const Kernel &kernel)
     : contents(kernel), fileName(kernel.getFileName()),
-      hash(hashText(kernel.getText())),
-      inputs(toPorts(kernel.getArgumentTypes())),
+      hash(hashKernel(kernel)), inputs(toPorts(kernel.getArgumentTypes())),
       outputs(toPorts(kernel.getResultTypes())) {}
 
 KernelSource::KernelSource(const OnnxModel &model, std::string hash)
     : contents(model), fileName(model.getFileName()), hash(std::move(hash)),
       inputs(model.getInputs()), outputs(model.getOutputs()) {}
 
-llvm::Expected<KernelSource> KernelSource::load(llvm::StringRef path) {
+llvm::Expected<KernelSource> KernelSource::load(llvm::StringRef path,
+                                                llvm::StringRef entry) {
   if (!isOnnxFile(path)) {
-    llvm::Expected<Kernel> kernel = Kernel::load(path);
+    llvm::Expected<Kernel> kernel = Kernel::load(path, entry);
     if (!kernel)
       return kernel.takeError();
     return KernelSource(*kernel);
   }
+  if (!entry.empty())
+    return fail(Status::Invalid,
+                "{0}: an entry is a function of an MLIR kernel, and this is an "
+                "ONNX model",
+                path);
   llvm::Expected<OnnxModel> model = OnnxModel::load(path);
   if (!model)
     return model.takeError();

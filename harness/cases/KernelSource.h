@@ -23,11 +23,14 @@ struct Specialization {
 
 class KernelSource {
 public:
-  static llvm::Expected<KernelSource> load(llvm::StringRef path);
+  /// `entry` is as for Kernel::load(). A model takes none.
+  static llvm::Expected<KernelSource> load(llvm::StringRef path,
+                                           llvm::StringRef entry = "");
 
   bool isOnnx() const { return std::holds_alternative<OnnxModel>(contents); }
   llvm::StringRef getFileName() const { return fileName; }
-  /// Of the contents, wherever they lie and whichever hilt reads them.
+  /// Of the contents, the entry and any external data, wherever they lie and
+  /// whichever hilt reads them.
   const std::string &getHash() const { return hash; }
 
   llvm::ArrayRef<Port> getInputs() const { return inputs; }

@@ -3,6 +3,7 @@
 #include "compiler/Quantization/Quantize.h"
 #include "harness/Hash.h"
 #include "harness/Stopwatch.h"
+#include "harness/cases/CaseOptions.h"
 #include "harness/cases/DataSets.h"
 #include "harness/cases/Ports.h"
 #include "harness/verdict/Oracle.h"
@@ -10,11 +11,27 @@
 namespace hilt {
 namespace {
 
-/// Each program of a suite has much the same to say.
-void addNewRemarks(llvm::ArrayRef<std::string> remarks, Suite &suite) {
+void addRemarks(llvm::ArrayRef<std::string> remarks, Suite &suite) {
   for (const std::string &remark : remarks)
-    if (!llvm::is_contained(suite.remarks, remark))
-      suite.remarks.push_back(remark);
+    addRemark(suite.remarks, remark);
+}
+
+/// Loads the function that the user names, or else the one that the case does.
+/// The case's tensors are for its own.
+llvm::Expected<KernelSource> loadSource(const WorkloadOptions &options,
+                                        Case &files, Suite &suite) {
+  llvm::Expected<CaseOptions> own = CaseOptions::read(options.path);
+  if (!own)
+    return own.takeError();
+  const llvm::StringRef entry =
+      options.entry.empty() ? own->entry : options.entry;
+  if (!own->entry.empty() && entry != own->entry) {
+    files = {.kernel = files.kernel};
+    suite.remarks.push_back(llvm::formatv(
+        "the case's tensors are for @{0}, so they are not used", own->entry));
+  }
+  return timed(suite.seconds,
+               [&] { return KernelSource::load(files.kernel, entry); });
 }
 
 llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,
@@ -29,13 +46,13 @@ llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,
           timed(suite.seconds, [&] { return source.specialize(set.inputs); });
       if (!program)
         return addSetLabel(set, program.takeError());
-      addNewRemarks(program->remarks, suite);
+      addRemarks(program->remarks, suite);
       programs.push_back(std::move(*program));
     }
     const Specialization &program = programs[entry->second];
-    for (const auto &[index, file] : set.expectedResults)
-      if (llvm::Error error =
-              checkType(file, program.kernel.getResultTypes()[index]))
+    for (auto &[index, file] : set.expectedResults)
+      if (llvm::Error error = fitCaseFile(
+              file, program.kernel.getResultTypes()[index], suite.remarks))
         return error;
     suite.workloads.push_back({CaseInfo(), std::move(set), program.kernel,
                                std::nullopt, entry->second,
@@ -84,7 +101,7 @@ llvm::Error quantizeWorkloads(Suite &suite) {
         quantize(first.kernel, first.getInputTypes(), *calibrationOf[number]);
     if (!quantized)
       return quantized.takeError();
-    addNewRemarks(quantized->remarks, suite);
+    addRemarks(quantized->remarks, suite);
     for (Workload *workload : workloads)
       workload->floatKernel =
           std::exchange(workload->kernel, quantized->kernel);
@@ -108,16 +125,15 @@ llvm::Expected<Suite> Suite::load(const WorkloadOptions &options) {
   llvm::Expected<Case> files = Case::open(options.path);
   if (!files)
     return files.takeError();
-  Suite suite{{.name = getCaseName(options.path), .seed = options.seed}};
-  llvm::Expected<KernelSource> source =
-      timed(suite.seconds, [&] { return KernelSource::load(files->kernel); });
+  Suite suite{{.name = options.getName(), .seed = options.seed}};
+  llvm::Expected<KernelSource> source = loadSource(options, *files, suite);
   if (!source)
     return source.takeError();
   llvm::Expected<DataSets> data = DataSets::load(*source, *files, options);
   if (!data)
     return data.takeError();
   suite.isStack = data->isStack;
-  suite.remarks = std::move(data->remarks);
+  addRemarks(data->remarks, suite);
   suite.kernelHash = source->getHash();
   if (llvm::Error error = addWorkloads(*source, std::move(data->sets), suite))
     return error;
@@ -139,14 +155,6 @@ llvm::Expected<Suite> Suite::load(const WorkloadOptions &options) {
     hashInputs(suite);
   for (CaseInfo &info : suite.workloads)
     info = static_cast<const CaseInfo &>(suite);
-  return suite;
-}
-
-Suite Suite::get(Workload workload) {
-  Suite suite{workload};
-  suite.inputsHash = workload.inputsHash;
-  suite.workloads.push_back(std::move(workload));
-  suite.workloads.front().program = 0;
   return suite;
 }
 

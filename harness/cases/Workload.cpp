@@ -29,6 +29,10 @@ llvm::Error WorkloadOptions::addInput(llvm::StringRef key,
   return fail(Status::Invalid, "argument {0} is given twice", key);
 }
 
+std::string WorkloadOptions::getName() const {
+  return getCaseName(path) + (entry.empty() ? "" : "@" + entry);
+}
+
 std::vector<TensorType> DataSet::getInputTypes() const {
   std::vector<TensorType> types;
   for (const Tensor &input : inputs)

@@ -23,9 +23,14 @@ llvm::Expected<Quantization> parseQuantization(llvm::StringRef text);
 struct WorkloadOptions {
   /// Adds the file for the argument that `key` gives by its index or its name.
   llvm::Error addInput(llvm::StringRef key, llvm::StringRef file);
+  /// That of the case or the kernel, and after an "@" that of `entry`.
+  std::string getName() const;
 
   /// A case folder or a kernel file.
   std::string path;
+  /// The function to run, as parseEntryName() gives it. If empty, the case's
+  /// hilt.toml or the kernel itself decides.
+  std::string entry;
   /// Files by the index or the name of their argument. They take the place of
   /// the case's, and if that changes a value its expected files no longer
   /// apply.
@@ -65,7 +70,7 @@ llvm::Error addSetLabel(const DataSet &set, llvm::Error error);
 
 /// What all data sets of a case have in common.
 struct CaseInfo {
-  /// As getCaseName() gives it.
+  /// As WorkloadOptions::getName() gives it.
   std::string name;
   /// The built-in target for this kind of kernel.
   std::string defaultTarget;

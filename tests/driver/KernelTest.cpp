@@ -10,12 +10,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-std::string getParseOutcome(llvm::StringRef text) {
-  return getOutcome(Kernel::parse(text, "k.mlir"));
+std::string getParseOutcome(llvm::StringRef text, llvm::StringRef entry = "") {
+  return getOutcome(Kernel::parse(text, "k.mlir", entry));
 }
 
-std::vector<std::string> getArguments(llvm::StringRef text) {
-  const Kernel kernel = unwrap(Kernel::parse(text, "k.mlir"));
+std::vector<std::string> getArguments(llvm::StringRef text,
+                                      llvm::StringRef entry = "") {
+  const Kernel kernel = unwrap(Kernel::parse(text, "k.mlir", entry));
   std::vector<std::string> types;
   for (const TensorType &type : kernel.getArgumentTypes())
     types.push_back(toString(type));
@@ -77,6 +78,49 @@ TEST(Kernel, ListsTheCandidatesForTheEntry) {
             "invalid: k.mlir: the kernel has no 'func.func' with a body");
 }
 
+TEST(Kernel, ANamedEntryNeedsOnlyWhatItReaches) {
+  constexpr llvm::StringLiteral Text = R"(
+    func.func private @print()
+    func.func private @work(%x: i8) { return }
+    func.func private @other() { "foo.bar"() : () -> () return }
+    func.func @main(%x: i8) {
+      call @work(%x) : (i8) -> ()
+      call @print() : () -> ()
+      return
+    })";
+  EXPECT_THAT(getArguments(Text, "work"), ElementsAre("i8"));
+  EXPECT_THAT(getParseOutcome(Text), HasSubstr("@print is declared but not"));
+  EXPECT_THAT(getParseOutcome(Text, "other"), HasSubstr("unknown op"));
+  EXPECT_THAT(getParseOutcome(Text, "wrok"),
+              HasSubstr("is called 'wrok'; did you mean 'work'?"));
+}
+
+TEST(Kernel, NamingTheImpliedEntryChoosesNothing) {
+  auto choose = [](llvm::StringRef entry) {
+    return unwrap(Kernel::parse("func.func @a() { return } "
+                                "func.func private @b() { return }",
+                                "k.mlir", entry))
+        .getChosenEntry();
+  };
+  EXPECT_EQ(choose("a"), "");
+  EXPECT_EQ(choose("b"), "b");
+}
+
+TEST(Kernel, FindsTheEntryInNestedModules) {
+  const std::string a = "module @a { func.func @f(%x: i8) { return } }";
+  const std::string b = "module @b { module { func.func @f(%x: i16) { return } "
+                        "func.func @g(%x: i32) { return } } }";
+  EXPECT_THAT(getArguments("module { " + a + " }"), ElementsAre("i8"));
+  EXPECT_THAT(getArguments(a + b, "b::f"), ElementsAre("i16"));
+  EXPECT_THAT(getArguments(a + b, "g"), ElementsAre("i32"));
+  EXPECT_THAT(getParseOutcome(a + b),
+              HasSubstr(": @a::f, @b::f, @b::g; choose"));
+  EXPECT_THAT(getParseOutcome(a + b, "f"), HasSubstr(": @a::f, @b::f; choose"));
+  EXPECT_THAT(
+      getParseOutcome(repeat("module { func.func @f() { return } }", 2), "f"),
+      HasSubstr("give their modules names"));
+}
+
 TEST(Kernel, GivesThePlaceOfASyntaxErrorOrAnUnknownOp) {
   EXPECT_THAT(getParseOutcome("func.func @f() {\n  return %x\n}"),
               StartsWith("invalid: k.mlir:2:"));
@@ -134,7 +178,8 @@ TEST(Kernel, RefusesOnlyTheUndefinedSymbolsThatItUses) {
 TEST(Kernel, RefusesTheRuntimesNames) {
   EXPECT_EQ(
       getParseOutcome(
-          "func.func private @hilt_halt()\nfunc.func @hilt_demo() { return }"),
+          "func.func private @hilt_halt()\n"
+          "func.func @hilt_demo() { call @hilt_halt() : () -> () return }"),
       "invalid: k.mlir:1:1: names that begin with 'hilt_' are reserved");
 }
 
@@ -146,8 +191,11 @@ TEST(Kernel, RefusesDeepNestingAndBinaryData) {
   EXPECT_THAT(
       getParseOutcome("#m = affine_map<(i) -> (" + repeat("-", 100000) + "i)>"),
       HasSubstr("an expression has more than 200 operators"));
-  EXPECT_THAT(getParseOutcome(llvm::StringRef("ML\xEFR\0", 5)),
+  EXPECT_THAT(getParseOutcome("!t = tensor<" + repeat("1x", 100000) + "f32>"),
+              HasSubstr("a type has more than 200 dimensions"));
+  EXPECT_THAT(getParseOutcome(llvm::StringRef("f\0u\0", 4)),
               HasSubstr("NUL byte"));
+  EXPECT_THAT(getParseOutcome("ML\xEFR"), HasSubstr("bytecode"));
 }
 
 TEST(Kernel, BracketsInCommentsAndStringsDoNotNest) {

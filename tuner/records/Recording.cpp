@@ -1,6 +1,9 @@
 #include "tuner/records/Recording.h"
 
+#include "compiler/Support/Files.h"
+
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <unistd.h>
 
@@ -11,11 +14,6 @@ namespace {
 
 namespace json = llvm::json;
 
-std::string toAbsolute(llvm::StringRef path) {
-  llvm::SmallString<128> real;
-  return toUtf8(llvm::sys::fs::real_path(path, real) ? path : real.str());
-}
-
 std::string getHostName() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
@@ -23,6 +21,16 @@ std::string getHostName() {
 }
 
 } // namespace
+
+std::string toStoredPath(llvm::StringRef path) {
+  llvm::SmallString<128> real;
+  if (llvm::sys::fs::is_directory(path))
+    return toUtf8(llvm::sys::fs::real_path(path, real) ? path : real.str());
+  if (llvm::sys::fs::real_path(
+          joinPath(llvm::sys::path::parent_path(path), "."), real))
+    return toUtf8(path);
+  return toUtf8(joinPath(real, llvm::sys::path::filename(path)));
+}
 
 json::Object toJSON(llvm::ArrayRef<Setting> settings,
                     const json::Object &params) {
@@ -38,15 +46,17 @@ void setRequest(db::TrialRecord &record, const RunRequest &request) {
   json::Object &provenance = record.provenance;
   json::Object inputs;
   for (const auto &[index, path] : request.workload.inputs)
-    inputs[std::to_string(index)] = toAbsolute(path);
+    inputs[std::to_string(index)] = toStoredPath(path);
   for (const auto &[name, path] : request.workload.namedInputs)
-    inputs[toUtf8(name)] = toAbsolute(path);
+    inputs[toUtf8(name)] = toStoredPath(path);
   provenance["inputs"] = std::move(inputs);
   provenance["quantize"] = toString(request.workload.quantization);
-  provenance["kernel"] = toAbsolute(request.workload.path);
+  provenance["kernel"] = toStoredPath(request.workload.path);
+  if (!request.workload.entry.empty())
+    provenance["entry"] = toUtf8(request.workload.entry);
   provenance["target"] =
       Target::isPath(request.target)
-          ? toAbsolute(request.target)
+          ? toStoredPath(request.target)
           : toUtf8(request.target.empty() ? record.target : request.target);
   provenance["max_cycles"] = request.options.maxCycles;
   provenance["rtol"] = request.options.tolerance.rtol;

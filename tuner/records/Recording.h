@@ -26,6 +26,10 @@ struct RunRequest {
       std::chrono::system_clock::now();
 };
 
+/// As the provenance has it: the real path, but that a link to a file keeps its
+/// own name and folder, which give its format and the place of further files.
+std::string toStoredPath(llvm::StringRef path);
+
 /// The values of `settings`, with the types that they have in `params`.
 llvm::json::Object toJSON(llvm::ArrayRef<Setting> settings,
                           const llvm::json::Object &params);

@@ -40,6 +40,8 @@ llvm::Error relocate(const db::StoredTrial &trial, const WorkloadOptions &given,
     workload.inputs[index] = file;
   for (const auto &[name, file] : given.namedInputs)
     workload.namedInputs[name] = file;
+  if (!given.entry.empty())
+    workload.entry = given.entry;
   if (!given.path.empty())
     workload.path = given.path;
   else if (workload.path.empty())
@@ -85,7 +87,7 @@ llvm::Expected<std::string> spellCommand(const RunRequest &request,
   std::string command = runs->front().command;
   if (ofCase.exact == true && !options.exact)
     command += " --exact=false";
-  return options.exactTiles ? command + " --exact-tiles" : command;
+  return command;
 }
 
 /// A confirmation also fails if the shared model takes other cycles.
@@ -214,10 +216,6 @@ void printReplay(const Replay &replay, llvm::raw_ostream &os) {
 }
 
 llvm::json::Value toJSON(const Replay &replay) {
-  llvm::json::Array changes;
-  for (const db::ChangedInput &change : replay.changes)
-    changes.push_back(
-        llvm::json::Object{{"what", change.what}, {"detail", change.detail}});
   llvm::json::Value value = toJSON(replay.result);
   (*value.getAsObject())["replay"] = llvm::json::Object{
       {"trial", replay.stored.id},
@@ -225,7 +223,7 @@ llvm::json::Value toJSON(const Replay &replay) {
       {"stored_cycles", replay.stored.record.cycles},
       {"cycles_compared", replay.comparesCycles},
       {"as_stored", replay.isAsStored()},
-      {"changed", std::move(changes)},
+      {"changed", replay.changes},
       {"command", toUtf8(replay.command)}};
   return value;
 }

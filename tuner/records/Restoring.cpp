@@ -97,6 +97,7 @@ llvm::Expected<RunRequest> restoreRequest(const db::TrialRecord &trial) {
   const json::Object &stored = trial.provenance;
   RunRequest request{
       .workload = {.path = stored.getString("kernel").value_or("").str(),
+                   .entry = stored.getString("entry").value_or("").str(),
                    .seed = getUnsigned(stored, "seed").value_or(0)},
       .options = {
           .exact = stored.getBoolean("exact").value_or(false),

@@ -5,7 +5,6 @@
 #include "tuner/records/Restoring.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace hilt {
 namespace {
@@ -13,13 +12,11 @@ namespace {
 llvm::Expected<db::TunedQuery> makeQuery(const WorkloadOptions &workload,
                                          const Suite &suite,
                                          const RunChoices &given) {
-  llvm::SmallString<128> path;
-  if (llvm::sys::fs::real_path(workload.path, path))
-    path = workload.path;
   db::TunedQuery query{.kernelHash = suite.kernelHash,
                        .inputsHash = suite.inputsHash,
                        .workload = toUtf8(suite.name),
-                       .realPath = toUtf8(path)};
+                       .realPath = toStoredPath(workload.path),
+                       .entry = toUtf8(workload.entry)};
   for (const Setting &setting : given.settings)
     query.pinned[toUtf8(setting.key)] = toUtf8(setting.value);
   if (given.target.empty())

@@ -54,7 +54,7 @@ llvm::Expected<RunResult> Executor::tryRun(const RunRequest &request,
 
 RunResult Executor::run(const RunRequest &request,
                         const std::vector<Setting> *told) {
-  RunResult result{.workload = getCaseName(request.workload.path),
+  RunResult result{.workload = request.workload.getName(),
                    .target = request.target};
   if (llvm::Error error = tryRun(request, told).moveInto(result))
     result.setFailure(std::move(error));

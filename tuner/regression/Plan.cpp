@@ -2,21 +2,13 @@
 
 #include "compiler/Support/Files.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "compiler/Support/Text.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace hilt {
 namespace {
 
 constexpr size_t MaxRuns = 1'000'000;
-
-std::string quoteForShell(llvm::StringRef word) {
-  if (!word.empty() && llvm::all_of(word, [](char c) {
-        return llvm::isAlnum(c) || llvm::StringRef("_-+=./,:@").contains(c);
-      }))
-    return word.str();
-  return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
-}
 
 /// Each of `points` with each of `values`, which `apply` puts into a copy.
 template <typename Value, typename Apply>
@@ -60,6 +52,8 @@ std::string getCommand(const RunRequest &request, const RunChoices &choices) {
                                  (workload.path.starts_with('-') ? "./" : "") +
                                      workload.path};
   llvm::append_range(words, choices.toArguments());
+  if (!workload.entry.empty())
+    llvm::append_values(words, "--entry", workload.entry);
   for (const auto &[index, file] : workload.inputs)
     llvm::append_values(words, "--in", std::to_string(index) + "=" + file);
   for (const auto &[name, file] : workload.namedInputs)
@@ -67,6 +61,8 @@ std::string getCommand(const RunRequest &request, const RunChoices &choices) {
   if (workload.quantization != Quantization::None)
     llvm::append_values(words, "--quantize",
                         toString(workload.quantization).str());
+  if (options.exactTiles)
+    words.emplace_back("--exact-tiles");
   if (options.maxCycles)
     llvm::append_values(words, "--max-cycles",
                         std::to_string(*options.maxCycles));
@@ -80,10 +76,6 @@ std::string getCommand(const RunRequest &request, const RunChoices &choices) {
 }
 
 } // namespace
-
-std::string joinForShell(llvm::ArrayRef<std::string> words) {
-  return llvm::join(llvm::map_range(words, quoteForShell), " ");
-}
 
 RunRequest makeRequest(RunRequest base, llvm::StringRef path,
                        const RunChoices &choices) {

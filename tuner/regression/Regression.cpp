@@ -5,9 +5,6 @@
 namespace hilt {
 namespace {
 
-/// What a worker says of a run whose target lacks a parameter, before its name.
-constexpr llvm::StringLiteral Lacks = "the target has no ";
-
 RunResult execute(const PlannedRun &run, Executor &executor,
                   llvm::raw_ostream &log) {
   if (run.problem)
@@ -17,8 +14,9 @@ RunResult execute(const PlannedRun &run, Executor &executor,
       for (const std::string &name : run.needs)
         if (!(*target)->findParameter(name))
           return {.status = Status::Infeasible,
-                  .message = Lacks.str() + name,
-                  .target = (*target)->name};
+                  .message = "the target has no " + name,
+                  .target = (*target)->name,
+                  .wasSkipped = true};
   RunRequest request = run.request;
   request.options.progress = &log;
   return executor.run(request);
@@ -37,17 +35,15 @@ public:
                     .result = std::move(job.result),
                     .variant = plan[job.number].variant,
                     .command = plan[job.number].command};
-    item.result.workload = getCaseName(item.path);
-    item.isSkipped = item.result.status == Status::Infeasible &&
-                     item.result.message.starts_with(Lacks);
+    item.result.workload = request.workload.getName();
+    item.isSkipped = item.result.wasSkipped;
     request.startedAt = job.startedAt;
     if (options.database && !item.isSkipped)
       if (llvm::Error error =
               options.database->addRun(toRecord(request, item.result)))
         item.result.setFailure(std::move(error));
 
-    const bool stops = options.failFast && item.result.status != Status::Pass &&
-                       item.result.status != Status::Infeasible;
+    const bool stops = options.failFast && isFailure(item.result.status);
     waiting.emplace(job.number, std::move(item));
     while (next < plan.size() && hasWholeCase())
       releaseCase();
