@@ -104,11 +104,19 @@ llvm::Expected<bool> Statement::step() {
 }
 
 llvm::Error Statement::forEachRow(llvm::function_ref<void()> visit) {
+  return tryEachRow([&] {
+    visit();
+    return llvm::Error::success();
+  });
+}
+
+llvm::Error Statement::tryEachRow(llvm::function_ref<llvm::Error()> visit) {
   while (true) {
     llvm::Expected<bool> hasRow = step();
     if (!hasRow || !*hasRow)
       return hasRow.takeError();
-    visit();
+    if (llvm::Error error = visit())
+      return error;
   }
 }
 
@@ -190,11 +198,23 @@ llvm::Expected<Connection> Connection::open(llvm::StringRef path,
 }
 
 llvm::Expected<Connection> Connection::openToRead(llvm::StringRef path) {
+  // SQLite takes a file of one byte for an empty database.
+  if (uint64_t size = 0; !fs::file_size(path, size) && size == 1)
+    return fail(Status::Invalid, "{0}: file is not a database", path);
   llvm::SmallString<128> file;
   if (std::error_code error = fs::real_path(path, file))
     return fail(Status::Invalid, "{0}: {1}", path, error.message());
   if (!fs::is_regular_file(file))
     return fail(Status::Invalid, "{0}: not a regular file", path);
+
+  // SQLite would fill up a last page that is cut short with zeros. After a
+  // crash, the log or the journal holds the rest.
+  constexpr uint64_t LeastPageBytes = 512;
+  if (uint64_t size = 0;
+      !fs::exists(file + "-wal") && !fs::exists(file + "-journal") &&
+      !fs::file_size(file, size) && size % LeastPageBytes != 0)
+    return fail(Status::Invalid, "{0}: file is not a database, or is truncated",
+                path);
 
   // Even a reader takes its locks in the files beside a database that has a
   // write-ahead log. If they exist, it shares them and leaves the log alone.

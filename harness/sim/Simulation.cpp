@@ -12,6 +12,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Threading.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -35,11 +36,13 @@ Error checkHostMemory(const Model &model, MeshShape shape) {
       model.getTable().instanceBytes *
       (model.getKind() == ModelKind::Exact ? 1 : shape.getNumTiles());
   uint64_t present = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0)
+    present = std::min<uint64_t>(present, cap.rlim_cur);
   if (needed <= present)
     return Error::success();
   return fail(Status::Error,
               "simulating {0} tiles of this size takes {1} MiB, but this "
-              "machine has {2}",
+              "process may have {2}",
               shape.getNumTiles(), needed / MiB, present / MiB);
 }
 
@@ -53,15 +56,15 @@ Error checkPorts(const Model &model, const Config &config) {
                            sizeof(flit::FlitOperands) +
                            config.getInteger("hw.link_bytes");
   if (!isFlat && (!ports.skipped || ports.networks[1].count != links))
-    return fail(
-        Status::Invalid,
-        "'{0}' needs skipped_i and four neighbour links; see docs/tile.md",
-        model.getTop());
+    return fail(Status::Invalid,
+                "'{0}' needs skipped_i and four neighbour links; see "
+                "docs/own-rtl/tile.md",
+                model.getTop());
   if (ports.networks[0].count != links ||
       ports.networks[0].flitBytes < flitBytes)
     return fail(Status::Invalid,
                 "'{0}' has {1} links with flits of {2} bytes, but needs {3} "
-                "with at least {4}; see docs/tile.md",
+                "with at least {4}; see docs/own-rtl/tile.md",
                 model.getTop(), ports.networks[0].count,
                 ports.networks[0].flitBytes, links, flitBytes);
   return Error::success();
@@ -244,11 +247,9 @@ SimulationResult Run::report() {
                           .cycles = cycles,
                           .activeTileCycles = mesh->getActiveTileCycles(),
                           .busiestLinkBytes = memory.getBusiestLinkBytes()};
-  std::vector<TileCounters> tiles = readCounters(*mesh, cycles);
-  for (const TileCounters &tile : tiles)
+  result.tiles = readCounters(*mesh, cycles);
+  for (const TileCounters &tile : result.tiles)
     addCounters(tile.counters, result.counters);
-  if (options.perTile)
-    result.tiles = std::move(tiles);
   result.message = explain(result);
   if (options.inspect)
     options.inspect(*mesh);
