@@ -1,3 +1,4 @@
+add_subdirectory(Utils)
 add_subdirectory(LinalgToDevice)
 add_subdirectory(SparseToDevice)
 add_subdirectory(StencilToDevice)

@@ -4,31 +4,23 @@ hilt_add_tablegen_target(HiltLinalgToDeviceIncGen)
 
 hilt_add_library(HiltLinalgToDevice MLIR
   SOURCES
-    Boxes.cpp
     ContractionsToDevice.cpp
     CopiesToDevice.cpp
     CrossbarCost.cpp
     CrossbarPlan.cpp
     CrossbarRound.cpp
+    CrossbarSearch.cpp
     CrossbarTile.cpp
     Epilogue.cpp
     Footprint.cpp
     Gathers.cpp
-    LaunchBuilder.cpp
     LinalgToDevice.cpp
-    LoopNest.cpp
-    Matching.cpp
-    Overlaps.cpp
     Product.cpp
-    Slices.cpp
+    Slots.cpp
     VectorCost.cpp
     VectorLaunch.cpp
     VectorNest.cpp
     VectorPlan.cpp
     VectorSplit.cpp
     VectorWork.cpp
-  LINK
-    HiltDevice
-    HiltDeviceTransforms
-    HiltDiagnostics
-    HiltDialectUtils)
+  LINK HiltConversionUtils)

@@ -2,6 +2,8 @@
 // described in docs/compiler/crossbars.md.
 
 #include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
+#include "compiler/Conversion/LinalgToDevice/CrossbarSearch.h"
+#include "compiler/Conversion/Utils/Options.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -153,8 +155,9 @@ LogicalResult convertContraction(linalg::LinalgOp op,
   builder.setLoc(op.getLoc());
   const LoopNest nest(builder, op,
                       Product::listOperands(contraction, epilogue));
-  const std::array products{Product(nest, contraction, epilogue, 1),
-                            Product(nest, contraction, epilogue, 0)};
+  const std::array products{
+      Product(nest, contraction, epilogue, /*weights=*/1),
+      Product(nest, contraction, epilogue, /*weights=*/0)};
   const CrossbarPlan plan = planProduct(products, machine);
   if (plan.scratchpadBytes > machine.scratchpadBytes)
     return emitInfeasible(op.getLoc())
@@ -175,6 +178,11 @@ struct ConvertContractionsToDevicePass final
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(verifyPositive(getOperation(),
+                              {&columns, &rows, &crossbars, &crossbarRows,
+                               &crossbarColumns, &adcCount, &vectorWidth,
+                               &linkBytes, &globalBytes})))
+      return signalPassFailure();
     const CrossbarMachine machine{.columns = columns,
                                   .rows = rows,
                                   .scratchpadBytes = scratchpadBytes,
@@ -193,13 +201,6 @@ struct ConvertContractionsToDevicePass final
                                   .packGroups = packGroups,
                                   .doubleBuffer = doubleBuffer,
                                   .fuse = fuse};
-    if (std::min({machine.columns, machine.rows, machine.crossbars,
-                  machine.crossbarRows, machine.crossbarColumns,
-                  machine.adcCount, machine.vectorWidth, machine.linkBytes,
-                  machine.globalBytes}) == 0) {
-      getOperation()->emitError("the sizes of the hardware must not be 0");
-      return signalPassFailure();
-    }
 
     const Overlaps overlaps(getOperation());
     SmallVector<std::pair<linalg::LinalgOp, Contraction>> matches;

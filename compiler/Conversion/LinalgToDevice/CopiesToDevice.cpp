@@ -1,10 +1,11 @@
 // Fills and copies of global memory become launches, in which the tiles pass
 // boxes through their scratchpads.
 
-#include "compiler/Conversion/LinalgToDevice/Footprint.h"
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/LinalgToDevice/Slots.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
+#include "compiler/Conversion/Utils/Options.h"
+#include "compiler/Conversion/Utils/Slices.h"
 #include "compiler/Transforms/Diagnostics.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -133,9 +134,7 @@ private:
                       llvm::to_vector(llvm::seq<unsigned>(loops.size())));
       });
     stages.emplace_back([&](Index turn) { target.store(turn, getOwn(turn)); });
-    builder.pipeline((boxes - tile).ceilDiv(tiles), stages,
-                     UnitSet::channel(LoadChannel) |
-                         UnitSet::channel(StoreChannel) | UnitSet::vector());
+    builder.pipeline((boxes - tile).ceilDiv(tiles), stages, getBoxUnits());
   }
 
   const Move &move;
@@ -173,10 +172,8 @@ struct ConvertCopiesToDevicePass final
   using Base::Base;
 
   void runOnOperation() override {
-    if (columns == 0 || rows == 0) {
-      getOperation()->emitError("the sizes of the hardware must not be 0");
+    if (failed(verifyPositive(getOperation(), {&columns, &rows})))
       return signalPassFailure();
-    }
     const Overlaps overlaps(getOperation());
     for (linalg::LinalgOp op : findCandidates(getOperation())) {
       const std::optional<Move> move = matchMove(op);

@@ -1,22 +1,16 @@
 #include "compiler/Conversion/LinalgToDevice/CrossbarCost.h"
 
-#include "compiler/Target/RegisterMap.h"
+#include "compiler/Conversion/Utils/MeshCycles.h"
+#include "compiler/Target/CrossbarTiming.h"
 
 #include <cmath>
 
 namespace hilt::offload {
 
 // Cycles of the control core.
-constexpr double CrossbarRunCycles = 8;
 constexpr double CrossbarDescriptorCycles = 30;
 /// The arithmetic of one step, and its fence.
 constexpr double CrossbarStepCycles = 60;
-/// From a request to global memory, or to other tiles, until its answer.
-constexpr double RoundTripCycles = 80;
-constexpr double WakingCyclesPerTile = 4;
-
-constexpr int64_t InputBits = 8;
-constexpr int64_t SumBytes = sizeof(int32_t);
 
 static double real(int64_t count) { return static_cast<double>(count); }
 static double countPieces(int64_t total, int64_t piece) {
@@ -52,8 +46,8 @@ CrossbarCost::CrossbarCost(const ProductBox &box,
       adding(countPieces(box.sums.elements, machine.vectorWidth)),
       finishing(estimateFinishing()) {
   for (auto [number, footprint] : llvm::enumerate(box.epilogueOperands))
-    epilogueOperands =
-        epilogueOperands + getTraffic(footprint, Product::Result + 1 + number);
+    epilogueOperands = epilogueOperands +
+                       getTraffic(footprint, Product::FirstOfEpilogue + number);
   if (box.arrangedInputs)
     arrangingInputs = estimateArranging(box.inputs.getLayout(),
                                         *box.arrangedInputs, Role::Rows);
@@ -103,7 +97,7 @@ double CrossbarCost::estimateFinishing() const {
 
 double CrossbarCost::estimateTransfer(const Traffic &traffic,
                                       const Gangs &gangs) const {
-  return std::max({traffic.runs * CrossbarRunCycles,
+  return std::max({traffic.runs * RunCycles,
                    traffic.flits * real(gangs.across * gangs.width),
                    traffic.bytes * real(gangs.getCount() * gangs.getSize()) /
                        machine.globalBytes});
@@ -115,7 +109,7 @@ CrossbarCost::Traffic CrossbarCost::getInputs(const Gangs &gangs) const {
     return inputs;
   Traffic part = inputs * (1 / real(gangs.across));
   // The row waits for the one core that queues them all, and the multicast.
-  part.runs = inputs.runs + CrossbarDescriptorCycles / CrossbarRunCycles;
+  part.runs = inputs.runs + CrossbarDescriptorCycles / RunCycles;
   return part;
 }
 
@@ -124,7 +118,7 @@ double CrossbarCost::estimateProgramming(const CrossbarPlan &plan) const {
   const CrossbarGrid &grid = plan.grid;
   return real(batches * plan.copies * grid.getSize()) *
          std::max(real(grid.blockDepth) *
-                      countPieces(grid.blockColumns, regmap::CrossbarBeatBytes),
+                      real(CrossbarTiming::countBeats(grid.blockColumns)),
                   CrossbarDescriptorCycles);
 }
 
@@ -151,16 +145,13 @@ int64_t CrossbarCost::getUsefulLead(const CrossbarPlan &plan) const {
 
 double CrossbarCost::estimateMultiplying(const CrossbarPlan &plan) const {
   const CrossbarGrid &grid = plan.grid;
-  const double read = countPieces(grid.blockDepth, regmap::CrossbarBeatBytes);
-  const double convert =
-      InputBits * countPieces(grid.blockColumns, machine.adcCount);
-  const double write =
-      countPieces(grid.blockColumns * SumBytes, regmap::CrossbarBeatBytes);
+  const CrossbarTiming timing(grid.blockDepth, grid.blockColumns,
+                              machine.adcCount);
   const double atOneCrossbar = countPieces(batches, grid.seats) *
                                countPieces(rows, plan.copies) *
-                               (read + convert + write + 2);
-  const double atPorts =
-      real(batches * rows * grid.getSize()) * std::max(read, write);
+                               real(timing.getTotal());
+  const double atPorts = real(batches * rows * grid.getSize()) *
+                         real(std::max(timing.reading, timing.writing));
   return std::max(atOneCrossbar, atPorts) +
          (plan.batchesTakeTurns() ? estimateProgramming(plan) : 0);
 }
@@ -193,7 +184,7 @@ double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
   if (plan.lead == 0)
     return start + chunks * alone;
   const double own =
-      std::max(issue + RoundTripCycles + traffic.runs * CrossbarRunCycles,
+      std::max(issue + RoundTripCycles + traffic.runs * RunCycles,
                CrossbarStepCycles + std::max(multiplying, vector));
   // A tile that is barely quick enough for its share of the links leaves them
   // idle at times, so this maximum has a soft corner.
@@ -205,8 +196,8 @@ double CrossbarCost::estimateRound(const CrossbarPlan &plan, double chunks,
 double CrossbarCost::estimateGathering(const CrossbarPlan &plan,
                                        double chunks) const {
   const double others = real(plan.gangs.team - 1);
-  const double flits =
-      countPieces(box.sums.elements * SumBytes, machine.linkBytes);
+  const double flits = countPieces(box.sums.elements * CrossbarTiming::SumBytes,
+                                   machine.linkBytes);
   Gangs owners = plan.gangs;
   owners.across = llvm::divideCeilSigned(owners.across, owners.team);
   return 3 * RoundTripCycles +
@@ -225,7 +216,8 @@ double CrossbarCost::estimate(const CrossbarPlan &plan) const {
   double group =
       estimateRound(plan, chunks, earlier == 0, !plan.finishesApart());
   if (earlier != 0)
-    group += earlier * estimateRound(plan, chunks, false, false);
+    group += earlier *
+             estimateRound(plan, chunks, /*isFirst=*/false, /*finishes=*/false);
   if (plan.finishesApart())
     group += estimateGathering(plan, chunks);
   return countPieces(plan.counts.tasks, gangs.getCount() / gangs.team) *

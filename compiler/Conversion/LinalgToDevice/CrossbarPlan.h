@@ -96,9 +96,4 @@ struct CrossbarPlan {
   double cycles = 0;
 };
 
-/// The fastest plan for one of `products` that fits the scratchpad and keeps to
-/// the machine's wishes, or the smallest if none fits.
-CrossbarPlan planProduct(llvm::ArrayRef<Product> products,
-                         const CrossbarMachine &machine);
-
 } // namespace hilt::offload

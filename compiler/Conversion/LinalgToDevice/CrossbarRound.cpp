@@ -1,5 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/CrossbarRound.h"
 
+#include "compiler/Conversion/Utils/Bodies.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
@@ -11,8 +13,7 @@ namespace hilt::offload {
 constexpr std::array SumRoles{Role::Batches, Role::Rows, Role::Columns};
 
 static UnitSet getPipelineUnits() {
-  return UnitSet::channel(LoadChannel) | UnitSet::channel(StoreChannel) |
-         UnitSet::vector() | UnitSet::crossbars();
+  return getBoxUnits() | UnitSet::crossbars();
 }
 
 //===----------------------------------------------------------------------===//
@@ -184,18 +185,13 @@ void CrossbarRound::applyEpilogue(Index chunk) {
   SmallVector<Value> sources{tile.sums.view(getSumSlot(chunk), box, loops)};
   for (const Staging &operand : tile.epilogueOperands)
     sources.push_back(operand.view(chunk, box, loops));
-  linalg::GenericOp::create(
-      builder, sources, tile.results->view(chunk, box, loops),
-      SmallVector<AffineMap>(sources.size() + 1,
-                             builder.getMultiDimIdentityMap(loops.size())),
-      SmallVector<utils::IteratorType>(loops.size(),
-                                       utils::IteratorType::parallel),
-      [&](OpBuilder &body, Location loc, ValueRange elements) {
-        linalg::YieldOp::create(
-            body, loc,
-            product.getEpilogue().build(body, elements.front(),
-                                        elements.drop_front().drop_back()));
-      });
+  buildPointwise(builder, sources, tile.results->view(chunk, box, loops),
+                 [&](ValueRange elements) {
+                   linalg::YieldOp::create(
+                       builder, product.getEpilogue().build(
+                                    builder, elements.front(),
+                                    elements.drop_front().drop_back()));
+                 });
 }
 
 void CrossbarRound::store(Index chunk) {
@@ -210,59 +206,65 @@ void CrossbarRound::store(Index chunk) {
                          StoreChannel);
 }
 
+/// Loads the inputs that are needed `lead` steps later.
+void CrossbarRound::loadAhead(Index chunk) {
+  const Index later = chunk + plan.lead;
+  builder.when(later.isWithin(chunks.size), [&] { loadInputs(later); });
+}
+
+CrossbarRound::Stages CrossbarRound::listStages(Index directRows,
+                                                Value finishes) {
+  Stages stages;
+  if (plan.lead == 0)
+    stages.emplace_back([this](Index chunk) { loadAhead(chunk); });
+  if (tile.arrangedInputs)
+    stages.emplace_back([this](Index chunk) {
+      tile.inputs.copyTo(
+          *tile.arrangedInputs, chunk, getBox(chunk),
+          product.listLoops({Role::Batches, Role::Rows, Role::Depth}));
+    });
+  stages.emplace_back([=, this](Index chunk) {
+    multiplyChunk(chunk, directRows);
+    builder.when(finishes, [&] { loadEpilogueOperands(chunk); });
+  });
+  if (plan.getPartialRows() != 0 || (tile.results && !plan.finishesApart()))
+    stages.emplace_back([=, this](Index chunk) {
+      if (plan.getPartialRows() != 0)
+        addPartialSums(chunk, directRows);
+      builder.when(finishes, [&] { applyEpilogue(chunk); });
+    });
+  if (!plan.finishesApart())
+    stages.emplace_back([=, this](Index chunk) {
+      builder.when(finishes, [&] { store(chunk); });
+    });
+  return stages;
+}
+
 void CrossbarRound::multiply(Value isFirst, Value finishes) {
   prepareCrossbars();
   if (plan.gangs.sharesInputs)
     tile.startSharingInputs();
   const Index directRows(builder, builder.createOrFold<arith::IndexCastUIOp>(
                                       builder.getIndexType(), isFirst));
+  Stages stages = listStages(directRows, finishes);
 
-  // The first stage also loads the inputs that it takes `lead` steps later.
-  auto loadAhead = [&](Index chunk) {
-    const Index later = chunk + plan.lead;
-    builder.when(later.isWithin(chunks.size), [&] { loadInputs(later); });
-  };
-  SmallVector<LaunchBuilder::Stage> stages;
-  if (plan.lead == 0)
-    stages.emplace_back(loadAhead);
-  if (tile.arrangedInputs)
-    stages.emplace_back([&](Index chunk) {
-      tile.inputs.copyTo(
-          *tile.arrangedInputs, chunk, getBox(chunk),
-          product.listLoops({Role::Batches, Role::Rows, Role::Depth}));
-    });
-  stages.emplace_back([&](Index chunk) {
-    multiplyChunk(chunk, directRows);
-    builder.when(finishes, [&] { loadEpilogueOperands(chunk); });
-  });
+  // The first stage also sees to it that the inputs keep coming.
   const std::optional<int64_t> count = chunks.size.getConstant();
-  if (plan.lead != 0 && (!count || *count > plan.lead))
-    stages.front() = [&, first = stages.front()](Index chunk) {
-      first(chunk);
-      loadAhead(chunk);
-    };
-  if (plan.gangs.sharesInputs)
-    stages.front() = [&, first = stages.front()](Index chunk) {
+  const bool loadsAhead = plan.lead != 0 && (!count || *count > plan.lead);
+  stages.front() = [&, first = stages.front()](Index chunk) {
+    if (plan.gangs.sharesInputs)
       tile.shareInputs(chunk, getBox(chunk));
-      first(chunk);
-    };
-
-  if (plan.getPartialRows() != 0 || (tile.results && !plan.finishesApart()))
-    stages.emplace_back([&](Index chunk) {
-      if (plan.getPartialRows() != 0)
-        addPartialSums(chunk, directRows);
-      builder.when(finishes, [&] { applyEpilogue(chunk); });
-    });
-  if (!plan.finishesApart())
-    stages.emplace_back(
-        [&](Index chunk) { builder.when(finishes, [&] { store(chunk); }); });
+    first(chunk);
+    if (loadsAhead)
+      loadAhead(chunk);
+  };
   builder.pipeline(chunks.size, stages, getPipelineUnits(), plan.lead != 0);
   if (plan.gangs.sharesInputs)
     tile.finishSharingInputs();
 }
 
 void CrossbarRound::finish() {
-  SmallVector<LaunchBuilder::Stage> stages;
+  Stages stages;
   if (!tile.epilogueOperands.empty())
     stages.emplace_back([&](Index chunk) { loadEpilogueOperands(chunk); });
   if (tile.results)

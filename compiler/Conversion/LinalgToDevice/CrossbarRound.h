@@ -19,6 +19,8 @@ public:
   void finish();
 
 private:
+  using Stages = llvm::SmallVector<LaunchBuilder::Stage>;
+
   /// A crossbar, and the part of the weights that it holds.
   struct Block {
     Index crossbar, gridRow;
@@ -38,11 +40,13 @@ private:
   void prepareCrossbars();
 
   void loadInputs(Index chunk);
+  void loadAhead(Index chunk);
   void multiplyChunk(Index chunk, Index directRows);
   void addPartialSums(Index chunk, Index directRows);
   void loadEpilogueOperands(Index chunk);
   void applyEpilogue(Index chunk);
   void store(Index chunk);
+  Stages listStages(Index directRows, mlir::Value finishes);
 
   LaunchBuilder &builder;
   const CrossbarTile &tile;

@@ -1,5 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/CrossbarTile.h"
 
+#include "compiler/Conversion/Utils/Views.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -39,7 +41,7 @@ CrossbarTile::CrossbarTile(LaunchBuilder &builder, const CrossbarPlan &plan)
   for (auto [number, footprint] : llvm::enumerate(box.epilogueOperands))
     epilogueOperands.push_back(stage(builder, *box.product,
                                      slots.epilogueOperands, footprint,
-                                     Product::Result + 1 + number));
+                                     Product::FirstOfEpilogue + number));
   if (!box.storesSums())
     results.emplace(stage(builder, *box.product, slots.results, box.result,
                           Product::Result));
@@ -75,14 +77,11 @@ static Value viewShare(LaunchBuilder &builder, Value whole, Index rank,
                        int64_t shares) {
   SmallVector<OpFoldResult> sizes =
       memref::getMixedSizes(builder, builder.getLoc(), whole);
-  SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0));
-  const SmallVector<OpFoldResult> strides(sizes.size(),
-                                          builder.getIndexAttr(1));
   const Span share =
       Span{{builder, 0}, {builder, sizes[0]}}.getShare(rank, shares);
-  offsets[0] = share.first.getMixed();
   sizes[0] = share.size.getMixed();
-  return memref::SubViewOp::create(builder, whole, offsets, sizes, strides);
+  return viewPart(builder, whole, sizes, /*dimension=*/0,
+                  share.first.getMixed());
 }
 
 void CrossbarTile::fetchWeights(ArrayRef<Span> box) const {

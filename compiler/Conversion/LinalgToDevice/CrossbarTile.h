@@ -3,7 +3,8 @@
 #pragma once
 
 #include "compiler/Conversion/LinalgToDevice/CrossbarPlan.h"
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+#include "compiler/Conversion/LinalgToDevice/Slots.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
 
 namespace hilt::offload {
 

@@ -1,6 +1,6 @@
 #include "compiler/Conversion/LinalgToDevice/Epilogue.h"
 
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/Utils/Slices.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
@@ -12,14 +12,6 @@
 using namespace mlir;
 
 namespace hilt::offload {
-
-/// `access`, over the loops of the op that has `there` where its own op has
-/// `here`. The two are one buffer, and `here` is a permutation.
-static Access translate(const Access &access, const Access &here,
-                        const Access &there) {
-  return {access.value,
-          access.map.compose(inversePermutation(here.map)).compose(there.map)};
-}
 
 /// Whether `op` is elementwise, with one result, and can run on a scratchpad.
 static bool isPlainElementwise(linalg::LinalgOp op) {
@@ -66,16 +58,16 @@ Epilogue::Epilogue(linalg::LinalgOp contraction, const Contraction &match,
 }
 
 void Epilogue::takeInitializer(const Overlaps &overlaps) {
-  linalg::LinalgOp op =
-      findInitializer(contraction, sums.value, overlaps, /*anyFill=*/true);
-  initializer = op;
-  const std::optional<Move> move = op ? matchMove(op) : std::nullopt;
-  startsFromOperand = !move || !move->isFill();
+  const std::optional<Initializer> found =
+      findInitializer(contraction, sums.value, overlaps);
+  if (found)
+    initializer = found->op;
+  const Access start = found ? found->getStart(sums) : sums;
+  startsFromOperand = !found || !found->isFill();
   if (startsFromOperand)
-    operands.push_back(move ? translate(move->source, move->target, sums)
-                            : sums);
-  else if (!matchPattern(move->source.value, m_Zero()))
-    startingScalar = move->source.value;
+    operands.push_back(start);
+  else if (!matchPattern(start.value, m_Zero()))
+    startingScalar = start.value;
   numOps = startsFromOperand || startingScalar ? 1 : 0;
 }
 

@@ -1,7 +1,7 @@
 // What happens to the sums of a contraction on their way to global memory.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/Utils/Matching.h"
 
 namespace hilt::offload {
 

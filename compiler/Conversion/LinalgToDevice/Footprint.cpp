@@ -1,7 +1,5 @@
 #include "compiler/Conversion/LinalgToDevice/Footprint.h"
 
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
-
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -10,8 +8,6 @@ namespace hilt::offload {
 
 /// A run takes at least one flit, which has room for this many bytes.
 constexpr int64_t LongestGapBytes = 16;
-/// What the allocator rounds a buffer up to.
-constexpr int64_t SlotsAlignment = 8;
 
 Layout Layout::pack(ArrayRef<int64_t> shape, ArrayRef<unsigned> order) {
   Layout layout{.strides = SmallVector<int64_t>(shape.size(), 0)};
@@ -22,10 +18,6 @@ Layout Layout::pack(ArrayRef<int64_t> shape, ArrayRef<unsigned> order) {
   }
   return layout;
 }
-
-//===----------------------------------------------------------------------===//
-// Footprint
-//===----------------------------------------------------------------------===//
 
 Footprint Footprint::forReading(ArrayRef<Loop> loops, ArrayRef<int64_t> shape,
                                 unsigned operand, int64_t elementBytes) {
@@ -119,68 +111,6 @@ Value Footprint::viewLocal(ImplicitLocOpBuilder &builder, Value buffer,
   return memref::ReinterpretCastOp::create(builder, buffer, offset.getMixed(),
                                            getMixed(getSizes(builder, box)),
                                            strides);
-}
-
-//===----------------------------------------------------------------------===//
-// Slots
-//===----------------------------------------------------------------------===//
-
-Slots::Slots(ImplicitLocOpBuilder &builder, int64_t count, Layout layout,
-             Type element)
-    : builder(&builder), count(count), layout(std::move(layout)),
-      buffer(memref::AllocOp::create(
-          builder, device::getScratchpadType({count * this->layout.elements},
-                                             element))) {}
-
-int64_t Slots::countBytes(int64_t count, const Layout &layout,
-                          int64_t elementBytes) {
-  return llvm::divideCeilSigned(countPoints({count, layout.elements}) *
-                                    elementBytes,
-                                SlotsAlignment) *
-         SlotsAlignment;
-}
-
-Value Slots::view(Index slot, ArrayRef<Span> box,
-                  ArrayRef<unsigned> dimensions) const {
-  SmallVector<Index> sizes;
-  SmallVector<int64_t> strides;
-  for (const unsigned loop : dimensions) {
-    sizes.push_back(box[loop].size);
-    strides.push_back(layout.strides[loop]);
-  }
-  return view(slot, {*builder, 0}, sizes, strides);
-}
-
-Value Slots::view(Index slot, Index offset, ArrayRef<Index> sizes,
-                  ArrayRef<int64_t> strides) const {
-  return memref::ReinterpretCastOp::create(
-      *builder, buffer, (getOffset(slot) + offset).getMixed(), getMixed(sizes),
-      getAsIndexOpFoldResult(builder->getContext(), strides));
-}
-
-void Slots::copyTo(const Slots &target, Index slot, ArrayRef<Span> box,
-                   ArrayRef<unsigned> dimensions) const {
-  Value source = view(slot, box, dimensions);
-  linalg::CopyOp::create(*builder, source, target.view(slot, box, dimensions));
-}
-
-//===----------------------------------------------------------------------===//
-// Staging
-//===----------------------------------------------------------------------===//
-
-Staging::Staging(ImplicitLocOpBuilder &builder, int64_t count,
-                 const Footprint &footprint, Cursor origin, Type element)
-    : Slots(builder, count, footprint.getLayout(), element), builder(builder),
-      footprint(footprint), origin(std::move(origin)) {}
-
-void Staging::load(Index slot, ArrayRef<Span> box) const {
-  Value source = viewGlobal(box);
-  device::CopyOp::create(builder, source, viewLocal(slot, box), LoadChannel);
-}
-
-void Staging::store(Index slot, ArrayRef<Span> box) const {
-  Value source = viewLocal(slot, box);
-  device::CopyOp::create(builder, source, viewGlobal(box), StoreChannel);
 }
 
 } // namespace hilt::offload

@@ -1,6 +1,6 @@
 #include "compiler/Conversion/LinalgToDevice/Gathers.h"
 
-#include "compiler/Conversion/LinalgToDevice/Boxes.h"
+#include "compiler/Conversion/Utils/Boxes.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 
 #include "mlir/Dialect/Affine/Utils.h"

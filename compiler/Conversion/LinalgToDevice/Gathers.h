@@ -1,7 +1,7 @@
 // The loads in the body of a linalg op, as operands that the DMA can fetch.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/Utils/Matching.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/SmallBitVector.h"

@@ -3,6 +3,8 @@
 #include "compiler/Conversion/LinalgToDevice/Passes.h"
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
 #include "compiler/Conversion/LinalgToDevice/VectorSplit.h"
+#include "compiler/Conversion/Utils/Bodies.h"
+#include "compiler/Conversion/Utils/Options.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Transforms/Diagnostics.h"
 
@@ -84,11 +86,9 @@ struct ConvertLinalgToDevicePass final
   }
 
   void runOnOperation() override {
-    if (llvm::is_contained<unsigned>(
-            {columns, rows, vectorWidth, linkBytes, globalBytes}, 0U)) {
-      getOperation()->emitError("the sizes of the hardware must not be 0");
+    if (failed(verifyPositive(getOperation(), {&columns, &rows, &vectorWidth,
+                                               &linkBytes, &globalBytes})))
       return signalPassFailure();
-    }
     const VectorMachine machine{.columns = columns,
                                 .rows = rows,
                                 .scratchpadBytes = scratchpadBytes,

@@ -3,14 +3,13 @@
 #ifndef HILT_LINALG_TO_DEVICE_PASSES_TD
 #define HILT_LINALG_TO_DEVICE_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
+include "compiler/Conversion/Utils/Options.td"
 
 class LinalgToDevicePass<string flag> : Pass<flag> {
   list<Option> meshOptions = [
-    Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
-    Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
-    Option<"scratchpadBytes", "scratchpad-bytes", "unsigned", "65536",
-           "Bytes of a scratchpad that buffers may take">,
+    ColumnsOption,
+    RowsOption,
+    ScratchpadBytesOption<>,
   ];
   let dependentDialects = ["::hilt::device::DeviceDialect",
                            "::mlir::affine::AffineDialect",
@@ -30,19 +29,13 @@ def ConvertContractionsToDevicePass
     marked with the reason, if it reduces.
   }];
   let options = !listconcat(meshOptions, [
-    Option<"crossbars", "crossbars", "unsigned", "4", "Crossbars of a tile">,
-    Option<"crossbarRows", "crossbar-rows", "unsigned", "128",
-           "Rows of a crossbar">,
-    Option<"crossbarColumns", "crossbar-columns", "unsigned", "128",
-           "Columns of a crossbar">,
-    Option<"adcCount", "adc-count", "unsigned", "16",
-           "Columns that a crossbar converts each cycle">,
-    Option<"vectorWidth", "vector-width", "unsigned", "4",
-           "Elements that a vector unit is issued each cycle">,
-    Option<"linkBytes", "link-bytes", "unsigned", "16",
-           "Bytes that a link moves each cycle">,
-    Option<"globalBytes", "global-bytes", "unsigned", "64",
-           "Bytes that global memory moves each cycle">,
+    CrossbarsOption<"4">,
+    CrossbarRowsOption,
+    CrossbarColumnsOption,
+    AdcCountOption,
+    VectorWidthOption<>,
+    LinkBytesOption,
+    GlobalBytesOption,
     Option<"tileRows", "tile-rows", "unsigned", "0",
            "The most input vectors of a chunk; 0 to choose">,
     Option<"tileColumns", "tile-columns", "unsigned", "0",
@@ -74,12 +67,9 @@ def ConvertLinalgToDevicePass : LinalgToDevicePass<"convert-linalg-to-device"> {
     that it leaves is marked with the reason.
   }];
   let options = !listconcat(meshOptions, [
-    Option<"vectorWidth", "vector-width", "unsigned", "4",
-           "Elements that a vector unit is issued each cycle">,
-    Option<"linkBytes", "link-bytes", "unsigned", "16",
-           "Bytes that a link moves each cycle">,
-    Option<"globalBytes", "global-bytes", "unsigned", "64",
-           "Bytes that global memory moves each cycle">,
+    VectorWidthOption<>,
+    LinkBytesOption,
+    GlobalBytesOption,
     Option<"tilePoints", "tile-points", "unsigned", "0",
            "The most points of a box; 0 for any number">,
     Option<"doubleBuffer", "double-buffer", "bool", "true",

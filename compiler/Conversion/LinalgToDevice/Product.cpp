@@ -102,7 +102,7 @@ ProductBox::ProductBox(const Product &product, ArrayRef<int64_t> boxShape,
   for (const size_t number :
        llvm::seq(product.getEpilogue().getOperands().size()))
     epilogueOperands.push_back(
-        getReadFootprint(product, shape, Product::Result + 1 + number));
+        getReadFootprint(product, shape, Product::FirstOfEpilogue + number));
   if (isDiagonal)
     arrangeDiagonal();
   else

@@ -25,6 +25,7 @@ public:
   static llvm::SmallVector<Access> listOperands(const Contraction &contraction,
                                                 const Epilogue &epilogue);
   static constexpr unsigned Result = 2;
+  static constexpr unsigned FirstOfEpilogue = 3;
 
   Product(const LoopNest &nest, const Contraction &contraction,
           const Epilogue &epilogue, unsigned weights);

@@ -1,5 +1,7 @@
 #include "compiler/Conversion/LinalgToDevice/VectorCost.h"
 
+#include "compiler/Conversion/LinalgToDevice/Slots.h"
+#include "compiler/Conversion/Utils/MeshCycles.h"
 #include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 
 #include <cmath>
@@ -39,15 +41,11 @@ public:
   }
 
 private:
-  static constexpr double RunCycles = 8;
   /// Beside queuing a descriptor, the core steps the addresses in its box.
   static constexpr double IssueCycles = device::IssueCycles + 4;
   /// To find a box and its views.
   static constexpr double BoxCycles = 60;
-  /// From a transfer's last run to the end of its fence.
-  static constexpr double LatencyCycles = 80;
   static constexpr double LaunchCycles = 150;
-  static constexpr double TileCycles = 4;
   /// Loops over boxes take instruction memory, so they must gain this much.
   static constexpr double LoopPenalty = 1.05;
   /// The runs that a channel takes before the core has to wait.
@@ -194,7 +192,7 @@ private:
     }
     const double computing = steps * (compute + BoxCycles);
     double cycles = estimateTransfer(loads, {}) + estimateTransfer({}, stores) +
-                    computing + (steps + ownTasks) * LatencyCycles;
+                    computing + (steps + ownTasks) * RoundTripCycles;
     if (plan.isOverlapped) {
       // The core queues no descriptor while it waits to queue a run.
       const double transfer = estimateTransfer(loads, stores);
@@ -202,13 +200,14 @@ private:
           transfer * std::max(0.0, 1 - 2 * QueuedRuns * steps /
                                            (loads.runs + stores.runs));
       cycles = estimateTransfer(firstLoads, {}) + compute +
-               estimateTransfer({}, lastStores) + 2 * LatencyCycles +
+               estimateTransfer({}, lastStores) + 2 * RoundTripCycles +
                3 * BoxCycles +
                (steps - 1) / steps *
-                   std::max(transfer + steps * (LatencyCycles + BoxCycles),
+                   std::max(transfer + steps * (RoundTripCycles + BoxCycles),
                             blocked + computing + steps * BoxCycles);
     }
-    cycles += LaunchCycles + TileCycles * static_cast<double>(plan.tiles);
+    cycles +=
+        LaunchCycles + WakingCyclesPerTile * static_cast<double>(plan.tiles);
     return cycles * (steps > 1 ? LoopPenalty : 1) *
            (plan.isOverlapped ? LoopPenalty : 1);
   }

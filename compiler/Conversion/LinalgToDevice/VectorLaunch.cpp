@@ -1,7 +1,10 @@
 #include "compiler/Conversion/LinalgToDevice/VectorLaunch.h"
 
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+#include "compiler/Conversion/LinalgToDevice/Slots.h"
 #include "compiler/Conversion/LinalgToDevice/VectorNest.h"
+#include "compiler/Conversion/Utils/Bodies.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
+#include "compiler/Conversion/Utils/Views.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
@@ -100,8 +103,7 @@ private:
         step.box[loop] = span;
       return step;
     };
-    const UnitSet units = UnitSet::channel(LoadChannel) |
-                          UnitSet::channel(StoreChannel) | UnitSet::vector();
+    const UnitSet units = getBoxUnits();
     if (!plan.isOverlapped)
       return builder.forEach(count, [&](Index turn) {
         const Step step = getStep(turn);
@@ -150,9 +152,8 @@ private:
   void holdTables() {
     for (Value table : heldTables) {
       auto type = cast<MemRefType>(table.getType());
-      Value copy = memref::AllocOp::create(
-          builder,
-          device::getScratchpadType(type.getShape(), type.getElementType()));
+      Value copy =
+          allocateScratchpad(builder, type.getShape(), type.getElementType());
       device::CopyOp::create(builder, table, copy, LoadChannel);
       tableCopies.map(table, copy);
     }
@@ -241,10 +242,8 @@ private:
     Value whole = stagings[operand].view(getSlot(operand, step), full, loops);
     if (llvm::all_of(sizes, llvm::IsaPred<Attribute>))
       return whole;
-    const SmallVector<OpFoldResult> zeros(sizes.size(),
-                                          builder.getIndexAttr(0));
-    const SmallVector<OpFoldResult> ones(sizes.size(), builder.getIndexAttr(1));
-    return memref::SubViewOp::create(builder, whole, zeros, sizes, ones);
+    return viewPart(builder, whole, sizes, /*dimension=*/0,
+                    builder.getIndexAttr(0));
   }
 
   void initialize(unsigned output, const Access &start, const Step &step) {
@@ -283,20 +282,14 @@ private:
     for (const unsigned output : llvm::seq(work.outputs.size()))
       outputs.push_back(view(output, step, parallel));
 
-    const AffineMap all = builder.getMultiDimIdentityMap(loops.size());
-    SmallVector<AffineMap> maps(inputs.size(), all);
-    maps.append(outputs.size(), all.getSliceMap(0, parallel.size()));
-    SmallVector<utils::IteratorType> iterators(parallel.size(),
-                                               utils::IteratorType::parallel);
-    iterators.resize(loops.size(), utils::IteratorType::reduction);
-    linalg::GenericOp::create(
-        builder, inputs, outputs, maps, iterators,
-        [&](OpBuilder &, Location, ValueRange arguments) {
-          values.map(elements, arguments.take_front(elements.size()));
-          values.map(op.getRegionOutputArgs(),
-                     arguments.take_back(outputs.size()));
-          cloneBody(values, step, loops);
-        });
+    buildGeneric(builder, inputs, outputs, loops.size(),
+                 llvm::to_vector(llvm::seq<unsigned>(parallel.size())),
+                 [&](ValueRange arguments) {
+                   values.map(elements, arguments.take_front(elements.size()));
+                   values.map(op.getRegionOutputArgs(),
+                              arguments.take_back(outputs.size()));
+                   cloneBody(values, step, loops);
+                 });
   }
 
   /// A linalg.index counts from the box's corner.

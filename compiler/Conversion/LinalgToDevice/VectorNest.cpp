@@ -96,8 +96,7 @@ void VectorNest::describeOperands(const VectorWork &work) {
   for (auto [number, operand] : llvm::enumerate(moved)) {
     const bool isOutput = number < numOutputs;
     problem.operands.push_back(
-        {.elementBytes =
-             device::getElementBytes(cast<MemRefType>(operand.value.getType())),
+        {.elementBytes = device::getElementBytes(operand.value.getType()),
          .isLoaded = !isOutput || (work.outputs[number].isRead &&
                                    !work.outputs[number].start.value),
          .isStored = isOutput,

@@ -1,5 +1,8 @@
 #include "compiler/Conversion/LinalgToDevice/VectorSplit.h"
 
+#include "compiler/Conversion/Utils/Bodies.h"
+#include "compiler/Conversion/Utils/Views.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
@@ -8,13 +11,6 @@ using namespace mlir;
 using linalg::LinalgOp;
 
 namespace hilt::offload {
-/// Upstream's for a sum of floats is +0, which would change a sum of -0.
-static TypedAttr getIdentity(Operation *combiner) {
-  if (auto sum = dyn_cast<arith::AddFOp>(combiner))
-    return FloatAttr::get(sum.getType(), -0.0);
-  return *arith::getNeutralElement(combiner);
-}
-
 namespace {
 
 /// before: out[i] += x[i, k]                    for k < 1003
@@ -57,13 +53,9 @@ private:
       return input;
     SmallVector<OpFoldResult> sizes =
         memref::getMixedSizes(builder, op.getLoc(), input.value);
-    SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0));
-    const SmallVector<OpFoldResult> steps(sizes.size(),
-                                          builder.getIndexAttr(1));
-    offsets[*dimension] = builder.getIndexAttr(first);
     sizes[*dimension] = builder.getIndexAttr(count);
-    input.value =
-        memref::SubViewOp::create(builder, input.value, offsets, sizes, steps);
+    input.value = viewPart(builder, input.value, sizes, *dimension,
+                           builder.getIndexAttr(first));
     return input;
   }
 

@@ -1,14 +1,12 @@
 #include "compiler/Conversion/LinalgToDevice/VectorWork.h"
 
-#include "compiler/Conversion/LinalgToDevice/Boxes.h"
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/Utils/Bodies.h"
+#include "compiler/Conversion/Utils/Boxes.h"
+#include "compiler/Conversion/Utils/Slices.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
-#include "compiler/Dialect/Utils/Branches.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 using namespace mlir;
@@ -79,13 +77,31 @@ static llvm::Error checkOperands(LinalgOp op) {
   return llvm::Error::success();
 }
 
+/// Affine maps may do so, but no op can.
+static bool dividesByNonPositive(AffineMap map) {
+  auto check = [](AffineExpr expr) -> WalkResult {
+    auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+    if (!binary || expr.getKind() == AffineExprKind::Add ||
+        expr.getKind() == AffineExprKind::Mul)
+      return success();
+    auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+    return success(!divisor || divisor.getValue() > 0);
+  };
+  return map.getResult(0).walk(check).wasInterrupted();
+}
+
 static llvm::Error checkBody(LinalgOp op) {
-  for (Operation &inner : op.getBlock()->without_terminator())
-    if (!isa<linalg::IndexOp, affine::AffineApplyOp>(inner) &&
-        !device::canRunInBody(&inner))
+  for (Operation &inner : op.getBlock()->without_terminator()) {
+    if (auto apply = dyn_cast<affine::AffineApplyOp>(inner)) {
+      if (dividesByNonPositive(apply.getMap()))
+        return llvm::createStringError("an affine map in its body divides by a "
+                                       "number that is not positive");
+    } else if (!isa<linalg::IndexOp>(inner) && !device::canRunInBody(&inner)) {
       return llvm::createStringError("its body has '" +
                                      inner.getName().getStringRef() +
                                      "', which does more than compute scalars");
+    }
+  }
   return llvm::Error::success();
 }
 
@@ -120,9 +136,9 @@ static Operation *findCombiner(LinalgOp op, bool strictFp) {
   Value yielded = op.getBlock()->getTerminator()->getOperand(0);
   Operation *last = yielded.getDefiningOp();
   if (!out.hasOneUse() || *out.user_begin() != last || !yielded.hasOneUse() ||
-      (strictFp && isa<FloatType>(out.getType())) || out.getType().isIndex())
+      (strictFp && isa<FloatType>(out.getType())))
     return nullptr;
-  return arith::getNeutralElement(last) ? last : nullptr;
+  return getIdentity(last) ? last : nullptr;
 }
 
 bool VectorWork::writesAllOf(const Access &output) const {
@@ -145,23 +161,16 @@ static void foldInitializer(const VectorWork &work, VectorWork::Output &output,
   if (!work.writesAllOf(output.access) ||
       llvm::is_contained(op.getDpsInputs(), output.access.value))
     return;
-  LinalgOp initializer =
-      findInitializer(op, output.access.value, overlaps, /*anyFill=*/true);
-  const std::optional<Move> move =
-      initializer ? matchMove(initializer) : std::nullopt;
-  if (!move)
+  const std::optional<Initializer> initializer =
+      findInitializer(op, output.access.value, overlaps);
+  auto overwritesSource = [&](Value init) {
+    return overlaps.mayOverlap(init, initializer->source.value);
+  };
+  if (!initializer || (!initializer->isFill() &&
+                       llvm::any_of(op.getDpsInits(), overwritesSource)))
     return;
-  Access start = move->source;
-  if (!move->isFill()) {
-    if (llvm::any_of(op.getDpsInits(), [&](Value init) {
-          return overlaps.mayOverlap(init, start.value);
-        }))
-      return;
-    start.map = start.map.compose(inversePermutation(move->target.map))
-                    .compose(output.access.map);
-  }
-  output.initializer = initializer;
-  output.start = start;
+  output.initializer = initializer->op;
+  output.start = initializer->getStart(output.access);
 }
 
 llvm::Expected<VectorWork>
@@ -187,18 +196,6 @@ matchVectorWork(LinalgOp op, const Overlaps &overlaps, bool strictFp) {
   for (VectorWork::Output &output : work.outputs)
     foldInitializer(work, output, overlaps);
   return work;
-}
-
-void flattenLaneBranches(LinalgOp op) {
-  auto isBranch = llvm::IsaPred<scf::IfOp, scf::IndexSwitchOp>;
-  auto check = [&](Operation *inner) -> WalkResult {
-    return success(llvm::all_of(inner->getResultTypes(), device::getLaneType) &&
-                   (isBranch(inner) || canLeaveBranch(inner)));
-  };
-  IRRewriter rewriter(op);
-  for (Operation &inner : llvm::make_early_inc_range(*op.getBlock()))
-    if (isBranch(&inner) && !inner.walk(check).wasInterrupted())
-      flattenBranches(rewriter, &inner);
 }
 
 } // namespace hilt::offload

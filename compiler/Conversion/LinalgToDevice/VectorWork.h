@@ -1,7 +1,7 @@
 // A linalg op as work for the vector units, and the reasons why it may not be.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/Utils/Matching.h"
 
 namespace hilt::offload {
 
@@ -35,8 +35,5 @@ struct VectorWork {
 llvm::Expected<VectorWork> matchVectorWork(mlir::linalg::LinalgOp op,
                                            const Overlaps &overlaps,
                                            bool strictFp);
-
-/// The lanes compute both sides of a branch sooner than a core computes one.
-void flattenLaneBranches(mlir::linalg::LinalgOp op);
 
 } // namespace hilt::offload

@@ -1,5 +1,6 @@
 #include "compiler/Conversion/SparseToDevice/Body.h"
 #include "compiler/Conversion/SparseToDevice/Computation.h"
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 
@@ -154,8 +155,8 @@ private:
     place(/*ofResults=*/false);
     terms.positionStride = std::exchange(elements, elements * capacity);
     place(/*ofResults=*/true);
-    terms.buffer = memref::AllocOp::create(
-        builder, device::getScratchpadType({elements}, body.result.getType()));
+    terms.buffer =
+        offload::allocateScratchpad(builder, {elements}, body.result.getType());
   }
 
   /// The input that `value` is, if its elements lie as terms would.

@@ -1,11 +1,12 @@
 #include "compiler/Conversion/SparseToDevice/BlockProduct.h"
 
 #include "compiler/Conversion/SparseToDevice/Body.h"
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
+#include "compiler/Target/CrossbarTiming.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using hilt::device::UnitSet;
@@ -65,14 +66,11 @@ double
 BlockProduct::estimate(const Roles &roles,
                        const std::array<const Operand *, 2> &factors) const {
   const auto &[weights, rows, depth, columns] = roles;
-  const int64_t beat = regmap::CrossbarBeatBytes;
   const int64_t perVector =
-      divideCeilSigned(depth.size, beat) +
-      8 * divideCeilSigned(columns.size, machine.adcCount) +
-      divideCeilSigned(columns.size, 8) + 2;
+      CrossbarTiming(depth.size, columns.size, machine.adcCount).getTotal();
   int64_t cycles = divideCeilSigned(rows.size, machine.crossbars) * perVector +
                    std::min(rows.size, machine.crossbars) * depth.size *
-                       divideCeilSigned(columns.size, beat);
+                       CrossbarTiming::countBeats(columns.size);
   if (!columns.isContiguousIn(*factors[weights]))
     cycles += depth.size * columns.size;
   if (!depth.isContiguousIn(*factors[1 - weights]))
@@ -91,14 +89,17 @@ BlockProduct::BlockProduct(LaunchBuilder &builder, const Machine &machine,
   for (const unsigned number : {0, 1}) {
     isSigned[number] =
         isa<arith::ExtSIOp>(findExtension(traversal.body, number));
-    if (const std::optional<Roles> candidate = findRoles(traversal, number);
-        candidate && estimate(*candidate, factors) < best)
-      best = estimate(roles = *candidate, factors);
+    const std::optional<Roles> candidate = findRoles(traversal, number);
+    if (!candidate)
+      continue;
+    if (const double cycles = estimate(*candidate, factors); cycles < best) {
+      best = cycles;
+      roles = *candidate;
+    }
   }
   auto allocate = [&](int64_t elements, unsigned bits) {
-    return memref::AllocOp::create(
-        builder,
-        device::getScratchpadType({elements}, builder.getIntegerType(bits)));
+    return offload::allocateScratchpad(builder, {elements},
+                                       builder.getIntegerType(bits));
   };
   if (!roles.columns.isContiguousIn(*factors[roles.weights]))
     packedWeights = allocate(roles.depth.size * roles.columns.size, 8);

@@ -1,39 +1,18 @@
 #include "compiler/Conversion/SparseToDevice/Body.h"
 
-#include "compiler/Conversion/LinalgToDevice/VectorWork.h"
+#include "compiler/Conversion/Utils/Bodies.h"
+#include "compiler/Dialect/Utils/DeadOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 
 namespace hilt::sparse {
 
-/// An op whose inputs have all its loops. `builder` is left in the empty body.
-static linalg::GenericOp enterGeneric(ImplicitLocOpBuilder &builder,
-                                      ValueRange inputs, Value output,
-                                      unsigned numLoops,
-                                      ArrayRef<unsigned> kept) {
-  SmallVector<AffineMap> maps(inputs.size(),
-                              builder.getMultiDimIdentityMap(numLoops));
-  maps.push_back(AffineMap::getMultiDimMapWithTargets(numLoops, kept,
-                                                      builder.getContext()));
-  SmallVector<utils::IteratorType> iterators(numLoops,
-                                             utils::IteratorType::reduction);
-  for (const unsigned loop : kept)
-    iterators[loop] = utils::IteratorType::parallel;
-  auto op = linalg::GenericOp::create(builder, inputs, output, maps, iterators);
-  Block *body = builder.createBlock(&op.getRegion());
-  for (Value operand : op->getOperands())
-    body->addArgument(getElementTypeOrSelf(operand), op.getLoc());
-  return op;
-}
-
 BodyOp::Getter BodyOp::read(Value view) {
   views.push_back(view);
-  return
-      [this, number = views.size() - 1] { return body->getArgument(number); };
+  return [this, number = views.size() - 1] { return elements[number]; };
 }
 
 void BodyOp::build(const Blocks &output,
@@ -50,24 +29,28 @@ void BodyOp::build(const Blocks &output,
   if (views.empty() && !keepsEntries)
     read(output);
 
-  const OpBuilder::InsertionGuard guard(builder);
   linalg::GenericOp op =
-      enterGeneric(builder, views, target, 1 + traversal.loops.size(), kept);
-  body = op.getBody();
+      offload::buildGeneric(builder, views, target, 1 + traversal.loops.size(),
+                            kept, [&](ValueRange arguments) {
+                              elements = arguments;
+                              IRMapping values = cloneBody();
+                              linalg::YieldOp::create(builder, yield(values));
+                            });
+  eraseDeadOps(*op.getBody());
+  offload::flattenLaneBranches(op);
+}
+
+IRMapping BodyOp::cloneBody() {
   IRMapping values;
   for (const auto &[value, getter] : getters)
     values.map(value, getter());
   for (auto [loop, value] : traversal.body.loops)
     values.map(value, linalg::IndexOp::create(builder, 1 + loop));
   if (traversal.body.accumulator)
-    values.map(traversal.body.accumulator, body->getArguments().back());
+    values.map(traversal.body.accumulator, elements.back());
   for (Operation *step : traversal.body.ops)
     builder.clone(*step, values);
-  linalg::YieldOp::create(builder, yield(values));
-  for (Operation &step : llvm::make_early_inc_range(llvm::reverse(*body)))
-    if (isOpTriviallyDead(&step))
-      step.erase();
-  offload::flattenLaneBranches(op);
+  return values;
 }
 
 void BodyOp::update(const Blocks &output) {
@@ -93,12 +76,12 @@ void BodyOp::write(const Blocks &output, Value value) {
 
 void combineViews(ImplicitLocOpBuilder &builder, const Combiner &combiner,
                   Value source, Value target, ArrayRef<unsigned> kept) {
-  const OpBuilder::InsertionGuard guard(builder);
-  Block *body = enterGeneric(builder, source, target,
-                             cast<MemRefType>(source.getType()).getRank(), kept)
-                    .getBody();
-  linalg::YieldOp::create(builder, combiner.apply(builder, body->getArgument(1),
-                                                  body->getArgument(0)));
+  offload::buildGeneric(
+      builder, source, target, cast<MemRefType>(source.getType()).getRank(),
+      kept, [&](ValueRange elements) {
+        linalg::YieldOp::create(
+            builder, combiner.apply(builder, elements[1], elements[0]));
+      });
 }
 
 void combineBlocks(ImplicitLocOpBuilder &builder, const Combiner &combiner,

@@ -3,6 +3,8 @@
 
 #include "compiler/Conversion/SparseToDevice/Staging.h"
 
+#include "mlir/IR/IRMapping.h"
+
 namespace hilt::sparse {
 
 /// A `linalg.generic` over some entries and the dense loops.
@@ -33,12 +35,14 @@ public:
 private:
   void build(const Blocks &output,
              llvm::function_ref<mlir::Value(mlir::IRMapping &)> yield);
+  mlir::IRMapping cloneBody();
 
   LaunchBuilder &builder;
   const Traversal &traversal;
   llvm::SmallVector<mlir::Value> views;
   llvm::SmallMapVector<mlir::Value, Getter, 4> getters;
-  mlir::Block *body = nullptr;
+  /// The arguments of the body, while that is built.
+  mlir::ValueRange elements;
 };
 
 /// Builds `target = combiner(target, source)` on views of one shape. The target

@@ -7,6 +7,7 @@ hilt_add_library(HiltSparseToDevice MLIR
     AcrossEntries.cpp
     BlockProduct.cpp
     Body.cpp
+    IndexSpace.cpp
     Levels.cpp
     LinearSum.cpp
     OuterLoops.cpp
@@ -14,9 +15,10 @@ hilt_add_library(HiltSparseToDevice MLIR
     Plan.cpp
     Raising.cpp
     SparseLaunch.cpp
+    SparseLoops.cpp
     SparseToDevice.cpp
     Staging.cpp
     Strips.cpp
     Traversal.cpp
     WithinEntries.cpp
-  LINK HiltLinalgToDevice)
+  LINK HiltConversionUtils)

@@ -1,5 +1,6 @@
 #include "compiler/Conversion/SparseToDevice/Levels.h"
 
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -41,10 +42,8 @@ Levels::Levels(LaunchBuilder &builder, const Traversal &traversal,
 Levels::Ring Levels::allocate(const IndexArray &array, int64_t positions,
                               int64_t copies) const {
   const int64_t words = positions * array.width;
-  return {memref::AllocOp::create(
-              builder,
-              device::getScratchpadType({words * copies},
-                                        getElementTypeOrSelf(array.buffer))),
+  return {offload::allocateScratchpad(builder, {words * copies},
+                                      getElementTypeOrSelf(array.buffer)),
           words, copies};
 }
 

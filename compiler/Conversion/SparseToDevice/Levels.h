@@ -1,8 +1,8 @@
 // A tile's way through the levels: where its chunks end, and what is in each.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 #include "compiler/Conversion/SparseToDevice/Plan.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
 
 namespace hilt::sparse {
 

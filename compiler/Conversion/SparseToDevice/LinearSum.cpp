@@ -1,17 +1,22 @@
 #include "compiler/Conversion/SparseToDevice/LinearSum.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 
 namespace hilt::sparse {
 
+/// Whether arithmetic in `type` may overflow where an address would not.
+static bool mayWrapAround(Type type) {
+  return type.isInteger() && type.getIntOrFloatBitWidth() < 32;
+}
+
 LinearSum LinearSum::of(Value index) {
   if (const std::optional<int64_t> known = getConstantIntValue(index))
     return {.constant = *known};
-  Operation *op = index.getDefiningOp();
+  Operation *op =
+      mayWrapAround(index.getType()) ? nullptr : index.getDefiningOp();
   if (isa_and_present<arith::IndexCastOp, arith::IndexCastUIOp, arith::ExtUIOp>(
           op))
     return of(op->getOperand(0));
@@ -45,10 +50,6 @@ Value LinearSum::getSoleTerm() const {
   return constant == 0 && terms.size() == 1 && terms.front().second == 1
              ? terms.front().first
              : Value();
-}
-
-bool isSparseLoop(Operation *op) {
-  return isa<scf::ForOp, scf::WhileOp>(op) && op->hasAttr("Emitted from");
 }
 
 } // namespace hilt::sparse

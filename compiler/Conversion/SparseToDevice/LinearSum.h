@@ -7,7 +7,8 @@
 namespace hilt::sparse {
 
 struct LinearSum {
-  /// Looks through sums, products with constants, and casts between integers.
+  /// Looks through sums, products with constants, and casts between integers,
+  /// but for those that give fewer than 32 bits.
   static LinearSum of(mlir::Value index);
 
   LinearSum &add(const LinearSum &other, int64_t factor = 1);
@@ -24,8 +25,5 @@ struct LinearSum {
   /// No factor is 0.
   llvm::SmallMapVector<mlir::Value, int64_t, 4> terms;
 };
-
-/// Whether the sparsifier emitted `op` as a loop over an index of a tensor.
-bool isSparseLoop(mlir::Operation *op);
 
 } // namespace hilt::sparse

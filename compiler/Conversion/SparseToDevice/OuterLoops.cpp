@@ -1,7 +1,8 @@
 #include "compiler/Conversion/SparseToDevice/OuterLoops.h"
 
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
 #include "compiler/Conversion/SparseToDevice/LinearSum.h"
+#include "compiler/Conversion/SparseToDevice/SparseLoops.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -40,16 +41,14 @@ static bool differsBySteps(scf::ForOp loop, Value index) {
 bool hasIndependentSteps(scf::ForOp loop) {
   // A foreach may load what another step stores. A linalg op cannot.
   if (loop->getNumResults() != 0 || !isOneInteger(loop.getStep()) ||
-      loop->getAttrOfType<StringAttr>("Emitted from") != "linalg.generic")
+      !isLoopOfLinalg(loop))
     return false;
   auto check = [&](Operation *op) -> WalkResult {
     if (auto store = dyn_cast<memref::StoreOp>(op))
       return success(llvm::any_of(store.getIndices(), [&](Value index) {
         return differsBySteps(loop, index);
       }));
-    return success(isa<memref::LoadOp>(op) ||
-                   op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-                   isMemoryEffectFree(op));
+    return success(atMostLoads(op));
   };
   return !loop.walk(check).wasInterrupted();
 }

@@ -1,6 +1,7 @@
 #include "compiler/Conversion/SparseToDevice/Output.h"
 
 #include "compiler/Conversion/SparseToDevice/Body.h"
+#include "compiler/Conversion/Utils/Views.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -28,9 +29,8 @@ OwnedOutput::OwnedOutput(LaunchBuilder &builder, const Traversal &traversal,
     return;
   for (Operand *buffer : {&carry, &inbox, &firstRow}) {
     *buffer = staged.getLocal();
-    buffer->buffer = memref::AllocOp::create(
-        builder, device::getScratchpadType({compact(*buffer)},
-                                           buffer->getElementType()));
+    buffer->buffer = offload::allocateScratchpad(builder, {compact(*buffer)},
+                                                 buffer->getElementType());
   }
   identity = arith::ConstantOp::create(builder, traversal.combiner.identity);
   fillBlocks(builder, identity, getOne(carry));
@@ -107,12 +107,11 @@ void OwnedOutput::addToFirstRow(const Cursor &begin) const {
 }
 
 void OwnedOutput::finish(const Cursor &begin, const Cursor &end) const {
-  if (!identity || plan.tiles == 1 || plan.machine.wholeRows)
+  if (!spansTiles())
     return;
   const Index tile = builder.getTile();
   const int64_t bytes =
-      carry.countBlock() *
-      device::getElementBytes(cast<MemRefType>(carry.buffer.getType()));
+      carry.countBlock() * device::getElementBytes(carry.buffer.getType());
   auto send = [&] {
     builder.when(tile.isLessThan({builder, plan.tiles - 1}), [&] {
       builder.fence(UnitSet::vector());

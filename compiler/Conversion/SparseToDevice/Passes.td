@@ -3,7 +3,7 @@
 #ifndef HILT_SPARSE_TO_DEVICE_PASSES_TD
 #define HILT_SPARSE_TO_DEVICE_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
+include "compiler/Conversion/Utils/Options.td"
 
 def ConvertSparseLoopsToDevicePass : Pass<"convert-sparse-loops-to-device"> {
   let summary = "Spread the sparsifier's loops over the tiles and their units";
@@ -15,23 +15,16 @@ def ConvertSparseLoopsToDevicePass : Pass<"convert-sparse-loops-to-device"> {
     its steps are independent. A nest that it leaves is marked with the reason.
   }];
   let options = [
-    Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
-    Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
-    Option<"scratchpadBytes", "scratchpad-bytes", "unsigned", "65536",
-           "Bytes of a scratchpad that buffers may take">,
-    Option<"vectorWidth", "vector-width", "unsigned", "4",
-           "Elements that a vector unit is issued each cycle">,
-    Option<"linkBytes", "link-bytes", "unsigned", "16",
-           "Bytes that a link moves each cycle">,
-    Option<"globalBytes", "global-bytes", "unsigned", "64",
-           "Bytes that global memory moves each cycle">,
-    Option<"crossbars", "crossbars", "unsigned", "0", "Crossbars of a tile">,
-    Option<"crossbarRows", "crossbar-rows", "unsigned", "128",
-           "Rows of a crossbar">,
-    Option<"crossbarColumns", "crossbar-columns", "unsigned", "128",
-           "Columns of a crossbar">,
-    Option<"adcCount", "adc-count", "unsigned", "16",
-           "Columns that a crossbar converts each cycle">,
+    ColumnsOption,
+    RowsOption,
+    ScratchpadBytesOption<>,
+    VectorWidthOption<>,
+    LinkBytesOption,
+    GlobalBytesOption,
+    CrossbarsOption<"0">,
+    CrossbarRowsOption,
+    CrossbarColumnsOption,
+    AdcCountOption,
     Option<"chunkEntries", "chunk-entries", "unsigned", "0",
            "About the most entries of a chunk; 0 to choose">,
     Option<"wholeRows", "whole-rows", "bool", "false",

@@ -29,7 +29,7 @@ constexpr int64_t MaxChunkWork = 8192;
 constexpr int64_t MaxWindows = 64;
 
 int64_t getBytes(Value buffer) {
-  return device::getElementBytes(cast<MemRefType>(buffer.getType()));
+  return device::getElementBytes(buffer.getType());
 }
 
 class Planner {

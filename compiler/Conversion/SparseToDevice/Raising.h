@@ -1,8 +1,8 @@
 // Reads a traversal off the sparsifier's loops.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Overlaps.h"
 #include "compiler/Conversion/SparseToDevice/Traversal.h"
+#include "compiler/Conversion/Utils/Overlaps.h"
 
 #include "llvm/Support/Error.h"
 
@@ -12,8 +12,5 @@ namespace hilt::sparse {
 /// why the nest is no traversal.
 llvm::Expected<Traversal> raiseLoops(mlir::Operation *root,
                                      const offload::Overlaps &overlaps);
-
-/// What the first step of `root` gets for its result.
-mlir::Value getInitialValue(mlir::OpResult result);
 
 } // namespace hilt::sparse

@@ -15,8 +15,7 @@ constexpr unsigned TableEvent = 1;
 
 /// The program of each tile. In one step of its loop, it
 ///   1. queues the long descriptors of chunk k - 1;
-///   2. finds the end of chunk k, queues its loads and those of the next
-///   starts;
+///   2. finds the end of chunk k, queues its loads and the next one's starts;
 ///   3. queues the rest of chunk k - 1, and then its stores.
 /// Without double buffering, it does 2, 1 and 3 for one chunk.
 class TileProgram {
@@ -51,13 +50,13 @@ public:
   }
 
   void build() {
-    const int64_t tableBytes = sendTables();
+    const Index tableBytes(builder, sendTables());
     const Range range = findRange();
     if (owned)
       return owned->finish(range.begin, runChunks(range, tableBytes));
     builder.forEach({builder, plan.windows}, [&](Index window) {
       shared->open(window);
-      runChunks(range, window.ifEqual(0, {builder, tableBytes}, {builder, 0}));
+      runChunks(range, window.ifEqual(0, tableBytes, {builder, 0}));
       shared->close();
     });
   }
@@ -135,10 +134,6 @@ private:
       owned->close(chunk, range.begin);
     else
       builder.fence(UnitSet::vector());
-  }
-
-  Cursor runChunks(const Range &range, int64_t tableBytes) const {
-    return runChunks(range, {builder, tableBytes});
   }
 
   /// Gives the cursor at the end. A range has at least one chunk, if an empty

@@ -1,11 +1,12 @@
 // The sparsifier's loops on global memory become launches.
 
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
-#include "compiler/Conversion/SparseToDevice/LinearSum.h"
 #include "compiler/Conversion/SparseToDevice/OuterLoops.h"
 #include "compiler/Conversion/SparseToDevice/Passes.h"
 #include "compiler/Conversion/SparseToDevice/Raising.h"
 #include "compiler/Conversion/SparseToDevice/SparseLaunch.h"
+#include "compiler/Conversion/SparseToDevice/SparseLoops.h"
+#include "compiler/Conversion/Utils/Matching.h"
+#include "compiler/Conversion/Utils/Options.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Transforms/Diagnostics.h"
 
@@ -35,15 +36,13 @@ Operation *takeOverInitializer(Traversal &traversal,
   if (!type.hasStaticShape() || !type.getLayout().isIdentity() ||
       type.getNumElements() != output.countTable())
     return nullptr;
-  linalg::LinalgOp op = offload::findInitializer(traversal.root, output.buffer,
-                                                 overlaps, /*anyFill=*/true);
-  const std::optional<offload::Move> move =
-      op ? offload::matchMove(op) : std::nullopt;
+  const std::optional<offload::Initializer> move =
+      offload::findInitializer(traversal.root, output.buffer, overlaps);
   if (!move || !(move->isFill() || (move->source.value.getType() == type &&
                                     move->source.map == move->target.map)))
     return nullptr;
   traversal.start = move->source.value;
-  return op;
+  return move->op;
 }
 
 struct ConvertSparseLoopsToDevicePass final
@@ -77,23 +76,28 @@ struct ConvertSparseLoopsToDevicePass final
       return llvm::createStringError(
           "sw.strict_fp keeps the order of its reduction");
     // A reduction that the loops return gathers in a buffer of its own.
+    memref::AllocOp total;
     if (!traversal->output.buffer) {
       OpBuilder builder(root);
-      traversal->output.buffer = memref::AllocOp::create(
-          builder, root->getLoc(), MemRefType::get({}, element));
+      total = memref::AllocOp::create(builder, root->getLoc(),
+                                      MemRefType::get({}, element));
+      traversal->output.buffer = total;
     }
     SmallVector<Strips, 0> parts = cutIntoStrips(*traversal, getMachine());
-    if (parts.empty())
+    if (parts.empty()) {
+      if (total)
+        total.erase();
       return llvm::createStringError("its operands do not fit a scratchpad");
+    }
+
     Operation *initializer =
         parts.front().traversal.loops == traversal->loops
             ? takeOverInitializer(parts.front().traversal, overlaps)
             : nullptr;
-    const auto results = llvm::filter_to_vector(
-        root->getResults(), [](Value result) { return !result.use_empty(); });
+    const SmallVector<OpResult> results = getUsedResults(root);
     ImplicitLocOpBuilder builder(root->getLoc(), root);
     for (OpResult result : results)
-      memref::StoreOp::create(builder, getInitialValue(result),
+      memref::StoreOp::create(builder, Carried::of(result).first,
                               traversal->output.buffer);
     llvm::for_each(parts, emitLaunch);
     for (OpResult result : results)
@@ -119,13 +123,11 @@ struct ConvertSparseLoopsToDevicePass final
   }
 
   void runOnOperation() override {
-    if (llvm::is_contained<unsigned>({columns, rows, vectorWidth, linkBytes,
-                                      globalBytes, crossbarRows,
-                                      crossbarColumns, adcCount},
-                                     0U)) {
-      getOperation()->emitError("the sizes of the hardware must not be 0");
+    if (failed(verifyPositive(getOperation(),
+                              {&columns, &rows, &vectorWidth, &linkBytes,
+                               &globalBytes, &crossbarRows, &crossbarColumns,
+                               &adcCount})))
       return signalPassFailure();
-    }
     SmallVector<Operation *> roots;
     getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isSparseLoop(op))

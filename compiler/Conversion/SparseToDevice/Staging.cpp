@@ -1,8 +1,7 @@
 #include "compiler/Conversion/SparseToDevice/Staging.h"
 
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
-
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using hilt::device::StridedView;
@@ -59,9 +58,8 @@ Operand allocateBlocks(ImplicitLocOpBuilder &builder, ArrayRef<Axis> loops,
   for (Axis &axis : llvm::reverse(blocks.loops))
     axis.stride =
         std::exchange(blocks.positionStride, blocks.positionStride * axis.size);
-  blocks.buffer = memref::AllocOp::create(
-      builder,
-      device::getScratchpadType({positions * blocks.positionStride}, element));
+  blocks.buffer = offload::allocateScratchpad(
+      builder, {positions * blocks.positionStride}, element);
   return blocks;
 }
 
@@ -99,9 +97,8 @@ StagedOperand::StagedOperand(LaunchBuilder &builder, const Levels &levels,
   elements = compact(local, staging == Staging::Resident
                                 ? 0
                                 : plan.getCapacity(operand.level.value_or(0)));
-  local.buffer = memref::AllocOp::create(
-      builder,
-      device::getScratchpadType({elements * copies}, operand.getElementType()));
+  local.buffer = offload::allocateScratchpad(builder, {elements * copies},
+                                             operand.getElementType());
 }
 
 static Index getOffset(const Operand &operand, const Point &point,
@@ -207,7 +204,7 @@ int64_t StagedOperand::spreadShare(unsigned event) const {
   Value share = viewShare(local, {*builder, 0});
   device::CopyOp::create(*builder, share, share, PeerChannel,
                          builder->getAllTiles(), event);
-  return elements * device::getElementBytes(cast<MemRefType>(share.getType()));
+  return elements * device::getElementBytes(share.getType());
 }
 
 } // namespace hilt::sparse

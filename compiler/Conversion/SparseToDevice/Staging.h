@@ -27,7 +27,8 @@ struct Blocks {
   int64_t stride;
 };
 
-/// A row-major scratchpad buffer, for the blocks of `positions` of `like`.
+/// A row-major scratchpad buffer, for a block of `loops` at each of so many
+/// positions.
 Operand allocateBlocks(mlir::ImplicitLocOpBuilder &builder,
                        llvm::ArrayRef<Axis> loops, mlir::Type element,
                        int64_t positions);

@@ -56,22 +56,30 @@ static std::optional<SmallVector<int64_t>> findLengths(const Traversal &whole,
   return strip.loops;
 }
 
+/// Appends the strips of `length` along `loop`, and the shorter one that is
+/// left over.
+static void cutAlong(const Strips &strips, unsigned loop, int64_t length,
+                     SmallVectorImpl<Strips> &parts) {
+  auto append = [&](int64_t first, int64_t steps, int64_t count) {
+    Strips &part = parts.emplace_back(strips);
+    part.traversal = narrow(strips.traversal, loop, first, steps);
+    part.counts.push_back(count);
+  };
+  const int64_t size = strips.traversal.loops[loop];
+  append(0, length, size / length);
+  if (const int64_t rest = size % length)
+    append(size - rest, rest, 1);
+}
+
 SmallVector<Strips, 0> cutIntoStrips(const Traversal &traversal,
                                      const Machine &machine) {
   const auto lengths = findLengths(traversal, machine);
   if (!lengths)
     return {};
   SmallVector<Strips, 0> all{{.traversal = traversal}};
-  for (auto [loop, size, length] : llvm::enumerate(traversal.loops, *lengths))
-    for (Strips &strips : std::exchange(all, {}))
-      for (auto [first, steps, count] :
-           {std::array<int64_t, 3>{0, length, size / length},
-            std::array<int64_t, 3>{size - size % length, size % length, 1}})
-        if (steps != 0) {
-          Strips &part = all.emplace_back(strips);
-          part.traversal = narrow(strips.traversal, loop, first, steps);
-          part.counts.push_back(count);
-        }
+  for (auto [loop, length] : llvm::enumerate(*lengths))
+    for (const Strips &strips : std::exchange(all, {}))
+      cutAlong(strips, loop, length, all);
   for (Strips &strips : all) {
     const std::optional<Plan> plan = makePlan(strips.traversal, machine);
     if (!plan)

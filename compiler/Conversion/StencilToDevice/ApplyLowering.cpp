@@ -2,8 +2,8 @@
 
 #include "compiler/Conversion/StencilToDevice/Elementwise.h"
 #include "compiler/Conversion/StencilToDevice/Exchanges.h"
+#include "compiler/Conversion/Utils/Views.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -121,10 +121,9 @@ TileWork::TileWork(ApplyOp apply, Blocks &blocks, unsigned chunks,
     place(tap.field);
   for (Value field : apply.getOuts()) {
     interiors.push_back(place(field).view(builder, share));
-    Value buffer = memref::AllocOp::create(
-        builder,
-        device::getScratchpadType(partition.getLargestShare(range),
-                                  getElementTypeOrSelf(interiors.back())));
+    Value buffer =
+        offload::allocateScratchpad(builder, partition.getLargestShare(range),
+                                    getElementTypeOrSelf(interiors.back()));
     results.push_back(Placement{buffer, share.lower}.view(builder, share));
   }
 }

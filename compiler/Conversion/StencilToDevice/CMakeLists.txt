@@ -26,8 +26,6 @@ hilt_add_library(HiltStencilToDevice MLIR
     Tiling.cpp
     Usage.cpp
   LINK
-    HiltDeviceTransforms
-    HiltDiagnostics
-    HiltDialectUtils
+    HiltConversionUtils
     HiltHaloTransforms
     HiltStencilTransforms)

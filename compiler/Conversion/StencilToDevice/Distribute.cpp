@@ -3,6 +3,7 @@
 #include "compiler/Conversion/StencilToDevice/LayoutCost.h"
 #include "compiler/Conversion/StencilToDevice/Partitions.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Conversion/Utils/Options.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/MapVector.h"
@@ -151,17 +152,9 @@ struct StencilDistribute final
   using Base::Base;
 
   void runOnOperation() override {
-    if (columns == 0 || rows == 0 || vectorWidth == 0) {
-      emitError(getOperation()->getLoc())
-          << "columns, rows and vector-width must be at least 1";
+    if (failed(verifyPositive(getOperation(), {&columns, &rows, &vectorWidth,
+                                               &linkBytes, &chunks})))
       return signalPassFailure();
-    }
-    if (chunks == 0 || linkBytes == 0) {
-      emitError(getOperation()->getLoc())
-          << "chunks and link-bytes must be at least 1";
-      return signalPassFailure();
-    }
-
     llvm::MapVector<scf::ForOp, SmallVector<ApplyOp>> loops;
     for (const ApplyGroup &run : findRuns(getOperation(), /*fuse=*/false))
       if (auto loop = dyn_cast<scf::ForOp>(run.getRoot()->getParentOp()))

@@ -7,6 +7,8 @@
 
 #include "compiler/Conversion/StencilToDevice/Geometry.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Conversion/Utils/Options.h"
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Halo/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -118,8 +120,8 @@ Link ExchangeLowering::openLink(FaceOp face, const Tile &tile) {
   stencil::Point largest(face.getBound());
   int64_t &length = largest[face.getChunkAxis()];
   length = llvm::divideCeilSigned(length, numChunks);
-  link.buffer = memref::AllocOp::create(
-      builder, device::getScratchpadType(llvm::product_of(largest), element));
+  link.buffer =
+      offload::allocateScratchpad(builder, llvm::product_of(largest), element);
 
   auto [x, y] =
       tile.getNeighbour(face.getAxis(), isFromLow ? Side::High : Side::Low);
@@ -207,11 +209,9 @@ void ExchangeLowering::send(Link &link, Index chunk) {
       link.face, memref::getMixedSizes(builder, builder.getLoc(), outgoing),
       chunk);
   SmallVector<OpFoldResult> sizes = getMixed(part.sizes);
-  SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0));
-  SmallVector<OpFoldResult> strides(sizes.size(), builder.getIndexAttr(1));
-  offsets[link.face.getChunkAxis()] = part.begin.getValue();
   Value source =
-      memref::SubViewOp::create(builder, outgoing, offsets, sizes, strides);
+      offload::viewPart(builder, outgoing, sizes, link.face.getChunkAxis(),
+                        part.begin.getValue());
   Value stream = device::StreamViewOp::create(
       builder, link.getStream(), outgoing.getType().getElementType(), sizes);
   device::CopyOp::create(builder, source, stream, link.getSendChannel(),
@@ -279,6 +279,8 @@ struct ConvertHaloToDevice final
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(verifyPositive(getOperation(), {&fifoElements})))
+      return signalPassFailure();
     materializeStores(getOperation());
     getOperation()->walk([&](ExchangeOp exchange) {
       ExchangeLowering(exchange, fifoElements).run();

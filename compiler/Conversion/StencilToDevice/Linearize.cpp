@@ -2,6 +2,7 @@
 
 #include "compiler/Conversion/StencilToDevice/ApplyBody.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Dialect/Utils/DeadOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -182,10 +183,7 @@ struct StencilLinearize final
       if (Value sum = Linearizer(apply).run())
         apply.getReturn().setOperand(0, sum);
       // Either the old body or the attempt at a new one is dead now.
-      for (Operation &op :
-           llvm::make_early_inc_range(llvm::reverse(*apply.getBody())))
-        if (isOpTriviallyDead(&op))
-          op.erase();
+      eraseDeadOps(*apply.getBody());
     });
   }
 };

@@ -3,7 +3,7 @@
 #ifndef HILT_STENCIL_TO_DEVICE_PASSES_TD
 #define HILT_STENCIL_TO_DEVICE_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
+include "compiler/Conversion/Utils/Options.td"
 
 def StencilLinearizePass : Pass<"stencil-linearize"> {
   let summary = "Rewrite a linear apply as a sum of weighted taps";
@@ -32,14 +32,11 @@ defvar StrictFpOption = Option<"strictFp", "strict-fp", "bool", "false",
     "Keep the order of each sum's terms">;
 
 defvar LayoutOptions = [
-  Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
-  Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
-  Option<"vectorWidth", "vector-width", "unsigned", "1",
-         "Elements that a vector unit is issued each cycle">,
-  Option<"scratchpadBytes", "scratchpad-bytes", "unsigned", "1U << 31",
-         "The space for buffers on each tile">,
-  Option<"linkBytes", "link-bytes", "unsigned", "16",
-         "Bytes that a link carries each cycle">,
+  ColumnsOption,
+  RowsOption,
+  VectorWidthOption<"1">,
+  ScratchpadBytesOption<"1U << 31">,
+  LinkBytesOption,
   ListOption<"block", "block", "unsigned",
              "The most points of a block on each axis, or 0 for no limit">,
   Option<"fuse", "fuse", "bool", "true",
@@ -83,8 +80,7 @@ def StencilTilePass : Pass<"stencil-tile"> {
     the given shape, the program is infeasible.
   }];
   let options = LayoutOptions # [
-    Option<"globalBytes", "global-bytes", "unsigned", "64",
-           "Bytes that global memory moves each cycle">,
+    GlobalBytesOption,
     Option<"doubleBuffer", "double-buffer", "bool", "true",
            "Load and store other blocks while one is computed">,
   ];

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "compiler/Conversion/StencilToDevice/Usage.h"
+#include "compiler/Conversion/Utils/MeshCycles.h"
 #include "compiler/Dialect/Device/Transforms/PlaceScratchpad.h"
+#include "compiler/Dialect/Device/Transforms/UnitCycles.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -28,10 +30,9 @@ struct Resources {
 
   /// The cycles that the vector unit takes for one descriptor over `shape`.
   double estimatePass(llvm::ArrayRef<int64_t> shape) const {
-    constexpr double CyclesBetweenDescriptors = 7;
     auto vectors = llvm::divideCeilSigned(shape.back(), vectorWidth);
     return countRows(shape) * static_cast<double>(vectors) +
-           CyclesBetweenDescriptors;
+           device::DescriptorCycles;
   }
   static double countRows(llvm::ArrayRef<int64_t> shape) {
     return static_cast<double>(llvm::product_of(shape.drop_back()));
@@ -39,7 +40,7 @@ struct Resources {
 
   /// What the core spends on issuing work.
   static constexpr double CyclesPerDescriptor = 30;
-  static constexpr double CyclesPerRun = 8;
+  static constexpr double CyclesPerRun = offload::RunCycles;
 
   int64_t columns;
   int64_t rows;

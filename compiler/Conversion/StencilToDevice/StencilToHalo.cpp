@@ -3,6 +3,7 @@
 
 #include "compiler/Conversion/StencilToDevice/ApplyLowering.h"
 #include "compiler/Conversion/StencilToDevice/Passes.h"
+#include "compiler/Conversion/Utils/Options.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -84,6 +85,8 @@ struct ConvertStencilToHalo final
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(verifyPositive(getOperation(), {&chunks})))
+      return signalPassFailure();
     WalkResult result = getOperation()->walk(
         [&](device::LaunchOp launch) { return WalkResult(convert(launch)); });
     if (result.wasInterrupted())

@@ -2,6 +2,7 @@
 
 #include "compiler/Conversion/StencilToDevice/Passes.h"
 #include "compiler/Conversion/StencilToDevice/TiledLaunch.h"
+#include "compiler/Conversion/Utils/Options.h"
 #include "compiler/Dialect/Device/IR/Device.h"
 #include "compiler/Transforms/Diagnostics.h"
 
@@ -26,13 +27,9 @@ struct StencilTile final : impl::StencilTilePassBase<StencilTile> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (columns == 0 || rows == 0 || vectorWidth == 0 || linkBytes == 0 ||
-        globalBytes == 0) {
-      emitError(getOperation()->getLoc())
-          << "columns, rows, vector-width, link-bytes and global-bytes must be "
-             "at least 1";
+    if (failed(verifyPositive(getOperation(), {&columns, &rows, &vectorWidth,
+                                               &linkBytes, &globalBytes})))
       return signalPassFailure();
-    }
     resources = {{.columns = columns,
                   .rows = rows,
                   .vectorWidth = vectorWidth,

@@ -12,5 +12,5 @@ hilt_add_library(HiltStreamToDevice MLIR
     StageTile.cpp
     StreamToDevice.cpp
   LINK
-    HiltLinalgToDevice
+    HiltConversionUtils
     HiltStreamTransforms)

@@ -1,5 +1,6 @@
 #include "compiler/Conversion/StreamToDevice/Multiplier.h"
 
+#include "compiler/Conversion/Utils/Bodies.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -127,20 +128,13 @@ void Multiplier::addSums(Index batch, const Box &box, const Window &start,
   for (const int64_t layer : llvm::seq(product.blocksDown))
     terms.push_back(viewBatch(partialSums, getSumSlot(batch, {builder, layer}),
                               box, product.columnLoops));
-  SmallVector<AffineMap> maps(terms.size() + 1,
-                              builder.getMultiDimIdentityMap(loops.size()));
-  if (!isa<MemRefType>(start.value.getType()))
-    maps.front() = maps.front().getSubMap({});
-  linalg::GenericOp::create(
-      builder, terms, sums.view(builder, box, loops), maps,
-      SmallVector<utils::IteratorType>(loops.size(),
-                                       utils::IteratorType::parallel),
-      [](OpBuilder &body, Location loc, ValueRange elements) {
-        Value sum = elements.front();
-        for (Value term : elements.drop_front().drop_back())
-          sum = arith::AddIOp::create(body, loc, sum, term);
-        linalg::YieldOp::create(body, loc, sum);
-      });
+  offload::buildPointwise(builder, terms, sums.view(builder, box, loops),
+                          [&](ValueRange elements) {
+                            Value sum = elements.front();
+                            for (Value term : elements.drop_front().drop_back())
+                              sum = arith::AddIOp::create(builder, sum, term);
+                            linalg::YieldOp::create(builder, sum);
+                          });
 }
 
 void Multiplier::multiply(const Box &step, const Window &inputs,

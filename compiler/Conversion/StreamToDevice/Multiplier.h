@@ -1,8 +1,8 @@
 // Computes the steps of a stage on the crossbars.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Boxes.h"
 #include "compiler/Conversion/StreamToDevice/StageTile.h"
+#include "compiler/Conversion/Utils/Boxes.h"
 #include "compiler/Dialect/Stream/Transforms/Product.h"
 
 namespace hilt::stream {

@@ -1,8 +1,8 @@
 // The copy of a graph that a tile belongs to.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
-#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
+#include "compiler/Conversion/Utils/LoopNest.h"
 #include "compiler/Dialect/Stream/Transforms/Placement.h"
 #include "compiler/Dialect/Stream/Transforms/Rates.h"
 

@@ -3,6 +3,7 @@
 #include "compiler/Conversion/StreamToDevice/Inlet.h"
 #include "compiler/Conversion/StreamToDevice/Multiplier.h"
 #include "compiler/Conversion/StreamToDevice/Outlet.h"
+#include "compiler/Conversion/Utils/Bodies.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -166,17 +167,10 @@ private:
       outputs.push_back(
           outlet.getWindow(step).view(builder, box, parallelLoops));
 
-    const AffineMap all = builder.getMultiDimIdentityMap(allLoops.size());
-    SmallVector<AffineMap> maps(inputs.size(), all);
-    maps.append(outputs.size(), all.getSubMap(parallelLoops));
-    const auto iterators = llvm::map_to_vector(allLoops, [&](unsigned loop) {
-      return stage.isReduction(loop) ? utils::IteratorType::reduction
-                                     : utils::IteratorType::parallel;
-    });
     const Index firstRow = rows.first + step.rows.first;
-    linalg::GenericOp::create(
-        builder, inputs, outputs, maps, iterators,
-        [&](OpBuilder &, Location, ValueRange arguments) {
+    offload::buildGeneric(
+        builder, inputs, outputs, allLoops.size(), parallelLoops,
+        [&](ValueRange arguments) {
           for (auto [element, operand] : operands)
             values.map(element, arguments[operand]);
           values.map(body.getArguments().drop_front(countBodyInputs()),

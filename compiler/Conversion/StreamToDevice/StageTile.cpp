@@ -1,5 +1,6 @@
 #include "compiler/Conversion/StreamToDevice/StageTile.h"
 
+#include "compiler/Conversion/Utils/Views.h"
 #include "compiler/Dialect/Device/Transforms/StridedView.h"
 #include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 #include "compiler/Dialect/Stream/Transforms/Depths.h"
@@ -33,8 +34,8 @@ unsigned getPort(StageOp stage, FifoOp fifo) {
 static int64_t getDepth(FifoOp fifo) { return fifo.getDepthAttr().getInt(); }
 
 Value StageTile::allocate(int64_t elements, Type element) {
-  return buffers.emplace_back(memref::AllocOp::create(
-      builder, device::getScratchpadType(elements, element)));
+  return buffers.emplace_back(
+      offload::allocateScratchpad(builder, elements, element));
 }
 
 void StageTile::open(FifoOp fifo) {

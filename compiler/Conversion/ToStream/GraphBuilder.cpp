@@ -157,8 +157,7 @@ private:
     } else if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
       result = affine::expandAffineMap(builder, op->getLoc(), apply.getMap(),
                                        apply.getMapOperands())
-                   .value_or(SmallVector<Value, 8>{apply})
-                   .front();
+                   ->front();
     }
     if (result) {
       op->getResult(0).replaceAllUsesWith(result);

@@ -1,6 +1,6 @@
 #include "compiler/Conversion/ToStream/Nest.h"
 
-#include "compiler/Dialect/Device/Transforms/BodyTasks.h"
+#include "compiler/Dialect/Device/Transforms/VectorSteps.h"
 #include "compiler/Dialect/Stream/Transforms/Accesses.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -3,7 +3,7 @@
 #ifndef HILT_TO_STREAM_PASSES_TD
 #define HILT_TO_STREAM_PASSES_TD
 
-include "mlir/Pass/PassBase.td"
+include "compiler/Conversion/Utils/Options.td"
 
 def ConvertToStreamsPass : Pass<"convert-to-streams"> {
   let summary = "Move the reads and writes of each op into processes";
@@ -15,27 +15,21 @@ def ConvertToStreamsPass : Pass<"convert-to-streams"> {
     that the vector units could run but a stage cannot, a remark says why.
   }];
   let options = [
-    Option<"columns", "columns", "unsigned", "1", "Columns of the mesh">,
-    Option<"rows", "rows", "unsigned", "1", "Rows of the mesh">,
-    Option<"scratchpadBytes", "scratchpad-bytes", "unsigned", "65536",
-           "Bytes of a scratchpad that buffers may take">,
-    Option<"vectorWidth", "vector-width", "unsigned", "4",
-           "Elements that a vector unit is issued each cycle">,
+    ColumnsOption,
+    RowsOption,
+    ScratchpadBytesOption<>,
+    VectorWidthOption<>,
     Option<"fifoDepth", "fifo-depth", "unsigned", "16",
            "Words that a FIFO of the hardware holds">,
-    Option<"linkBytes", "link-bytes", "unsigned", "16",
-           "Bytes that a link moves each cycle">,
-    Option<"globalBytes", "global-bytes", "unsigned", "64",
-           "Bytes that global memory moves each cycle">,
+    LinkBytesOption,
+    GlobalBytesOption,
     Option<"globalLatency", "global-latency", "unsigned", "50",
            "Cycles until global memory answers">,
     Option<"burstBytes", "burst-bytes", "unsigned", "128",
            "Bytes that a reader or a writer moves at a time">,
-    Option<"crossbars", "crossbars", "unsigned", "0", "Crossbars of a tile">,
-    Option<"crossbarRows", "crossbar-rows", "unsigned", "128",
-           "Rows of a crossbar">,
-    Option<"crossbarColumns", "crossbar-columns", "unsigned", "128",
-           "Columns of a crossbar">,
+    CrossbarsOption<"0">,
+    CrossbarRowsOption,
+    CrossbarColumnsOption,
     Option<"strictFp", "strict-fp", "bool", "false",
            "Whether sums of floats keep their order">,
   ];

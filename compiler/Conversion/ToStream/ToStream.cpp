@@ -5,6 +5,7 @@
 #include "compiler/Conversion/ToStream/GraphBuilder.h"
 #include "compiler/Conversion/ToStream/Passes.h"
 #include "compiler/Conversion/ToStream/RowOrder.h"
+#include "compiler/Conversion/Utils/Bodies.h"
 #include "compiler/Dialect/Stream/Transforms/Buffers.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -31,7 +32,7 @@ StringRef getMnemonic(Operation *op) {
 }
 
 /// The same computation as a linalg op on views of the fields, in front of it.
-LinalgOp buildGeneric(stencil::ApplyOp apply) {
+LinalgOp buildLinalgTwin(stencil::ApplyOp apply) {
   ImplicitLocOpBuilder builder(apply.getLoc(), apply);
   const stencil::Box range = *apply.getRange();
   halo::TileBox points;
@@ -112,7 +113,7 @@ private:
     if (halo::findObstacle(apply) || apply.getRange()->getNumPoints() < 2)
       return;
     Operation *previous = apply->getPrevNode();
-    offload::VectorWork work{.op = buildGeneric(apply)};
+    offload::VectorWork work{.op = buildLinalgTwin(apply)};
     for (OpOperand &init : work.op.getDpsInitsMutable())
       work.outputs.push_back({.access = offload::getAccess(work.op, &init)});
     const bool isConverted = convert(apply, work, /*isProduct=*/false);
@@ -134,17 +135,18 @@ private:
   }
 
   /// The fill that gives a value to all of the memref which the op writes a
-  /// part of, if the stage can give those values instead; otherwise null.
-  LinalgOp findPadding(const offload::VectorWork &work, const Nest &nest) {
+  /// part of, if the stage can give those values instead.
+  std::optional<offload::Initializer>
+  findPadding(const offload::VectorWork &work, const Nest &nest) {
     Value whole = nest.outputs.front().value;
     if (!canPad(nest) || llvm::any_of(nest.inputs, [&](const auto &input) {
           return !input.isScalar() && overlaps.mayOverlap(input.value, whole);
         }))
-      return {};
+      return std::nullopt;
     LinalgOp initializer = work.outputs.front().initializer;
-    LinalgOp fill = offload::findInitializer(
-        initializer ? initializer : work.op, whole, overlaps, /*anyFill=*/true);
-    return fill && offload::matchMove(fill)->isFill() ? fill : nullptr;
+    const auto fill = offload::findInitializer(
+        initializer ? initializer : work.op, whole, overlaps);
+    return fill && fill->isFill() ? fill : std::nullopt;
   }
 
   bool decline(Operation *op, const Twine &reason) {
@@ -163,8 +165,8 @@ private:
     else if (llvm::Error error = chooseRowsOfProduct(*nest))
       return decline(op, llvm::toString(std::move(error)));
 
-    LinalgOp fill = op == work.op ? findPadding(work, *nest) : nullptr;
-    Value padding = fill ? offload::matchMove(fill)->source.value : nullptr;
+    const auto fill = op == work.op ? findPadding(work, *nest) : std::nullopt;
+    Value padding = fill ? fill->source.value : nullptr;
     GraphOp graph = buildGraph(*nest, labels[op], padding, machine);
     if (const std::optional<std::string> obstacle = findObstacle(graph)) {
       graph.erase();
@@ -174,7 +176,7 @@ private:
     graphs.emplace_back(op, graph);
     replaced.push_back(op);
     if (fill)
-      replaced.push_back(fill);
+      replaced.push_back(fill->op);
     for (const offload::VectorWork::Output &output : work.outputs)
       if (output.initializer)
         replaced.push_back(output.initializer);

@@ -5,7 +5,7 @@
 // RUN:   | FileCheck %s --check-prefix=ZERO
 // RUN: not hilt-opt %s --convert-copies-to-device=rows=0 2>&1 | FileCheck %s --check-prefix=ZERO
 
-// ZERO: error: the sizes of the hardware must not be 0
+// ZERO: error: the option '{{crossbars|rows}}' must be at least 1
 
 // CHECK-LABEL: func.func @large(
 // CHECK:       device.launch 3 by 2

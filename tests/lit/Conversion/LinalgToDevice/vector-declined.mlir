@@ -3,7 +3,7 @@
 // RUN: not hilt-opt %s --convert-linalg-to-device=vector-width=0 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NO-LANES
 
-// NO-LANES: error: the sizes of the hardware must not be 0
+// NO-LANES: error: the option 'vector-width' must be at least 1
 
 !row = memref<8xf32>
 #i = affine_map<(i) -> (i)>
@@ -80,6 +80,17 @@ func.func @no_results(%a: !row) {
   linalg.generic {indexing_maps = [#i], iterator_types = ["parallel"]} ins(%a : !row) {
   ^bb0(%x: f32):
     linalg.yield
+  }
+  return
+}
+
+func.func @a_division_that_no_op_can_do(%out: memref<8xindex>) {
+  // expected-remark @below {{an affine map in its body divides by a number that is not positive}}
+  linalg.generic {indexing_maps = [#i], iterator_types = ["parallel"]} outs(%out : memref<8xindex>) {
+  ^bb0(%unused: index):
+    %i = linalg.index 0 : index
+    %half = affine.apply affine_map<(i) -> (i floordiv -2)>(%i)
+    linalg.yield %half : index
   }
   return
 }

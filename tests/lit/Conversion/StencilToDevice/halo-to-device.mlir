@@ -1,4 +1,7 @@
 // RUN: hilt-opt %s --convert-halo-to-device=fifo-elements=6 --cse | FileCheck %s
+// RUN: not hilt-opt %s --convert-halo-to-device=fifo-elements=0 2>&1 | FileCheck %s --check-prefix=EMPTY-OPTION
+
+// EMPTY-OPTION: error: the option 'fifo-elements' must be at least 1
 
 !block = memref<2x16xf64, #device.scratchpad>
 !part = memref<?x?xf64, #device.scratchpad>

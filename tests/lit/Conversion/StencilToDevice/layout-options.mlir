@@ -58,7 +58,7 @@
 // FULL-NOT: device.launch
 
 // RUN: not hilt-opt %s --stencil-distribute=chunks=0 2>&1 | FileCheck %s --check-prefix=ZERO
-// ZERO: error: chunks and link-bytes must be at least 1
+// ZERO: error: the option 'chunks' must be at least 1
 
 !f = !stencil.field<[-3,17]x[0,17]xf32>
 func.func @sweep(%a: !f, %b: !f, %k: f32, %first: index, %end: index, %n: index) {

@@ -3,7 +3,7 @@
 // RUN: not hilt-opt %s --stencil-distribute=rows=0 --split-input-file 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=OPTIONS
 
-// OPTIONS: error: columns, rows and vector-width must be at least 1
+// OPTIONS: error: the option 'rows' must be at least 1
 
 // CHECK-LABEL: func.func @columns_stay_whole(
 // CHECK:         device.launch 4 by 4

@@ -1,5 +1,8 @@
 // RUN: hilt-opt %s --convert-stencil-to-halo=chunks=3 --halo-materialize-stores \
 // RUN:   --fold-memref-alias-ops --cse --canonicalize | FileCheck %s
+// RUN: not hilt-opt %s --convert-stencil-to-halo=chunks=0 2>&1 | FileCheck %s --check-prefix=EMPTY-OPTION
+
+// EMPTY-OPTION: error: the option 'chunks' must be at least 1
 
 !f = !stencil.field<[-2,12]x[-1,19]xf32>
 #rows = #halo.partition<domain = <[0, 0], [10, 16]>, axes = [0, 1], tiles = [3, 1]>

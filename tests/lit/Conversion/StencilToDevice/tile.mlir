@@ -8,7 +8,7 @@
 
 // FULL:  error: each tile needs 24 bytes of scratchpad for a block of 1x1 points and its halo, but hw.spm_kib leaves 20
 // TIGHT: remark: the scratchpad has no room for double buffering
-// ZERO:  error: {{.+}} must be at least 1
+// ZERO:  error: the option 'global-bytes' must be at least 1
 
 !f = !stencil.field<[-4,68]x[-4,68]xf32>
 

@@ -1,6 +1,6 @@
-#include "compiler/Conversion/LinalgToDevice/Overlaps.h"
+#include "compiler/Conversion/Utils/Overlaps.h"
 
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/Utils/Slices.h"
 #include "compiler/Transforms/Aliases.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

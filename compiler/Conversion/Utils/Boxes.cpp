@@ -1,4 +1,4 @@
-#include "compiler/Conversion/LinalgToDevice/Boxes.h"
+#include "compiler/Conversion/Utils/Boxes.h"
 
 using namespace mlir;
 

@@ -1,10 +1,10 @@
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/Utils/Matching.h"
 
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/Utils/Slices.h"
 #include "compiler/Dialect/Device/IR/Device.h"
+#include "compiler/Transforms/Products.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -40,13 +40,10 @@ Access getAccess(linalg::LinalgOp op, OpOperand *operand) {
   return {operand->get(), op.getMatchingIndexingMap(operand)};
 }
 
-/// The input that a value of the body is an element of, or null.
-static OpOperand *getInput(linalg::LinalgOp op, Value element) {
-  auto argument = dyn_cast<BlockArgument>(element);
-  if (!argument || argument.getOwner() != op.getBlock())
-    return nullptr;
-  OpOperand *operand = op.getMatchingOpOperand(argument);
-  return op.isDpsInput(operand) ? operand : nullptr;
+Access translate(const Access &access, const Access &here,
+                 const Access &there) {
+  return {access.value,
+          access.map.compose(inversePermutation(here.map)).compose(there.map)};
 }
 
 /// The one value that the body yields, or null if it does anything more.
@@ -87,7 +84,7 @@ std::optional<Move> matchMove(linalg::LinalgOp op) {
   if (yielded.getParentBlock() != op.getBlock())
     return Move{{yielded, {}}, target};
 
-  OpOperand *input = getInput(op, yielded);
+  OpOperand *input = getInputOf(op, yielded);
   if (!input || !(op.isScalar(input) || isStrided(getAccess(op, input))))
     return std::nullopt;
   return Move{getAccess(op, input), target};
@@ -116,7 +113,7 @@ static std::optional<Factor> matchFactor(linalg::LinalgOp op, Value factor) {
   if (!isa_and_present<arith::ExtSIOp, arith::ExtUIOp>(extension))
     return std::nullopt;
   Value element = extension->getOperand(0);
-  OpOperand *input = getInput(op, element);
+  OpOperand *input = getInputOf(op, element);
   if (!input || !element.getType().isInteger(8))
     return std::nullopt;
   return Factor{getAccess(op, input), isa<arith::ExtSIOp>(extension)};
@@ -148,24 +145,26 @@ llvm::Expected<Contraction> matchContraction(linalg::LinalgOp op,
   return Contraction{{*lhs, *rhs}, sums};
 }
 
-linalg::LinalgOp findInitializer(Operation *user, Value sums,
-                                 const Overlaps &overlaps, bool anyFill) {
+//===----------------------------------------------------------------------===//
+// Initializers
+//===----------------------------------------------------------------------===//
+
+std::optional<Initializer> findInitializer(Operation *user, Value buffer,
+                                           const Overlaps &overlaps) {
   Operation *last = user->getPrevNode();
-  while (last && !overlaps.mayAccess(last, sums))
+  while (last && !overlaps.mayAccess(last, buffer))
     last = last->getPrevNode();
   auto op = dyn_cast_if_present<linalg::LinalgOp>(last);
   const std::optional<Move> move = op ? matchMove(op) : std::nullopt;
-  if (!move || move->target.value != sums)
-    return {};
+  if (!move || move->target.value != buffer)
+    return std::nullopt;
 
   Value source = move->source.value;
-  if (anyFill ? move->isFill() : matchPattern(source, m_Zero()))
-    return op;
-  if (!device::isGlobal(source.getType()) ||
-      overlaps.mayOverlap(source, sums) ||
-      overlaps.mayChangeBetween(op, user, source))
-    return {};
-  return op;
+  if (!move->isFill() && (!device::isGlobal(source.getType()) ||
+                          overlaps.mayOverlap(source, buffer) ||
+                          overlaps.mayChangeBetween(op, user, source)))
+    return std::nullopt;
+  return Initializer{*move, op};
 }
 
 } // namespace hilt::offload

@@ -12,6 +12,12 @@ namespace hilt::offload {
 inline constexpr unsigned LoadChannel = 0;
 inline constexpr unsigned StoreChannel = 1;
 
+/// The units that load a box, compute on it and store it.
+inline device::UnitSet getBoxUnits() {
+  return device::UnitSet::channel(LoadChannel) |
+         device::UnitSet::channel(StoreChannel) | device::UnitSet::vector();
+}
+
 class LaunchBuilder : public mlir::ImplicitLocOpBuilder {
 public:
   using Body = llvm::function_ref<void(Index)>;

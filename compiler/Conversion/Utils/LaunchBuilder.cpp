@@ -1,4 +1,4 @@
-#include "compiler/Conversion/LinalgToDevice/LaunchBuilder.h"
+#include "compiler/Conversion/Utils/LaunchBuilder.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

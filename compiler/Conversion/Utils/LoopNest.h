@@ -1,7 +1,7 @@
 // A linalg op as loops that advance addresses by strides.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Matching.h"
+#include "compiler/Conversion/Utils/Matching.h"
 #include "compiler/Dialect/Utils/Index.h"
 
 namespace hilt::offload {

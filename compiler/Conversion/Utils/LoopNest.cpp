@@ -1,4 +1,4 @@
-#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
+#include "compiler/Conversion/Utils/LoopNest.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"

@@ -1,4 +1,4 @@
-#include "compiler/Conversion/LinalgToDevice/Slices.h"
+#include "compiler/Conversion/Utils/Slices.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"

@@ -1,7 +1,7 @@
 // What a linalg op computes, judged by its maps, iterators and body.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/Overlaps.h"
+#include "compiler/Conversion/Utils/Overlaps.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/Support/Error.h"
@@ -20,6 +20,10 @@ struct Access {
 };
 
 Access getAccess(mlir::linalg::LinalgOp op, mlir::OpOperand *operand);
+/// `access`, over the loops of the op that has `there` where its own op has
+/// `here`. The two are one buffer, and `here` is a permutation.
+Access translate(const Access &access, const Access &here, const Access &there);
+
 /// Whether each loop advances the address by a stride of its own, which is
 /// not negative unless it `mayReverse`.
 bool isStrided(const Access &access, bool mayReverse = false);
@@ -33,6 +37,16 @@ struct Move {
 
   Access source;
   Access target;
+};
+
+/// A move that sets all of a buffer before another op uses it.
+struct Initializer : Move {
+  /// What the elements of `use`, an access to that buffer, start from.
+  Access getStart(const Access &use) const {
+    return isFill() ? source : translate(source, target, use);
+  }
+
+  mlir::linalg::LinalgOp op;
 };
 
 struct Factor {
@@ -56,10 +70,10 @@ std::optional<Move> matchMove(mlir::linalg::LinalgOp op);
 llvm::Expected<Contraction> matchContraction(mlir::linalg::LinalgOp op,
                                              const Overlaps &overlaps);
 
-/// The zero fill or the copy that sets all of `sums`, if it can be put off
-/// until `user`; otherwise null. With `anyFill`, the value need not be zero.
-mlir::linalg::LinalgOp findInitializer(mlir::Operation *user, mlir::Value sums,
-                                       const Overlaps &overlaps,
-                                       bool anyFill = false);
+/// The fill or the copy that sets all of `buffer`, if it can be put off until
+/// `user`.
+std::optional<Initializer> findInitializer(mlir::Operation *user,
+                                           mlir::Value buffer,
+                                           const Overlaps &overlaps);
 
 } // namespace hilt::offload

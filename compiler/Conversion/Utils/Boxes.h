@@ -1,7 +1,7 @@
 // Cuts loops into boxes.
 #pragma once
 
-#include "compiler/Conversion/LinalgToDevice/LoopNest.h"
+#include "compiler/Conversion/Utils/LoopNest.h"
 
 namespace hilt::offload {
 
