@@ -1,13 +1,14 @@
 #include "compiler/Analysis/Bound.h"
 
+#include "compiler/Target/CrossbarTiming.h"
+
 #include "llvm/Support/MathExtras.h"
 
 using llvm::divideCeil;
 
 namespace hilt {
 
-/// A crossbar takes its inputs one bit at a time.
-constexpr uint64_t InputBits = 8;
+constexpr uint64_t InputBits = CrossbarTiming::InputBits;
 
 /// The products of one tile in InputBits cycles. The ADCs sample so many
 /// columns a cycle, so a wider matrix takes longer in proportion, or worse.

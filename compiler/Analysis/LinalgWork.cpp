@@ -1,15 +1,12 @@
 // The work of linalg ops, dense and sparse.
 
 #include "compiler/Analysis/Footprint.h"
-#include "compiler/Analysis/SparseSpace.h"
 #include "compiler/Analysis/WorkCounter.h"
-#include "compiler/Transforms/Entry.h"
 
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
-using llvm::SaturatingAdd;
 
 namespace hilt {
 
@@ -50,10 +47,17 @@ const BodyCost &WorkCounter::getCost(linalg::LinalgOp op, OpOperand *yield) {
     auto position = AffineMapAttr::get(op.getMatchingIndexingMap(operand));
     // An accumulator is unlike any other value, whatever it starts from.
     if (reductions != 0 && op.isDpsInit(operand))
-      elements.push_back({value, value, position, 0, true, isNarrow(array)});
+      elements.push_back({.value = value,
+                          .array = value,
+                          .position = position,
+                          .isNarrow = isNarrow(array)});
     else if (isa<ShapedType>(array.getType()))
-      elements.push_back({value, array, position, getVaryingLoops(op, *operand),
-                          variance.isData(array), isNarrow(array)});
+      elements.push_back({.value = value,
+                          .array = array,
+                          .position = position,
+                          .loops = getVaryingLoops(op, *operand),
+                          .isData = variance.isData(array),
+                          .isNarrow = isNarrow(array)});
   }
   return cost->second =
              bodies.count(*op.getBlock(), yield->get(), elements, reductions);
@@ -95,12 +99,12 @@ static bool canFollow(linalg::LinalgOp op) {
   auto isWrittenOnce = [&](OpOperand &init) {
     return op.getMatchingIndexingMap(&init).isProjectedPermutation();
   };
-  return !op.hasDynamicShape() && op.getNumLoops() < 8 * sizeof(LoopMask) - 1 &&
+  return !op.hasDynamicShape() &&
+         op.getNumLoops() < std::numeric_limits<LoopMask>::digits - 1 &&
          !getIndexBox(op.getStaticLoopRanges()).isEmpty() &&
          llvm::all_of(op.getDpsInitsMutable(), isWrittenOnce);
 }
 
-/// Which elements of a dense input it needs is unknown, but not how many.
 void WorkCounter::visitSparse(linalg::LinalgOp op) {
   if (op->getNumResults() != 1)
     return;
@@ -118,26 +122,29 @@ void WorkCounter::visitSparse(linalg::LinalgOp op) {
     return;
 
   const BodyCost &cost = getCost(op, op.getMatchingYieldValue(init));
-  const LoopMask reductions = getReductions(op);
-  for (const BodyCost::Operation &operation : cost.operations) {
-    uint64_t count =
-        variance.isHoistable(op) ? 0 : space->countAlong(operation.loops);
-    if ((operation.loops & reductions) != 0 && !operation.isMultiplyAdd)
-      count -= std::min(count,
-                        space->countDenseAlong(operation.loops & ~reductions));
-    uint64_t &sum =
-        operation.fitsCrossbar ? work.crossbarOperations : work.operations;
-    sum = SaturatingAdd(sum, count);
-  }
+  if (!variance.isHoistable(op))
+    addOperations(
+        work, cost, getReductions(op),
+        [&](LoopMask loops) { return space->countAlong(loops); },
+        [&](LoopMask loops) { return space->countDenseAlong(loops); });
+  countSparseReads(op, *space, cost, demand);
+}
 
-  LoopMask indexed = isDense ? ~reductions : 0;
+/// Which elements of a dense input it needs is unknown, but not how many.
+void WorkCounter::countSparseReads(linalg::LinalgOp op,
+                                   const SparseSpace &space,
+                                   const BodyCost &cost, const Demand &demand) {
+  OpOperand *init = op.getDpsInitOperand(0);
+  // The loops along which an entry's place matters.
+  LoopMask indexed =
+      sparse_tensor::hasAnySparseResult(op) ? 0 : ~getReductions(op);
   uint64_t valueBytes = 0;
   for (Value element : cost.elements) {
     OpOperand *operand = op.getMatchingOpOperand(cast<BlockArgument>(element));
     const LoopMask loops = getVaryingLoops(op, *operand);
     const uint64_t bytes = llvm::SaturatingMultiply(
-        space->countAlong(loops), getElementBytes(operand->get()));
-    if (operand == space->getOperand()) {
+        space.countAlong(loops), getElementBytes(operand->get()));
+    if (operand == space.getOperand()) {
       valueBytes = bytes;
     } else if (operand == init) {
       demands.need(init->get(), {.read = demand.getPoints()});
@@ -147,9 +154,9 @@ void WorkCounter::visitSparse(linalg::LinalgOp op) {
           std::max(sparseReads[operand->get()], bytes);
     }
   }
-  uint64_t &read = sparseReads[space->getOperand()->get()];
+  uint64_t &read = sparseReads[space.getOperand()->get()];
   read = std::max(
-      read, valueBytes == 0 ? 0 : valueBytes + space->countIndexBytes(indexed));
+      read, valueBytes == 0 ? 0 : valueBytes + space.countIndexBytes(indexed));
 }
 
 void WorkCounter::visitLinalg(linalg::LinalgOp op) {

@@ -1,8 +1,6 @@
 // The work of stencil ops.
 
-#include "compiler/Analysis/Footprint.h"
 #include "compiler/Analysis/WorkCounter.h"
-#include "compiler/Transforms/Entry.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -83,9 +81,13 @@ const BodyCost &WorkCounter::getCost(stencil::ApplyOp op, unsigned index) {
     for (int64_t axis : position)
       loops |= LoopMask{1} << axis;
     llvm::append_range(position, access.getOffset());
-    elements.push_back({access, grid,
-                        DenseI64ArrayAttr::get(op.getContext(), position),
-                        loops, variance.isData(grid), isNarrow(grid)});
+    elements.push_back(
+        {.value = access,
+         .array = grid,
+         .position = DenseI64ArrayAttr::get(op.getContext(), position),
+         .loops = loops,
+         .isData = variance.isData(grid),
+         .isNarrow = isNarrow(grid)});
   }
   return cost->second = bodies.count(*op.getBody(), getElement(op, index),
                                      elements, /*reductions=*/0);
@@ -120,6 +122,15 @@ void WorkCounter::visitApply(stencil::ApplyOp op) {
       countWrite(output, demand.kept);
       computeApplyOutput(op, index, demand.getPoints());
     }
+  }
+}
+
+void WorkCounter::visitCombine(stencil::CombineOp op) {
+  for (OpResult result : op->getResults()) {
+    const PointSet points = demands.take(result).getPoints();
+    for (const Box &box : points.getBoxes())
+      for (const stencil::CombineOp::Part &part : op.getParts(result, box))
+        demands.need(part.operand->get(), {.read = PointSet(part.range)});
   }
 }
 

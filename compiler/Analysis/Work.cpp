@@ -1,10 +1,8 @@
 #include "compiler/Analysis/Work.h"
 
-#include "compiler/Analysis/Footprint.h"
 #include "compiler/Analysis/WorkCounter.h"
 #include "compiler/Transforms/Entry.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -45,6 +43,20 @@ static uint64_t countAlong(const PointSet &points, LoopMask loops) {
   return points.map(project).getSize();
 }
 
+void WorkCounter::addOperations(Work &total, const BodyCost &cost,
+                                LoopMask reductions, PointCounter countPoints,
+                                PointCounter countResults) {
+  for (const BodyCost::Operation &operation : cost.operations) {
+    uint64_t count = countPoints(operation.loops);
+    // Folding n values takes only n - 1 steps.
+    if ((operation.loops & reductions) != 0 && !operation.isMultiplyAdd)
+      count -= std::min(count, countResults(operation.loops & ~reductions));
+    uint64_t &sum =
+        operation.fitsCrossbar ? total.crossbarOperations : total.operations;
+    sum = SaturatingAdd(sum, count);
+  }
+}
+
 void WorkCounter::countOperations(Operation *op, const BodyCost &cost,
                                   PointSet points, LoopMask reductions) {
   const bool isHoistable = variance.isHoistable(op);
@@ -61,15 +73,7 @@ void WorkCounter::countOperations(Operation *op, const BodyCost &cost,
     auto [count, isNew] = counts.try_emplace(loops);
     return isNew ? count->second = countAlong(points, loops) : count->second;
   };
-  for (const BodyCost::Operation &operation : cost.operations) {
-    uint64_t count = getCount(operation.loops);
-    // Folding n values takes only n - 1 steps.
-    if ((operation.loops & reductions) != 0 && !operation.isMultiplyAdd)
-      count -= std::min(count, getCount(operation.loops & ~reductions));
-    uint64_t &sum =
-        operation.fitsCrossbar ? total.crossbarOperations : total.operations;
-    sum = SaturatingAdd(sum, count);
-  }
+  addOperations(total, cost, reductions, getCount, getCount);
 }
 
 void WorkCounter::countWrite(Value array, const PointSet &points) {
@@ -88,6 +92,15 @@ void WorkCounter::visitCopy(Value source, Value destination,
     return demands.need(source, demand);
   countWrite(destination, demand.kept);
   demands.need(source, {.read = demand.getPoints()});
+}
+
+void WorkCounter::visitCopy(memref::CopyOp op) {
+  auto type = dyn_cast<MemRefType>(op.getSource().getType());
+  if (!type || !type.hasStaticShape() ||
+      !isa<MemRefType>(op.getTarget().getType()))
+    return demands.forgetWrites(op);
+  visitCopy(op.getSource(), op.getTarget(),
+            demands.overwrite(op.getTarget(), getIndexBox(type.getShape())));
 }
 
 void WorkCounter::visitInsert(tensor::InsertSliceOp op) {
@@ -166,24 +179,8 @@ void WorkCounter::visit(Operation *op) {
       .Case<stencil::LoadOp, stencil::BufferOp>([&](Operation *) {
         needGrid(op->getOperand(0), demands.take(op->getResult(0)));
       })
-      .Case([&](stencil::CombineOp combine) {
-        for (OpResult result : combine->getResults()) {
-          const PointSet points = demands.take(result).getPoints();
-          for (const Box &box : points.getBoxes())
-            for (const stencil::CombineOp::Part &part :
-                 combine.getParts(result, box))
-              demands.need(part.operand->get(), {.read = PointSet(part.range)});
-        }
-      })
-      .Case([&](memref::CopyOp copy) {
-        auto type = dyn_cast<MemRefType>(copy.getSource().getType());
-        if (!type || !type.hasStaticShape() ||
-            !isa<MemRefType>(copy.getTarget().getType()))
-          return demands.forgetWrites(op);
-        visitCopy(
-            copy.getSource(), copy.getTarget(),
-            demands.overwrite(copy.getTarget(), getIndexBox(type.getShape())));
-      })
+      .Case([&](stencil::CombineOp combine) { visitCombine(combine); })
+      .Case([&](memref::CopyOp copy) { visitCopy(copy); })
       .Case([&](tensor::InsertSliceOp insert) { visitInsert(insert); })
       .Case<tensor::CastOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp,
             tensor::ExtractSliceOp, tensor::ReshapeOp>(

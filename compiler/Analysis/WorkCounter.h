@@ -4,12 +4,14 @@
 
 #include "compiler/Analysis/BodyCost.h"
 #include "compiler/Analysis/Demands.h"
+#include "compiler/Analysis/SparseSpace.h"
 #include "compiler/Analysis/Variance.h"
 #include "compiler/Analysis/Weights.h"
 #include "compiler/Analysis/Work.h"
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -32,8 +34,10 @@ private:
   void visitSparse(mlir::linalg::LinalgOp op);
   void visitCopy(mlir::Value source, mlir::Value destination,
                  const Demand &demand);
+  void visitCopy(mlir::memref::CopyOp op);
   void visitInsert(mlir::tensor::InsertSliceOp op);
   void visitApply(stencil::ApplyOp op);
+  void visitCombine(stencil::CombineOp op);
   void visitStore(stencil::StoreOp op);
 
   void computeLinalgOutput(mlir::linalg::LinalgOp op, mlir::OpOperand &init,
@@ -42,6 +46,14 @@ private:
                           const PointSet &points);
   const BodyCost &getCost(mlir::linalg::LinalgOp op, mlir::OpOperand *yield);
   const BodyCost &getCost(stencil::ApplyOp op, unsigned index);
+  /// Gives how many points differ along some loops.
+  using PointCounter = llvm::function_ref<uint64_t(LoopMask)>;
+  /// `countPoints` must not count too many, nor `countResults` too few.
+  static void addOperations(Work &total, const BodyCost &cost,
+                            LoopMask reductions, PointCounter countPoints,
+                            PointCounter countResults);
+  void countSparseReads(mlir::linalg::LinalgOp op, const SparseSpace &space,
+                        const BodyCost &cost, const Demand &demand);
   void countOperations(mlir::Operation *op, const BodyCost &cost,
                        PointSet points, LoopMask reductions = 0);
   void countWrite(mlir::Value array, const PointSet &points);

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 
@@ -27,10 +28,19 @@ static bool writesOrLeaks(Operation *user, Value buffer) {
 bool mayBeWritten(Value buffer) {
   if (!isBuffer(buffer.getType()))
     return false;
-  return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
-    return writesOrLeaks(user, buffer) ||
-           llvm::any_of(user->getResults(), mayBeWritten);
-  });
+  SetVector<Value> views;
+  views.insert(buffer);
+  for (size_t next = 0; next < views.size(); ++next) {
+    Value view = views[next];
+    for (Operation *user : view.getUsers()) {
+      if (writesOrLeaks(user, view))
+        return true;
+      for (Value result : user->getResults())
+        if (isBuffer(result.getType()))
+          views.insert(result);
+    }
+  }
+  return false;
 }
 
 } // namespace hilt
