@@ -1,5 +1,5 @@
 hilt_add_library(HiltCodeGen
-  SOURCES Backend.cpp DeviceSource.cpp Executable.cpp Linker.cpp SharedCode.cpp StackSize.cpp
+  SOURCES Backend.cpp DeviceSource.cpp Executable.cpp Linker.cpp MemoryLayout.cpp SharedCode.cpp StackSize.cpp
   LINK HiltSupport HiltTarget lldELF lldCommon)
 
 set(runtime_archive ${PROJECT_BINARY_DIR}/compiler/runtime/runtime.a)

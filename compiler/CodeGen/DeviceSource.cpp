@@ -7,6 +7,7 @@
 namespace hilt {
 
 llvm::Expected<ObjectCode> compileDeviceSource(llvm::StringRef path) {
+  // Another process compiles it, so the sizes of its frames are unknown.
   constexpr uint64_t StackBytes = 4096;
   std::vector<std::string> command;
   for (llvm::StringRef word : llvm::split(HILT_DEVICE_COMMAND, ' '))

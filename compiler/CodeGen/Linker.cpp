@@ -1,8 +1,8 @@
 #include "compiler/CodeGen/Linker.h"
 
+#include "compiler/CodeGen/MemoryLayout.h"
 #include "compiler/Support/Tools.h"
 #include "compiler/Target/RegisterMap.h"
-#include "compiler/Transforms/Symbols.h"
 
 #include "lld/Common/Driver.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -25,60 +25,7 @@ using namespace llvm;
 
 namespace hilt {
 
-constexpr uint64_t StackAlignment = 16;
-/// A stack of unknown depth gets all that is left, and no less than this.
-constexpr uint64_t MinOpenStackBytes = 1024;
-
-/// The stack comes first in the scratchpad, so that an overflow leaves the
-/// address map and traps. The first rule that matches a section takes it, and
-/// BYTE(0) keeps a section that would be empty.
-constexpr const char *ScriptTemplate = R"(
-ENTRY(hilt_boot)
-PHDRS {{ text PT_LOAD; data PT_LOAD; global PT_LOAD; }
-SECTIONS {{
-  .text {0} : {{ KEEP(*(.boot)) *(.text .text.*) } :text
-
-  .global {1} : {{ *({2}) hilt_data_begin = .; *({3}) BYTE(0) } :global
-  .buffers (NOLOAD) : {{ *({4}) } :global
-  .heap (NOLOAD) : ALIGN(64) {{ hilt_heap_begin = .; . += {5}; hilt_heap_end = .; } :global
-
-  .stack {6} (NOLOAD) : {{ . += {7}; hilt_stack_top = .; } :NONE
-  .spm (NOLOAD) : {{ *({8}) } :NONE
-  .data : {{
-    hilt_checks_begin = .; KEEP(*(.hilt.checks)) hilt_checks_end = .;
-    *(.rodata* .srodata* .data* .sdata* .bss* .sbss*) BYTE(0)
-  } :data
-
-  /DISCARD/ : {{ *(.eh_frame .comment) }
-}
-)";
-
 namespace {
-
-/// What a linker script needs to know.
-struct Layout {
-  /// Assignments for the arguments and results.
-  std::string symbols;
-  /// The first address after them.
-  uint64_t globalStart = regmap::GlobalBase;
-  uint64_t heapBytes = 0;
-  uint64_t stackBytes = 0;
-
-  uint32_t allocate(StringRef symbol, uint64_t bytes) {
-    const uint64_t address = globalStart;
-    symbols += formatv("{0} = {1};\n", symbol, address);
-    globalStart = alignTo(address + bytes + GuardBytes, BufferAlignment);
-    return address;
-  }
-
-  std::string getScript() const {
-    return symbols + formatv(ScriptTemplate, regmap::ImemBase, globalStart,
-                             GlobalConstantSection, GlobalDataSection,
-                             GlobalBufferSection, heapBytes, regmap::SpmBase,
-                             stackBytes, ScratchpadBufferSection)
-                         .str();
-  }
-};
 
 struct Section {
   uint64_t address = 0;
@@ -106,36 +53,6 @@ struct Executable {
 
 } // namespace
 
-static uint32_t getRecordBytes(const Binding &result) {
-  return (1 + result.type.shape.size()) * sizeof(uint32_t);
-}
-
-static Layout planLayout(const ObjectCode &object, const MemorySizes &sizes,
-                         Program &program) {
-  Layout layout;
-  for (auto [index, argument] : enumerate(getArrays(program.arguments)))
-    argument->address =
-        layout.allocate(getArgumentSymbol(index), argument->getDeviceBytes());
-  for (auto [index, result] : enumerate(getArrays(program.results)))
-    result->address =
-        layout.allocate(getResultSymbol(index), getRecordBytes(*result));
-
-  // Sizes that are known only at run time tend to follow those of the
-  // arguments, and a loop holds a few generations of its buffers at once.
-  if (object.heapBytes && sizes.heapBytes != 0) {
-    layout.heapBytes = sizes.heapBytes;
-  } else if (object.heapBytes) {
-    constexpr uint64_t BaseBytes = 16 << 20;
-    const uint64_t known =
-        *object.heapBytes + (layout.globalStart - regmap::GlobalBase);
-    layout.heapBytes = std::min<uint64_t>(
-        alignTo(BaseBytes + 4 * known, BufferAlignment), MaxGlobalBytes / 2);
-  }
-  layout.stackBytes =
-      alignTo(object.stackBytes.value_or(MinOpenStackBytes), StackAlignment);
-  return layout;
-}
-
 static Error explainLinkerFailure(StringRef log) {
   constexpr StringLiteral Undefined = "undefined symbol: ";
   const StringRef symbol = log.split(Undefined).second.split('\n').first;
@@ -152,7 +69,7 @@ static std::vector<Region> findObjects(const object::ObjectFile &file) {
   uint64_t firstWritten = 0;
   for (const object::ELFSymbolRef symbol : file.symbols()) {
     const uint64_t address = cantFail(symbol.getAddress());
-    if (cantFail(symbol.getName()) == "hilt_data_begin")
+    if (cantFail(symbol.getName()) == FirstWrittenSymbol)
       firstWritten = address;
     else if (address >= regmap::GlobalBase && symbol.getSize() != 0)
       objects.push_back({.address = static_cast<uint32_t>(address),
@@ -211,7 +128,7 @@ static Expected<Executable> readExecutable(StringRef path) {
 }
 
 static Expected<Executable> runLinker(const ObjectCode &object,
-                                      const Layout &layout) {
+                                      const MemoryLayout &layout) {
   // lld reads and writes only files.
   Expected<TemporaryFolder> folder = TemporaryFolder::create("hilt-link");
   if (!folder)
@@ -219,17 +136,20 @@ static Expected<Executable> runLinker(const ObjectCode &object,
 
   const std::string script = layout.getScript();
   const std::string output = folder->getPath("program.elf");
-  std::vector<std::string> arguments = {
-      "ld.lld",      "--gc-sections",         "--nmagic",
-      "--threads=1", "--no-mmap-output-file", "-o",
-      output};
+  std::vector<std::string> arguments = {"ld.lld",
+                                        "--gc-sections",
+                                        "--nmagic",
+                                        "--threads=1",
+                                        "--no-mmap-output-file",
+                                        "-o",
+                                        output,
+                                        "--script"};
+  // The script comes first, as the value of that option.
   for (auto [name, contents] :
        {std::pair<StringRef, StringRef>{"layout.ld", script},
         {"kernel.o", object.bytes},
         {"runtime.a",
          StringRef(HiltRuntimeBegin, HiltRuntimeEnd - HiltRuntimeBegin)}}) {
-    if (name.ends_with(".ld"))
-      arguments.emplace_back("--script");
     arguments.push_back(folder->getPath(name));
     if (Error error = folder->write(name, contents))
       return error;
@@ -257,8 +177,7 @@ static Error checkFit(Executable &executable, const MemorySizes &sizes) {
   if (executable.getScratchpadBytes() > sizes.scratchpadBytes)
     return fail(Status::Infeasible,
                 "the program needs {0} bytes of scratchpad ({1} for buffers, "
-                "{2} for the stack, "
-                "{3} for data), but hw.spm_kib gives {4}",
+                "{2} for the stack, {3} for data), but hw.spm_kib gives {4}",
                 executable.getScratchpadBytes(),
                 executable.sections[".spm"].size,
                 executable.sections[".stack"].size,
@@ -277,7 +196,7 @@ MemorySizes MemorySizes::get(const Config &config) {
 
 Error link(const ObjectCode &object, const MemorySizes &sizes,
            Program &program) {
-  Layout layout = planLayout(object, sizes, program);
+  MemoryLayout layout(object, sizes, program);
   Executable executable;
   if (Error error = runLinker(object, layout).moveInto(executable))
     return error;
