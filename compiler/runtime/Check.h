@@ -77,19 +77,23 @@ inline void expectDeadlock(const char *pattern, uint32_t value = 0) {
   expectEnding("deadlock", pattern, value);
 }
 
+inline void setBounds(volatile Bounds &bounds, uint32_t least, uint32_t most) {
+  bounds.least = least;
+  // It must not wrap around to 0, which would ask for nothing.
+  bounds.most = most == UINT32_MAX ? most : most + 1;
+}
+
 /// On a counter's sum over the tiles at the end. Only tile (0, 0) calls these.
 /// Bounds on cycles are not checked if stalls are injected.
 inline void expectCounter(status::Counter counter, uint32_t least,
                           uint32_t most) {
-  hilt_argument_0.counters[counter].least = least;
-  hilt_argument_0.counters[counter].most = most + 1;
+  setBounds(hilt_argument_0.counters[counter], least, most);
 }
 inline void expectCounter(status::Counter counter, uint32_t count) {
   expectCounter(counter, count, count);
 }
 inline void expectCycles(uint32_t least, uint32_t most) {
-  hilt_argument_0.cycles.least = least;
-  hilt_argument_0.cycles.most = most + 1;
+  setBounds(hilt_argument_0.cycles, least, most);
 }
 
 } // namespace hilt::check

@@ -1,8 +1,8 @@
 // Where every tile boots and ends.
 
-#include "compiler/Target/RegisterMap.h"
 #include "compiler/runtime/HaltCode.h"
 #include "compiler/runtime/Launch.h"
+#include "compiler/runtime/Registers.h"
 
 using namespace hilt;
 
@@ -12,8 +12,7 @@ extern "C" {
 void hilt_main();
 
 void hilt_halt(uint32_t code) {
-  *reinterpret_cast<volatile uint32_t *>(regmap::RegisterBase +
-                                         regmap::RegHalt) = code;
+  runtime::at(regmap::RegHalt) = code;
   __builtin_trap();
 }
 
