@@ -8,20 +8,24 @@
 
 namespace hilt {
 
+// The ends of a range may be more than INT64_MAX apart, so distances within it
+// are unsigned.
+
 std::string Space::Dimension::getValue(uint64_t index) const {
-  return values.empty()
-             ? std::to_string(range.first +
-                              static_cast<int64_t>(index) * range.step)
-             : values[index];
+  if (!values.empty())
+    return values[index];
+  return std::to_string(static_cast<int64_t>(range.first + index * range.step));
 }
 
 std::optional<uint64_t> Space::Dimension::find(llvm::StringRef value) const {
   uint64_t index = llvm::find(values, value) - values.begin();
   if (int64_t number = 0; values.empty()) {
-    if (value.getAsInteger(10, number) || number < range.first ||
-        (number - range.first) % range.step != 0)
+    if (value.getAsInteger(10, number) || number < range.first)
       return std::nullopt;
-    index = (number - range.first) / range.step;
+    const uint64_t distance = static_cast<uint64_t>(number) - range.first;
+    if (distance % range.step != 0)
+      return std::nullopt;
+    index = distance / range.step;
   }
   return index < size() ? std::optional(index) : std::nullopt;
 }

@@ -7,6 +7,7 @@ hilt_add_test(tuner-test
     GuidedTest.cpp
     SchedulerTest.cpp
     SlurmTest.cpp
+    SpaceTest.cpp
     SweepTest.cpp
     TwinsTest.cpp
   LINK HiltTuner)
