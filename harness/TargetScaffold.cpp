@@ -83,6 +83,45 @@ std::string toToml(StringRef text) {
   return (std::ostringstream() << toml::value(text.str())).str();
 }
 
+/// Headers stay where they are. The built-in RTL has none.
+std::vector<std::string> listIncludeDirs(const Target &target,
+                                         ArrayRef<std::string> sources) {
+  if (!target.base)
+    return {};
+  std::vector<std::string> includes = target.rtl.includeDirs;
+  for (const std::string &source : sources)
+    if (!is_contained(includes, sys::path::parent_path(source)))
+      includes.push_back(sys::path::parent_path(source).str());
+  return includes;
+}
+
+/// The text of a files.f.
+std::string spellFileList(ArrayRef<std::string> names,
+                          ArrayRef<std::string> includes) {
+  std::string list = "// The sources, packages first.\n";
+  for (const std::string &include : includes)
+    list += "-I" + include + "\n";
+  // A line that begins with a sign would be an option or a comment.
+  for (const std::string &name : names)
+    list += (isAlnum(name.front()) ? "" : "./") + name + "\n";
+  return list;
+}
+
+/// The keys of [rtl] for a target that replaces only some files.
+std::string spellReplacements(ArrayRef<std::string> names,
+                              ArrayRef<std::string> includes) {
+  std::string text =
+      "# Each replaces the inherited file that declares the same module or "
+      "package.\nsources = [\n";
+  for (const std::string &name : names)
+    text += "  " + toToml("rtl/" + name) + ",\n";
+  text += "]\n";
+  if (!includes.empty())
+    text +=
+        "include_dirs = [" + join(map_range(includes, toToml), ", ") + "]\n";
+  return text;
+}
+
 } // namespace
 
 Expected<std::string> createTarget(StringRef folder, StringRef parent,
@@ -108,33 +147,14 @@ Expected<std::string> createTarget(StringRef folder, StringRef parent,
   if (Target::isPath(parent))
     code = sys::fs::real_path(parent, extended);
   std::string text = formatv("extends = {0}\n\n[rtl]\n", toToml(extended));
-  // Headers stay where they are. The built-in RTL has none.
-  std::vector<std::string> includes;
-  if ((*target)->base) {
-    includes = (*target)->rtl.includeDirs;
-    for (const std::string &source : *sources)
-      if (!is_contained(includes, sys::path::parent_path(source)))
-        includes.push_back(sys::path::parent_path(source).str());
-  }
-  if (modules.empty()) {
-    text += "dir = \"rtl\"\n";
-    std::string list = "// The sources, packages first.\n";
-    for (const std::string &include : includes)
-      list += "-I" + include + "\n";
+  const std::vector<std::string> includes = listIncludeDirs(**target, *sources);
+  text +=
+      modules.empty() ? "dir = \"rtl\"\n" : spellReplacements(*names, includes);
+  if (modules.empty())
     if (Error error = writeText(joinPath(folder, "rtl/files.f"),
-                                list + join(*names, "\n") + "\n"))
+                                spellFileList(*names, includes)))
       return error;
-  } else {
-    text +=
-        "# Each replaces the inherited file that declares the same module or "
-        "package.\nsources = [\n";
-    for (const std::string &name : *names)
-      text += "  " + toToml("rtl/" + name) + ",\n";
-    text += "]\n";
-    if (!includes.empty())
-      text +=
-          "include_dirs = [" + join(map_range(includes, toToml), ", ") + "]\n";
-  }
+
   std::string path = joinPath(folder, getCaseName(folder) + ".toml");
   if (Error error = writeText(path, text + Hints.str()))
     return error;
