@@ -22,6 +22,9 @@ public:
   llvm::Expected<bool> step();
   /// Calls `visit` at each row that remains.
   llvm::Error forEachRow(llvm::function_ref<void()> visit);
+
+  /// Likewise, up to the first error of `visit`.
+  llvm::Error tryEachRow(llvm::function_ref<llvm::Error()> visit);
   /// Starts again, with other arguments.
   llvm::Error restart(llvm::ArrayRef<Value> arguments);
 

@@ -66,9 +66,6 @@ struct CheckedFile {
 
 /// Opens a file that this release can use, without changing it.
 llvm::Expected<CheckedFile> openChecked(llvm::StringRef path) {
-  // SQLite takes a file of one byte for an empty database.
-  if (uint64_t size = 0; !llvm::sys::fs::file_size(path, size) && size == 1)
-    return fail(Status::Invalid, "{0}: file is not a database", path);
   llvm::Expected<Connection> connection = Connection::openToRead(path);
   if (!connection)
     return connection.takeError();
@@ -215,9 +212,8 @@ Database::reuseTrial(const TrialSlot &slot, const llvm::json::Object &settings,
 llvm::Expected<std::optional<StoredTrial>>
 Database::findTwin(const std::string &runKey, const std::string &fifoKey,
                    llvm::ArrayRef<int64_t> fifoSizes) {
-  const llvm::json::Value sizes = llvm::json::Array(fifoSizes);
   return selectTrial(WhereTwin,
-                     {runKey, fifoKey, llvm::formatv("{0}", sizes).str()});
+                     {runKey, fifoKey, toText(llvm::json::Array(fifoSizes))});
 }
 
 llvm::Error Database::visitSweep(SweepId sweep, const std::string &workload,

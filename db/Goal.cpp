@@ -52,6 +52,11 @@ bool Goal::admits(const Score &score) const {
   return llvm::all_of(objectives, isKnown) && llvm::all_of(limits, isMet);
 }
 
+bool Goal::involves(Objective objective) const {
+  return llvm::is_contained(objectives, objective) ||
+         limits.contains(objective);
+}
+
 bool Goal::isAsGood(const Score &a, const Score &b) const {
   return llvm::all_of(objectives,
                       [&](Objective each) { return a[each] <= b[each]; });

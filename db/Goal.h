@@ -46,6 +46,9 @@ Score combine(llvm::ArrayRef<Score> scores, llvm::ArrayRef<double> weights);
 struct Goal {
   /// Whether the score is within the limits, and known in every objective.
   bool admits(const Score &score) const;
+  /// Whether it ranks by `objective` or limits it.
+  bool involves(Objective objective) const;
+
   /// Whether `a` is nowhere worse than `b`, in the objectives.
   bool isAsGood(const Score &a, const Score &b) const;
   /// What a chip with this goal asks of each of its workloads: the front of all

@@ -25,12 +25,6 @@ constexpr llvm::StringLiteral FinishSweep = R"sql(
   UPDATE sweep SET finished_at = coalesce(finished_at, :finished_at)
   WHERE uid = :uid RETURNING id)sql";
 
-/// The update changes nothing, but makes an existing row return its id.
-constexpr llvm::StringLiteral InsertProvenance = R"sql(
-  INSERT INTO provenance (kernel_hash, inputs_hash, details)
-  VALUES (:kernel_hash, :inputs_hash, :details)
-  ON CONFLICT DO UPDATE SET details = details RETURNING id)sql";
-
 constexpr llvm::StringLiteral InsertRtl =
     "INSERT INTO rtl VALUES (:hash, :files) ON CONFLICT DO NOTHING";
 
@@ -128,16 +122,12 @@ private:
       return rows.takeError();
     const std::vector<std::string> names = rows->getColumnNames();
     Row row;
-    while (true) {
-      llvm::Expected<bool> hasRow = rows->step();
-      if (!hasRow || !*hasRow)
-        return hasRow.takeError();
+    return rows->tryEachRow([&] {
       std::vector<Value> values = rows->getRow();
       for (auto [name, value] : llvm::zip_equal(names, values))
         row[name] = std::move(value);
-      if (llvm::Error error = (this->*copy)(row))
-        return error;
-    }
+      return (this->*copy)(row);
+    });
   }
 
   /// Runs `sql` on the destination, and sets `id` to what it gives, if

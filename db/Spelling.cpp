@@ -8,8 +8,7 @@ namespace hilt::db {
 
 namespace json = llvm::json;
 
-/// The fewest digits that give it back.
-static std::string spellReal(double value) {
+std::string spellReal(double value) {
   std::array<char, 32> text;
   return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
 }

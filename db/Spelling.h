@@ -5,6 +5,9 @@
 
 namespace hilt::db {
 
+/// In the fewest digits that give it back.
+std::string spellReal(double value);
+
 /// A string without its quotes, and anything else as JSON.
 std::string spell(const llvm::json::Value &value);
 

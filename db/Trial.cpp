@@ -6,12 +6,6 @@ namespace {
 namespace json = llvm::json;
 using Clock = std::chrono::system_clock;
 
-/// The update changes nothing, but makes an existing row return its id.
-constexpr llvm::StringLiteral InsertProvenance = R"sql(
-  INSERT INTO provenance (kernel_hash, inputs_hash, details)
-  VALUES (?1, ?2, ?3)
-  ON CONFLICT DO UPDATE SET details = details RETURNING id)sql";
-
 constexpr llvm::StringLiteral InsertTrial = R"sql(
   INSERT INTO trial (sweep, key, workload, target, settings, params, hardware,
     status, message, cycles, bound_cycles, counters, metrics, data_sets,
@@ -113,16 +107,9 @@ Score TrialRecord::getScore() const {
 llvm::Error visitTrials(Connection &connection, llvm::StringRef clauses,
                         llvm::ArrayRef<Value> arguments,
                         llvm::function_ref<void(StoredTrial)> visit) {
-  llvm::Expected<Statement> statement =
-      connection.prepare((SelectTrials + clauses).str(), arguments);
-  if (!statement)
-    return statement.takeError();
-  while (true) {
-    llvm::Expected<bool> hasRow = statement->step();
-    if (!hasRow || !*hasRow)
-      return hasRow.takeError();
-    visit(toTrial(statement->getRow()));
-  }
+  return connection.forEachRow(
+      (SelectTrials + clauses).str(), arguments,
+      [&](const Statement &row) { visit(toTrial(row.getRow())); });
 }
 
 llvm::Error insertTrial(Connection &connection, std::optional<SweepId> sweep,
@@ -132,8 +119,7 @@ llvm::Error insertTrial(Connection &connection, std::optional<SweepId> sweep,
       {trial.kernelHash, trial.inputsHash, toText(trial.provenance)});
   if (!provenance)
     return provenance.takeError();
-  const std::string fifoSizes =
-      llvm::formatv("{0}", json::Value(trial.fifoSizes));
+  const std::string fifoSizes = toText(json::Array(trial.fifoSizes));
   return connection.execute(InsertTrial,
                             {orNull(sweep),
                              unlessEmpty(key),
@@ -182,6 +168,10 @@ std::string toText(Clock::time_point time) {
 
 std::string toText(const json::Object &object) {
   return llvm::formatv("{0}", json::Value(json::Object(object)));
+}
+
+std::string toText(json::Array array) {
+  return llvm::formatv("{0}", json::Value(std::move(array)));
 }
 
 Status toStatus(const Value &value) {

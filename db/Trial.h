@@ -76,6 +76,12 @@ struct StoredTrial {
 constexpr llvm::StringLiteral IsVoid = R"sql(
   (status = 'error' OR (status = 'invalid' AND bound_cycles IS NOT NULL)))sql";
 
+/// The update changes nothing, but makes an existing row return its id.
+constexpr llvm::StringLiteral InsertProvenance = R"sql(
+  INSERT INTO provenance (kernel_hash, inputs_hash, details)
+  VALUES (:kernel_hash, :inputs_hash, :details)
+  ON CONFLICT DO UPDATE SET details = details RETURNING id)sql";
+
 /// Shows `visit` the trials that `clauses` select: the SQL that follows
 /// `FROM trial`, in which their own id is `trial.id`.
 llvm::Error visitTrials(Connection &connection, llvm::StringRef clauses,
@@ -91,6 +97,7 @@ llvm::Error insertTrial(Connection &connection, std::optional<SweepId> sweep,
 std::string toText(std::chrono::system_clock::time_point time);
 /// Keys are sorted, so equal objects give equal text.
 std::string toText(const llvm::json::Object &object);
+std::string toText(llvm::json::Array array);
 /// Anything unknown is Status::Error.
 Status toStatus(const Value &value);
 

@@ -6,6 +6,7 @@
 
 #include "llvm/Support/raw_ostream.h"
 
+#include "harness/sim/Model.h"
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,6 +16,12 @@ namespace hilt {
 struct RunKey;
 
 struct RunOptions {
+  ModelKind getModelKind() const {
+    if (exactTiles)
+      return ModelKind::ExactTiles;
+    return exact ? ModelKind::Exact : ModelKind::Strapped;
+  }
+
   /// Simulates the flat mesh, elaborated at the configuration's own sizes.
   bool exact = false;
   /// Simulates tiles of those sizes one by one. Overrides `exact`.

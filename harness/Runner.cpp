@@ -6,11 +6,9 @@
 #include "harness/Stopwatch.h"
 #include "harness/Testbed.h"
 #include "harness/cases/OutputFolder.h"
-#include "harness/reference/Transcendentals.h"
-#include "harness/verdict/LastWriters.h"
 
+#include "harness/verdict/Mismatches.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace hilt {
@@ -40,45 +38,6 @@ bool areEqual(const KernelOutputs &a, const KernelOutputs &b) {
   return a.results == b.results && a.arguments == b.arguments;
 }
 
-/// Keeps the message of the first data set that is wrong, and counts the rest.
-class Mismatches {
-public:
-  /// Gives back an error of any other kind.
-  llvm::Error add(const Workload &workload, llvm::Error error) {
-    if (!error)
-      return error;
-    Failure failure = Failure::from(addSetLabel(workload, std::move(error)));
-    if (failure.status != Status::Mismatch)
-      return llvm::make_error<Failure>(std::move(failure));
-    if (first.empty())
-      first = std::move(failure.text);
-    else
-      others.push_back(workload.label);
-    return llvm::Error::success();
-  }
-
-  bool isEmpty() const { return first.empty(); }
-
-  llvm::Error takeError() const {
-    constexpr size_t MaxNamesShown = 5;
-    if (first.empty())
-      return llvm::Error::success();
-    if (others.empty())
-      return fail(Status::Mismatch, "{0}", first);
-    return fail(
-        Status::Mismatch, "{0}\nwrong too: {1}{2}", first,
-        llvm::iterator_range(llvm::ArrayRef(others).take_front(MaxNamesShown)),
-        others.size() > MaxNamesShown
-            ? llvm::formatv(" and {0} more", others.size() - MaxNamesShown)
-                  .str()
-            : "");
-  }
-
-private:
-  std::string first;
-  std::vector<std::string> others;
-};
-
 } // namespace
 
 /// The suite on one configuration. Fills in `result` as far as it gets.
@@ -87,9 +46,10 @@ public:
   Trial(Runner &runner, const Config &config, llvm::ArrayRef<Setting> settings,
         std::shared_ptr<const Target> target, const RunOptions &options,
         RunResult &result)
-      : runner(runner), config(config), settings(settings),
+      : suite(runner.suite), config(config), settings(settings),
         target(std::move(target)), options(options), result(result),
-        testbed(config, options) {}
+        testbed(config, options),
+        referee(runner.oracles, options.tolerance, result) {}
 
   llvm::Error run();
 
@@ -103,13 +63,10 @@ private:
 
   llvm::Error compileAll();
   RunKey getKey() const;
-  /// Leaves a remark if a strict run cannot be bit-exact.
-  llvm::Expected<Comparison> chooseComparison(const Workload &workload);
   llvm::Error runWorkload(const Workload &workload);
   llvm::Expected<KernelOutputs> execute(const Workload &workload);
-  /// Writes the outputs, and measures their error.
-  llvm::Error record(const Workload &workload, const KernelOutputs &outputs,
-                     const Reference &reference);
+  /// ADCs that saturate are no fault, so long as the same program is right
+  /// with the `bits` at which none does.
   llvm::Error judgeWithFullAdcs(const Workload &workload,
                                 const KernelOutputs &outputs, unsigned bits,
                                 uint64_t work);
@@ -117,15 +74,8 @@ private:
   llvm::Error judgeOutputs(const Workload &workload,
                            const KernelOutputs &outputs, Testbed &source);
   std::string locate(const Workload &workload, uint32_t pc);
-  /// For the expected files that judge() leaves out.
-  llvm::Error judgeForeignFiles(const Workload &workload,
-                                const KernelOutputs &outputs,
-                                std::vector<std::string> &remarks);
-  llvm::Expected<const Reference &> getReference(Oracle &oracle,
-                                                 const Workload &workload);
-  void addRemarks(llvm::ArrayRef<std::string> remarks);
 
-  Runner &runner;
+  const Suite &suite;
   const Config &config;
   llvm::ArrayRef<Setting> settings;
   std::shared_ptr<const Target> target;
@@ -138,22 +88,12 @@ private:
   /// Differs from `testbed` only in ADCs that are exact.
   std::optional<Testbed> exactTestbed;
   std::optional<OutputFolder> folder;
-  ErrorMeter meter;
-  size_t numMeasured = 0;
+  Referee referee;
   bool adcClipped = false;
-  bool hasExplained = false;
 };
 
-void Runner::Trial::addRemarks(llvm::ArrayRef<std::string> remarks) {
-  // Every data set has much the same to say.
-  const llvm::StringSet<> known(llvm::from_range, result.remarks);
-  for (const std::string &remark : remarks)
-    if (!known.contains(remark))
-      result.remarks.push_back(remark);
-}
-
 llvm::Error Runner::Trial::run() {
-  const Suite &suite = runner.suite;
+
   result.params = config.toJSON();
   result.hardware = hashHardware(config);
   if (llvm::Error error = config.checkFeasible())
@@ -178,8 +118,8 @@ llvm::Error Runner::Trial::run() {
     if (!mismatches.isEmpty())
       testbed.stopWatching();
   }
-  if (numMeasured == suite.workloads.size()) {
-    Metrics &metrics = result.metrics.emplace(meter.getMetrics());
+  if (referee.getNumMeasured() == suite.workloads.size()) {
+    Metrics &metrics = result.metrics.emplace(referee.getMetrics());
     metrics.quantized = suite.workloads.front().floatKernel.has_value();
     metrics.adcClipped = adcClipped;
   }
@@ -188,7 +128,7 @@ llvm::Error Runner::Trial::run() {
 
 llvm::Error Runner::Trial::compileAll() {
   uint64_t boundCycles = 0;
-  for (const Workload &workload : runner.suite.workloads) {
+  for (const Workload &workload : suite.workloads) {
     if (workload.program == programs.size()) {
       llvm::Expected<Program> program =
           timed(result.seconds.compile, [&]() -> llvm::Expected<Program> {
@@ -200,8 +140,9 @@ llvm::Error Runner::Trial::compileAll() {
           });
       if (!program)
         return addSetLabel(workload, program.takeError());
-      addRemarks(program->remarks);
-      llvm::Expected<Comparison> comparison = chooseComparison(workload);
+      result.addRemarks(program->remarks);
+      llvm::Expected<Comparison> comparison =
+          referee.chooseComparison(workload, config);
       if (!comparison)
         return comparison.takeError();
       programs.push_back({std::move(*program), *comparison});
@@ -219,39 +160,18 @@ RunKey Runner::Trial::getKey() const {
   return RunKey::get(all, config);
 }
 
-llvm::Expected<Comparison>
-Runner::Trial::chooseComparison(const Workload &workload) {
-  llvm::Expected<Config> compiled = config.forCompiler();
-  if (!compiled)
-    return compiled.takeError();
-  if (!compiled->getBoolean("sw.strict_fp"))
-    return Comparison::WithinTolerance;
-  auto op = findTranscendentalOp(workload.kernel, workload.getInputTypes());
-  if (!op)
-    return op.takeError();
-  if (!*op)
-    return Comparison::BitExact;
-  addRemarks(**op + " rounds as its math library does, so the outputs keep "
-                    "their tolerance in spite of sw.strict_fp");
-  return Comparison::WithinTolerance;
-}
-
-llvm::Expected<const Reference &>
-Runner::Trial::getReference(Oracle &oracle, const Workload &workload) {
-  return timed(result.seconds.reference,
-               [&] { return oracle.getReference(workload); });
-}
-
 llvm::Error Runner::Trial::runWorkload(const Workload &workload) {
   const uint64_t earlierMacs = getCounter(result, "crossbar_macs");
   llvm::Expected<KernelOutputs> outputs = execute(workload);
   if (!outputs)
     return outputs.takeError();
-  llvm::Expected<const Reference &> reference =
-      getReference(runner.oracle, workload);
+  llvm::Expected<const Reference &> reference = referee.getReference(workload);
   if (!reference)
     return reference.takeError();
-  if (llvm::Error error = record(workload, *outputs, *reference))
+  if (folder)
+    if (llvm::Error error = folder->add(workload, *outputs, reference->outputs))
+      return error;
+  if (llvm::Error error = referee.measure(workload, *outputs))
     return error;
 
   if (std::optional<unsigned> bits = getLackingAdcBits(config);
@@ -279,48 +199,15 @@ llvm::Expected<KernelOutputs> Runner::Trial::execute(const Workload &workload) {
   // The reference takes long to give up on a kernel that never ends, so it
   // goes first only if the cycle limit depends on it.
   std::optional<uint64_t> work;
-  if (!options.maxCycles) {
-    llvm::Expected<const Reference &> reference =
-        getReference(runner.oracle, workload);
-    if (reference)
-      work = reference->work;
-    else if (runner.oracle.findFailure(workload))
-      llvm::consumeError(reference.takeError());
-    else
-      return reference.takeError();
-  }
+  if (!options.maxCycles)
+    if (llvm::Error error = referee.findWork(workload).moveInto(work))
+      return error;
   llvm::Expected<KernelOutputs> outputs =
       testbed.run(programs[workload.program].program, workload.inputs, work,
                   result, [&](uint32_t pc) { return locate(workload, pc); });
-  if (outputs)
-    return outputs;
-
-  // A trap or a timeout may be the kernel's own fault.
-  Failure failure = Failure::from(outputs.takeError());
-  const Failure *cause = runner.oracle.findFailure(workload);
-  if (!cause || !isDesignFailure(failure.status))
-    return llvm::make_error<Failure>(std::move(failure));
-  // A model has no code of its own to be at fault, so its inputs are.
-  if (isOnnxFile(workload.kernel.getFileName()) &&
-      cause->status == Status::Invalid)
-    return llvm::make_error<Failure>(*cause);
-  failure.text += "\nthe reference fails too: " + cause->text;
-  return llvm::make_error<Failure>(std::move(failure));
-}
-
-llvm::Error Runner::Trial::record(const Workload &workload,
-                                  const KernelOutputs &outputs,
-                                  const Reference &reference) {
-  if (folder)
-    if (llvm::Error error = folder->add(workload, outputs, reference.outputs))
-      return error;
-  llvm::Expected<const Reference &> baseline = getReference(
-      workload.floatKernel ? runner.floatOracle : runner.oracle, workload);
-  if (!baseline)
-    return baseline.takeError();
-  meter.add(outputs, baseline->outputs, workload.inputs);
-  ++numMeasured;
-  return llvm::Error::success();
+  if (!outputs)
+    return referee.assignBlame(workload, outputs.takeError());
+  return outputs;
 }
 
 llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
@@ -333,8 +220,8 @@ llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
         Config::createUnchecked(target, exactSettings);
     // The target may not allow that many bits, and then nothing is excused.
     if (!exact) {
-      addRemarks("the run cannot be repeated with exact ADCs: " +
-                 llvm::toString(exact.takeError()));
+      result.addRemarks("the run cannot be repeated with exact ADCs: " +
+                        llvm::toString(exact.takeError()));
       return judgeOutputs(workload, outputs, testbed);
     }
     exactTestbed.emplace(std::move(*exact), options).stopWatching();
@@ -356,11 +243,12 @@ llvm::Error Runner::Trial::judgeWithFullAdcs(const Workload &workload,
   }
   if (!areEqual(outputs, *exactOutputs)) {
     adcClipped = true;
-    addRemarks(llvm::formatv("ADCs of {0} bits saturate and change the "
-                             "outputs, by the error in the "
-                             "metrics; the same program is right with {1} bits",
-                             config.getInteger("hw.adc_bits"), bits)
-                   .str());
+    result.addRemarks(
+        llvm::formatv("ADCs of {0} bits saturate and change the "
+                      "outputs, by the error in the "
+                      "metrics; the same program is right with {1} bits",
+                      config.getInteger("hw.adc_bits"), bits)
+            .str());
   }
   return llvm::Error::success();
 }
@@ -369,66 +257,8 @@ llvm::Error Runner::Trial::judgeOutputs(const Workload &workload,
                                         const KernelOutputs &outputs,
                                         Testbed &source) {
   const Compiled &compiled = programs[workload.program];
-  result.bitExact = result.bitExact.value_or(true) &&
-                    compiled.comparison == Comparison::BitExact;
-  Witness witness = nullptr;
-  auto judgeRtl = [&](const Reference &reference,
-                      std::vector<std::string> &remarks) {
-    remarks = findWeakChecks(reference, workload);
-    return judge(outputs, workload, reference, options.tolerance,
-                 compiled.comparison, &remarks, witness);
-  };
-
-  std::vector<std::string> remarks;
-  llvm::Error error = timed(result.seconds.reference, [&]() -> llvm::Error {
-    auto check = [&] {
-      remarks.clear();
-      return runner.oracle.check(workload, judgeRtl, remarks);
-    };
-    llvm::Error verdict = check();
-    if (!verdict)
-      return judgeForeignFiles(workload, outputs, remarks);
-    // Only the first mismatch is shown.
-    if (std::exchange(hasExplained, true))
-      return verdict;
-    llvm::consumeError(std::move(verdict));
-    return judgeWithLastWriters(compiled.program, workload.inputs, source,
-                                [&](Witness given) {
-                                  witness = given;
-                                  return check();
-                                });
-  });
-  addRemarks(remarks);
-  return error;
-}
-
-llvm::Error
-Runner::Trial::judgeForeignFiles(const Workload &workload,
-                                 const KernelOutputs &outputs,
-                                 std::vector<std::string> &remarks) {
-  if (!workload.hasExpectedFiles() ||
-      (!workload.floatKernel && !workload.qdqModel))
-    return llvm::Error::success();
-  Oracle &oracle = workload.floatKernel ? runner.floatOracle : runner.oracle;
-  llvm::Expected<const Reference &> own = oracle.getReference(workload);
-  if (!own)
-    return own.takeError();
-  auto verdict = [&](const Reference &reference,
-                     std::vector<std::string> &added) {
-    return judgeFiles(workload.floatKernel ? own->outputs : outputs, workload,
-                      reference, options.tolerance, &added);
-  };
-  if (!workload.qdqModel)
-    return oracle.check(workload, verdict, remarks);
-  // The model is read a second time only if it takes noise to pass.
-  if (!llvm::errorToBool(verdict(*own, remarks)))
-    return llvm::Error::success();
-  if (llvm::Error error = runner.qdqOracle.check(workload, verdict, remarks))
-    return error;
-  remarks.emplace_back(
-      "the outputs differ from the expected files, but by no more than a "
-      "runtime may that sums the model's products in floats");
-  return llvm::Error::success();
+  return referee.judgeOutputs(workload, outputs, compiled.comparison,
+                              compiled.program, source);
 }
 
 RunResult Runner::run(std::shared_ptr<const Target> target,

@@ -5,8 +5,7 @@
 #include "harness/RunOptions.h"
 #include "harness/cases/Suite.h"
 #include "harness/results/RunResult.h"
-#include "harness/verdict/Oracle.h"
-#include "harness/verdict/Verdict.h"
+#include "harness/verdict/Referee.h"
 
 namespace hilt {
 
@@ -14,13 +13,8 @@ namespace hilt {
 class Runner {
 public:
   explicit Runner(Suite suite) : suite(std::move(suite)) {}
-  explicit Runner(Workload workload)
-      : Runner(Suite::get(std::move(workload))) {}
 
   const Suite &getSuite() const { return suite; }
-  /// The first, which is all that an MLIR kernel has.
-  const Workload &getWorkload() const { return suite.workloads.front(); }
-
   /// Every way in which this can end is a RunResult. Settings that are invalid
   /// or infeasible are found before a model is built.
   RunResult run(std::shared_ptr<const Target> target,
@@ -31,9 +25,7 @@ private:
   class Trial;
 
   Suite suite;
-  Oracle oracle{Oracle::Subject::Kernel};
-  Oracle floatOracle{Oracle::Subject::FloatKernel};
-  Oracle qdqOracle{Oracle::Subject::QdqModel};
+  Oracles oracles;
 };
 
 } // namespace hilt

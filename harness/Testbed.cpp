@@ -84,7 +84,7 @@ Testbed::getSimulationOptions(const Program &program,
   SimulationOptions result{.maxCycles =
                                options.maxCycles.value_or(LeastCycleLimit),
                            .stallSeed = options.stallSeed,
-                           .perTile = true,
+
                            .threads = options.threads,
                            .watch = watch,
                            .checkWrite = [&program](const GlobalWrite &write) {
@@ -111,15 +111,13 @@ llvm::Expected<const Model &> Testbed::getModel(RunResult &totals) {
     return *model;
   if (llvm::Error error = watch.getTiles(config.getMesh()).takeError())
     return error;
+  ModelExtra extra = ModelExtra::None;
+  if (!watch.wavesFile.empty())
+    extra = ModelExtra::Waves;
+  else if (!options.profileFile.empty())
+    extra = ModelExtra::Profiling;
   llvm::Expected<Model> loaded = timed(totals.seconds.modelBuild, [&] {
-    return Model::load(config,
-                       options.exactTiles ? ModelKind::ExactTiles
-                       : options.exact    ? ModelKind::Exact
-                                          : ModelKind::Strapped,
-                       options.progress,
-                       !watch.wavesFile.empty()       ? ModelExtra::Waves
-                       : !options.profileFile.empty() ? ModelExtra::Profiling
-                                                      : ModelExtra::None);
+    return Model::load(config, options.getModelKind(), options.progress, extra);
   });
   if (!loaded)
     return loaded.takeError();

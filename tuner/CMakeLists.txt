@@ -3,6 +3,7 @@ hilt_add_library(HiltTuner
     Budget.cpp
     Evaluator.cpp
     FifoSizing.cpp
+    Job.cpp
     Keys.cpp
     Space.cpp
     SpaceReader.cpp

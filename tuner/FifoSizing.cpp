@@ -1,7 +1,6 @@
 #include "tuner/FifoSizing.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
 

@@ -81,6 +81,10 @@ std::string toString(const ChangedInput &change) {
                                : change.what + " " + change.detail;
 }
 
+json::Value toJSON(const ChangedInput &change) {
+  return json::Object{{"what", change.what}, {"detail", change.detail}};
+}
+
 llvm::Expected<TrialInputs> TrialInputs::read(Database &database, TrialId id) {
   llvm::Expected<StoredTrial> stored = database.getTrial(id);
   if (!stored)

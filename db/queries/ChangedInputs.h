@@ -18,6 +18,7 @@ struct ChangedInput {
 
 /// Such as "rtl tile/fma.sv" or "seed 1 -> 2".
 std::string toString(const ChangedInput &change);
+llvm::json::Value toJSON(const ChangedInput &change);
 
 struct TrialInputs {
   static llvm::Expected<TrialInputs> read(Database &database, TrialId id);

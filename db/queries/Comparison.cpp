@@ -44,6 +44,13 @@ llvm::Expected<SweepId> findLatest(Database &database,
   return **id;
 }
 
+/// Whether the status is a fault of the design or of the workload: neither a
+/// pass, nor parameters that cannot work, nor a fault of the environment.
+bool isFault(Status status) {
+  return status != Status::Pass && status != Status::Infeasible &&
+         status != Status::Error;
+}
+
 void keepFaster(Outcome &best, const Outcome &other) {
   if (std::tie(other.cycles, other.id) < std::tie(best.cycles, best.id))
     best = other;
@@ -131,10 +138,9 @@ void addPair(WorkloadComparison &result, const Pair &pair) {
     keepFaster(best.after, pair.after);
     if (!result.worst || pair.getChange() > result.worst->getChange())
       result.worst = pair;
-  } else if (before == Status::Pass ||
-             (isFailure(after) && !isFailure(before))) {
+  } else if (before == Status::Pass || (isFault(after) && !isFault(before))) {
     result.newFailures.push_back({pair.before, pair.after});
-  } else if (after == Status::Pass && isFailure(before)) {
+  } else if (after == Status::Pass && isFault(before)) {
     result.fixed.push_back(pair);
   }
 }
@@ -177,7 +183,7 @@ llvm::Expected<std::vector<Pair>> pairPoints(Cursor &before, Cursor &after,
       ++result.numOnlyBefore;
     } else {
       ++result.numOnlyAfter;
-      if (isFailure(after.outcome.status))
+      if (isFault(after.outcome.status))
         unpairedFailures.push_back(after.outcome);
     }
     if (order <= 0)
@@ -258,10 +264,12 @@ bool Comparison::hasPairs() const {
   });
 }
 
-bool Comparison::hasRegressed(double threshold) const {
-  return llvm::any_of(workloads, [&](const WorkloadComparison &workload) {
-    return workload.hasRegressed(threshold);
-  });
+std::vector<std::string> Comparison::getRegressed(double threshold) const {
+  std::vector<std::string> names;
+  for (const WorkloadComparison &each : workloads)
+    if (each.hasRegressed(threshold))
+      names.push_back(each.workload);
+  return names;
 }
 
 llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
@@ -295,6 +303,17 @@ llvm::Expected<std::optional<SweepId>> findBaseline(Database &database,
                                                     const StoredSweep &sweep) {
   return database.getConnection().queryInteger(
       SelectBaseline, {sweep.name, sweep.startedAt, sweep.id});
+}
+
+llvm::Expected<std::optional<Comparison>>
+compareWithBaseline(Database &database, const StoredSweep &sweep) {
+  llvm::Expected<std::optional<SweepId>> baseline =
+      findBaseline(database, sweep);
+  if (!baseline)
+    return baseline.takeError();
+  if (!*baseline)
+    return std::nullopt;
+  return compareSweeps(database, **baseline, database, sweep.id);
 }
 
 llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
@@ -334,11 +353,6 @@ llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
         choice.before ? "latest" : "first", after->name);
   return compareSweeps(beforeDatabase, *choice.before, afterDatabase,
                        after->id);
-}
-
-bool isFailure(Status status) {
-  return status != Status::Pass && status != Status::Infeasible &&
-         status != Status::Error;
 }
 
 double getChange(double before, double after) {

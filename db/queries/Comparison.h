@@ -66,7 +66,11 @@ struct WorkloadComparison {
 };
 
 struct Comparison {
-  bool hasRegressed(double threshold) const;
+  /// The names of the workloads that have regressed.
+  std::vector<std::string> getRegressed(double threshold) const;
+  bool hasRegressed(double threshold) const {
+    return !getRegressed(threshold).empty();
+  }
   bool hasPairs() const;
 
   StoredSweep before;
@@ -87,6 +91,10 @@ llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
 llvm::Expected<std::optional<SweepId>> findBaseline(Database &database,
                                                     const StoredSweep &sweep);
 
+/// Nothing if the sweep has no baseline.
+llvm::Expected<std::optional<Comparison>>
+compareWithBaseline(Database &database, const StoredSweep &sweep);
+
 /// Which sweeps to compare. The later is by default the latest, of `name` or of
 /// the earlier one's name; the earlier is by default its baseline, or in
 /// another database the latest of the same name.
@@ -100,10 +108,6 @@ struct SweepChoice {
 llvm::Expected<Comparison> compareSweeps(Database &beforeDatabase,
                                          Database &afterDatabase,
                                          SweepChoice choice);
-
-/// Whether the status is a fault of the design or of the workload: neither a
-/// pass, nor parameters that cannot work, nor a fault of the environment.
-bool isFailure(Status status);
 
 /// From `before` to `after`, in percent.
 double getChange(double before, double after);

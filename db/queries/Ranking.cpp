@@ -26,11 +26,12 @@ private:
 } // namespace
 
 Candidate toCandidate(const Statement &row) {
+  constexpr int ClippedColumn = 1 + AllObjectives.size();
   Candidate pass{.id = row.getInteger(0).value_or(0)};
   for (auto [index, objective] : llvm::enumerate(AllObjectives))
     if (std::optional<double> value = row.getReal(static_cast<int>(index) + 1))
       pass.score[objective] = *value;
-  if (row.getInteger(5) == 1)
+  if (row.getInteger(ClippedColumn) == 1)
     pass.harm = pass.score[Objective::Error];
   return pass;
 }

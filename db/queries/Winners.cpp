@@ -95,8 +95,7 @@ bool admit(const Goal &goal, const Score &score, Standings &standings) {
   if (goal.admits(score))
     return true;
   for (Objective each : AllObjectives)
-    if (std::isinf(score[each]) && (goal.limits.contains(each) ||
-                                    llvm::is_contained(goal.objectives, each)))
+    if (std::isinf(score[each]) && goal.involves(each))
       standings.unknown.insert(each);
   return false;
 }

@@ -53,12 +53,9 @@ private:
   llvm::Error compare() {
     if (!sweep)
       return llvm::Error::success();
-    auto baseline = findBaseline(database, *findings.sweep);
-    if (!baseline || !*baseline)
-      return baseline.takeError();
-    if (llvm::Error error =
-            compareSweeps(database, **baseline, database, *sweep)
-                .moveInto(findings.comparison))
+    if (llvm::Error error = compareWithBaseline(database, *findings.sweep)
+                                .moveInto(findings.comparison);
+        error || !findings.comparison)
       return error;
     std::erase_if(findings.comparison->workloads, [&](const auto &each) {
       return only && each.workload != *only;

@@ -1,13 +1,12 @@
 #include "db/report/Html.h"
 
+#include "compiler/Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 namespace hilt::db::report {
 
 Html::Html(llvm::StringRef text) {
-  std::string valid =
-      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string valid = toUtf8(text);
   for (char &c : valid)
     if (llvm::isASCII(c) && !llvm::isPrint(c) && c != '\n' && c != '\t')
       c = '?';

@@ -51,12 +51,9 @@ private:
     if (findings.chapters.empty())
       return say("", markup("No trials yet. {0} records some.",
                             showCommand("hilt tune")));
-    std::vector<llvm::StringRef> regressed;
+    std::vector<std::string> regressed;
     if (findings.comparison)
-      for (const WorkloadComparison &each : findings.comparison->workloads) {
-        if (each.hasRegressed(options.threshold))
-          regressed.push_back(each.workload);
-      }
+      regressed = findings.comparison->getRegressed(options.threshold);
     if (!regressed.empty())
       return say(
           "bad",

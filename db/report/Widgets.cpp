@@ -61,8 +61,7 @@ static bool isWorthShowing(const Chapter &chapter, Objective objective) {
     return chapter.details && chapter.details->metrics.getBoolean(flag) == true;
   };
   return objective != Objective::Error || has("quantized") ||
-         has("adc_clipped") || chapter.goal.limits.contains(objective) ||
-         llvm::is_contained(chapter.goal.objectives, objective);
+         has("adc_clipped") || chapter.goal.involves(objective);
 }
 
 ScoreColumns::ScoreColumns(llvm::ArrayRef<Chapter> chapters) {

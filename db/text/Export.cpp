@@ -129,12 +129,7 @@ llvm::Error exportT4(Database &database, const SweepFilter &filter,
   os << R"({"schema_version":"1.0.0","metadata":{"timeunit":"milliseconds"},)"
      << R"("results":[)";
   const char *separator = "\n";
-  while (true) {
-    llvm::Expected<bool> hasRow = times->step();
-    if (!hasRow)
-      return hasRow.takeError();
-    if (!*hasRow)
-      break;
+  auto write = [&]() -> llvm::Error {
     auto stored = database.getTrial(times->getInteger(0).value_or(0));
     if (!stored)
       return stored.takeError();
@@ -144,7 +139,10 @@ llvm::Error exportT4(Database &database, const SweepFilter &filter,
     if (trial.status != Status::Error)
       os << std::exchange(separator, ",\n")
          << toT4(trial, times->getText(1), goal, *numSpaces > 1);
-  }
+    return llvm::Error::success();
+  };
+  if (llvm::Error error = times->tryEachRow(write))
+    return error;
   os << "\n]}\n";
   return llvm::Error::success();
 }

@@ -59,10 +59,6 @@ Value toSettingsCell(const llvm::json::Object &settings, Format format) {
   return format == Format::Table ? spellSettings(settings) : toText(settings);
 }
 
-std::string summarize(llvm::StringRef message) {
-  return message.split('\n').first.rtrim(':').str();
-}
-
 std::string spellReplay(TrialId id, llvm::StringRef options) {
   return llvm::formatv("hilt replay {0}{1}{2}", id, options.empty() ? "" : " ",
                        options);

@@ -21,9 +21,6 @@ std::string spellPercent(double change);
 /// Words in a table, and JSON elsewhere.
 Value toSettingsCell(const llvm::json::Object &settings, Format format);
 
-/// Its first line, which names the cause.
-std::string summarize(llvm::StringRef message);
-
 /// The command that runs a trial again. `options` are quoted for a shell.
 std::string spellReplay(TrialId id, llvm::StringRef options);
 

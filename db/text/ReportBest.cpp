@@ -76,18 +76,14 @@ bool isSet(const Value &value) { return !std::holds_alternative<Null>(value); }
 /// has a use for them. Scripts rely on what a plain goal shows.
 void addUseful(std::set<size_t> &shown, llvm::ArrayRef<Value> row,
                const Goal &goal) {
-  auto isAskedFor = [&](Objective objective) {
-    return goal.limits.contains(objective) ||
-           llvm::is_contained(goal.objectives, objective);
-  };
-  if (isAskedFor(Objective::Area) || isAskedFor(Objective::Energy))
+  if (goal.involves(Objective::Area) || goal.involves(Objective::Energy))
     shown.insert({Area, Energy});
   if (const auto *isInexact = std::get_if<int64_t>(&row[Inexact]);
       isInexact && *isInexact != 0)
     shown.insert({RmsError, Adcs});
-  if (isAskedFor(Objective::Error))
+  if (goal.involves(Objective::Error))
     shown.insert(RmsError);
-  if (isAskedFor(Objective::Energy) && isSet(row[ChipEnergy]))
+  if (goal.involves(Objective::Energy) && isSet(row[ChipEnergy]))
     shown.insert(ChipEnergy);
   if (!goal.isPlain() && isSet(row[Confirmed]))
     shown.insert(Confirmed);

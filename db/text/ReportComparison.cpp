@@ -3,6 +3,7 @@
 #include "db/Spelling.h"
 #include "db/text/Printing.h"
 
+#include "compiler/Support/Text.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,10 +27,6 @@ Value toCycles(const std::optional<Outcome> &outcome) {
 
 Value toChange(const std::optional<Pair> &pair, Format format) {
   return pair ? toPercentCell(pair->getChange(), format) : Value();
-}
-
-std::string toText(json::Array array) {
-  return llvm::formatv("{0}", json::Value(std::move(array)));
 }
 
 std::vector<Column> getColumns(Format format) {
@@ -72,17 +69,13 @@ std::vector<Value> getRow(const Comparison &comparison,
     return toText(json::Array(llvm::map_range(
         pairs, [](const auto &each) { return each.after.id; })));
   };
-  json::Array changes;
-  for (const ChangedInput &change : workload.changes)
-    changes.push_back(
-        json::Object{{"what", change.what}, {"detail", change.detail}});
   const std::optional<Pair> &worst = workload.worst;
   llvm::append_values(
       row, workload.numErrors, comparison.before.id, comparison.after.id,
       toChange(workload.pairedBest, format),
       worst ? Value(worst->before.id) : Value(),
       worst ? Value(worst->after.id) : Value(), getIds(workload.newFailures),
-      getIds(workload.fixed), toText(std::move(changes)));
+      getIds(workload.fixed), toText(json::Array(workload.changes)));
   return row;
 }
 
@@ -142,7 +135,7 @@ llvm::Error printRegressions(Database &database,
     printLine(os, "failing: {0}, from {1} to {2} in {3}: {4}",
               workload.workload, before ? toString(before->status) : "untried",
               toString(after.status), describePoint(*trial),
-              summarize(trial->record.message));
+              getHeadline(trial->record.message));
   }
   if (failures.size() > MaxFailuresShown)
     printLine(os, "failing: {0} in {1} more; `hilt db failures` lists them",
@@ -166,10 +159,7 @@ void printNotes(const WorkloadComparison &workload, double threshold,
 
 void printVerdict(const Comparison &comparison, double threshold,
                   llvm::raw_ostream &os) {
-  std::vector<std::string> regressed;
-  for (const WorkloadComparison &workload : comparison.workloads)
-    if (workload.hasRegressed(threshold))
-      regressed.push_back(workload.workload);
+  const std::vector<std::string> regressed = comparison.getRegressed(threshold);
   if (!regressed.empty())
     printLine(os, "Regressed: {0}", llvm::join(regressed, ", "));
   else if (!comparison.hasPairs())

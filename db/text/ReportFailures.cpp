@@ -1,4 +1,5 @@
 // Prints the trials of a sweep that failed.
+#include "compiler/Support/Text.h"
 #include "db/queries/Comparison.h"
 #include "db/text/Printing.h"
 #include "db/text/Reports.h"
@@ -19,16 +20,13 @@ constexpr llvm::StringLiteral WhereFailed = R"sql(
 /// Not set if there is no earlier sweep to tell by.
 llvm::Expected<std::optional<std::set<TrialId>>>
 findNewFailures(Database &database, const StoredSweep &sweep) {
-  auto baseline = findBaseline(database, sweep);
-  if (!baseline)
-    return baseline.takeError();
-  if (!*baseline)
-    return std::nullopt;
-  auto comparison = compareSweeps(database, **baseline, database, sweep.id);
+  auto comparison = compareWithBaseline(database, sweep);
   if (!comparison)
     return comparison.takeError();
+  if (!*comparison)
+    return std::nullopt;
   std::set<TrialId> ids;
-  for (const WorkloadComparison &workload : comparison->workloads)
+  for (const WorkloadComparison &workload : (*comparison)->workloads)
     for (const WorkloadComparison::Failure &failure : workload.newFailures)
       ids.insert(failure.after.id);
   return ids;
@@ -45,8 +43,8 @@ llvm::Error printFailures(Database &database, const SweepFilter &filter,
   auto newIds = findNewFailures(database, *sweep);
   if (!newIds)
     return newIds.takeError();
-  const llvm::json::Value listed =
-      llvm::json::Array(newIds->value_or(std::set<TrialId>()));
+  const std::string listed =
+      toText(llvm::json::Array(newIds->value_or(std::set<TrialId>())));
 
   auto writer = TableWriter::create(format,
                                     {{"workload"},
@@ -68,12 +66,11 @@ llvm::Error printFailures(Database &database, const SweepFilter &filter,
                       trial.status == Status::Error ? Value() : novelty,
                       spellReplay(stored.id, replayOptions),
                       toSettingsCell(trial.settings, format),
-                      isTable ? summarize(trial.message) : trial.message});
+                      isTable ? getHeadline(trial.message) : trial.message});
   };
-  if (llvm::Error error = visitTrials(database.getConnection(), WhereFailed,
-                                      {sweep->id, orNull(filter.workload),
-                                       llvm::formatv("{0}", listed).str()},
-                                      write))
+  if (llvm::Error error =
+          visitTrials(database.getConnection(), WhereFailed,
+                      {sweep->id, orNull(filter.workload), listed}, write))
     return error;
   writer->finish();
   return llvm::Error::success();

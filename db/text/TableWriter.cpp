@@ -7,8 +7,7 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
-#include <array>
-#include <charconv>
+#include "compiler/Support/Text.h"
 #include <cmath>
 
 namespace hilt::db {
@@ -27,12 +26,9 @@ struct Speller {
     // As in SQLite, which has no NaN. Parsers read it back as infinity.
     if (std::isinf(value))
       return value < 0 ? "-9e999" : "9e999";
-    std::array<char, 32> text;
-    return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
+    return spellReal(value);
   }
-  std::string operator()(const std::string &text) const {
-    return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-  }
+  std::string operator()(const std::string &text) const { return toUtf8(text); }
   std::string operator()(const Blob &blob) const {
     return llvm::toHex(blob.bytes, /*LowerCase=*/true);
   }

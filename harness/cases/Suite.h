@@ -9,8 +9,6 @@ struct Suite : CaseInfo {
   /// Parses or imports the kernel, reads or generates every tensor, and
   /// quantises if that is asked for.
   static llvm::Expected<Suite> load(const WorkloadOptions &options);
-  /// The suite of just that workload.
-  static Suite get(Workload workload);
 
   /// Never empty.
   std::vector<Workload> workloads = {};

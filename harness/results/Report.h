@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/results/RunResult.h"
-#include "harness/results/TestReport.h"
 
 #include "llvm/Support/raw_ostream.h"
 

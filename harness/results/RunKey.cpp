@@ -36,13 +36,20 @@ bool hasOwnFifos(const Target &target) {
 /// values take no part in their timing.
 std::vector<uint8_t> maskConstants(std::vector<uint8_t> code) {
   namespace endian = llvm::support::endian;
+  struct Encoding {
+    /// The bits that tell the instruction, and their values.
+    uint32_t mask;
+    uint32_t match;
+    uint32_t constantBits;
+  };
+  constexpr Encoding Lui{0x7f, 0x37, 0xffff'f000};
+  constexpr Encoding Addi{0x707f, 0x13, 0xfff0'0000};
   for (size_t at = 0; at + sizeof(uint32_t) <= code.size();
        at += sizeof(uint32_t)) {
     uint32_t word = endian::read32le(&code[at]);
-    if ((word & 0x7f) == 0x37)
-      word &= 0x0000'0fff;
-    else if ((word & 0x707f) == 0x13)
-      word &= 0x000f'ffff;
+    for (const Encoding &each : {Lui, Addi})
+      if ((word & each.mask) == each.match)
+        word &= ~each.constantBits;
     endian::write32le(&code[at], word);
   }
   return code;

@@ -1,4 +1,5 @@
 #include "harness/results/RunResult.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace hilt {
 
@@ -119,6 +120,13 @@ void RunResult::setFailure(llvm::Error error) {
   message = std::move(failure.text);
 }
 
+void RunResult::addRemarks(llvm::ArrayRef<std::string> more) {
+  const llvm::StringSet<> known(llvm::from_range, remarks);
+  for (const std::string &remark : more)
+    if (!known.contains(remark))
+      remarks.push_back(remark);
+}
+
 bool isDesignFailure(Status status) {
   return toExitCode(status) == toExitCode(Status::Mismatch);
 }
@@ -202,10 +210,6 @@ bool fromJSON(const json::Value &value, RunResult &result, json::Path path) {
          object.map("model_built", result.modelBuilt) &&
          object.map("remarks", result.remarks) &&
          object.map("provenance", result.provenance);
-}
-
-std::string toUtf8(llvm::StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
 } // namespace hilt

@@ -12,6 +12,7 @@
 
 #include "llvm/Support/JSON.h"
 
+#include "compiler/Support/Text.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,10 @@ namespace hilt {
 
 /// Wall-clock time by phase; 0 for a phase that did not run.
 struct RunSeconds {
+  double getTotal() const {
+    return compile + reference + modelBuild + simulate;
+  }
+
   double compile = 0;
   double reference = 0;
   /// Includes loading a model that the cache had.
@@ -49,6 +54,10 @@ struct RunResult {
 
   /// Consumes `error`, and takes the status and message from it.
   void setFailure(llvm::Error error);
+
+  /// Leaves out those that it has, since every data set has much the same to
+  /// say.
+  void addRemarks(llvm::ArrayRef<std::string> more);
 
   Status status = Status::Pass;
   /// Empty for a pass. May have several lines.
@@ -89,7 +98,8 @@ struct RunResult {
   /// Known if RunOptions::isKnown was asked. RunKey::fifos is left out if a
   /// FIFO refused a push.
   RunKey runKey;
-  /// If so, the kernel was only compiled, and the status says nothing.
+  /// If so, there was no need or no way to simulate, and the status says
+  /// nothing of the design.
   bool wasSkipped = false;
 
   RunSeconds seconds;
@@ -101,14 +111,16 @@ struct RunResult {
 /// Whether the RTL ran and failed: a mismatch, deadlock, timeout or trap.
 bool isDesignFailure(Status status);
 
+/// Whether anything went wrong. Parameters that cannot work do not count.
+inline bool isFailure(Status status) {
+  return status != Status::Pass && status != Status::Infeasible;
+}
+
 /// The object that `--json` prints; llvm::json::parse<RunResult> reads it back.
 llvm::json::Value toJSON(const RunResult &result);
 /// The same with the fields that only hilt needs, for another process of it.
 llvm::json::Value toFullJSON(const RunResult &result);
 bool fromJSON(const llvm::json::Value &value, RunResult &result,
               llvm::json::Path path);
-
-/// `text`, with whatever is not UTF-8 replaced, as JSON requires.
-std::string toUtf8(llvm::StringRef text);
 
 } // namespace hilt

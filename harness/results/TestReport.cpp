@@ -1,5 +1,6 @@
 #include "harness/results/TestReport.h"
 
+#include "harness/results/Color.h"
 #include "harness/results/Report.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -31,9 +32,7 @@ std::string escapeXml(llvm::StringRef text) {
 }
 
 double getSeconds(const CaseResult &item) {
-  const RunSeconds &seconds = item.result.seconds;
-  return seconds.compile + seconds.reference + seconds.modelBuild +
-         seconds.simulate;
+  return item.result.seconds.getTotal();
 }
 
 std::string withVariant(llvm::StringRef name, const CaseResult &item) {
@@ -69,6 +68,12 @@ std::string replaceAll(llvm::StringRef text, const llvm::Regex &pattern,
     text = text.drop_front(found[0].end() - text.begin());
   }
   return result + text.str();
+}
+
+size_t countPassed(llvm::ArrayRef<CaseResult> cases) {
+  return llvm::count_if(cases, [](const CaseResult &item) {
+    return item.result.status == Status::Pass;
+  });
 }
 
 size_t countFailed(llvm::ArrayRef<CaseResult> cases) {
@@ -112,9 +117,9 @@ std::string getSignature(const RunResult &result, llvm::StringRef path) {
 
 void printCaseLine(const CaseResult &item, llvm::raw_ostream &os) {
   const RunResult &result = item.result;
-  os << llvm::formatv("{0,-10} {1}",
-                      item.isSkipped ? "skipped" : toString(result.status),
-                      withVariant(item.path, item));
+  inColor(os, result.status) << llvm::formatv(
+      "{0,-10}", item.isSkipped ? "skipped" : toString(result.status));
+  os << " " << withVariant(item.path, item);
   if (item.hasFailed()) {
     os << "\n";
     for (llvm::StringRef line : llvm::split(result.message, '\n'))
@@ -154,12 +159,6 @@ Status getOverallStatus(llvm::ArrayRef<CaseResult> cases) {
     if (item.hasFailed() && toExitCode(item.result.status) > toExitCode(worst))
       worst = item.result.status;
   return worst;
-}
-
-size_t countPassed(llvm::ArrayRef<CaseResult> cases) {
-  return llvm::count_if(cases, [](const CaseResult &item) {
-    return item.result.status == Status::Pass;
-  });
 }
 
 llvm::json::Value toJSON(llvm::ArrayRef<CaseResult> cases) {

@@ -33,7 +33,6 @@ void printTotals(llvm::ArrayRef<CaseResult> cases, llvm::raw_ostream &os);
 /// The status of the first failure with the highest exit status. A regression
 /// that skipped everything is infeasible.
 Status getOverallStatus(llvm::ArrayRef<CaseResult> cases);
-size_t countPassed(llvm::ArrayRef<CaseResult> cases);
 
 /// The object that `hilt test --json` prints.
 llvm::json::Value toJSON(llvm::ArrayRef<CaseResult> cases);

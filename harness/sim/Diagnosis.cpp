@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <bit>
-
 using namespace llvm;
 
 namespace hilt {
@@ -84,6 +82,19 @@ findAccessor(Mesh &mesh, unsigned tile, uint32_t address) {
           std::nullopt};
 }
 
+std::string explainAccess(Mesh &mesh, unsigned tile, uint32_t address,
+                          const ProgramNames &names) {
+  const auto [unit, origin] = findAccessor(mesh, tile, address);
+  StringRef link = "; its last work was for ";
+  if (!origin)
+    link = ", while the core was in ";
+  else if (origin == status::ProbeVectorPc)
+    link = ", for ";
+  const uint32_t pc = mesh.probe(origin.value_or(status::ProbeTrapPc), tile);
+  return formatv("{0} accessed the out-of-range address {1:x8}{2}", unit,
+                 address, names.locateAfter(link, pc));
+}
+
 std::string explain(Mesh &mesh, unsigned tile, const ProgramNames &names) {
   const auto trap = mesh.probeAs<status::Trap>(status::ProbeTrap, tile);
   const uint32_t value = trap.value;
@@ -99,14 +110,7 @@ std::string explain(Mesh &mesh, unsigned tile, const ProgramNames &names) {
                    "it cannot carry out{1}",
                    nameUnit(value), names.locateAfter(", in ", pc));
   default:
-    auto [unit, origin] = findAccessor(mesh, tile, value);
-    return formatv("{0} accessed the out-of-range address {1:x8}{2}", unit,
-                   value,
-                   !origin ? names.locateAfter(", while the core was in ", pc)
-                           : names.locateAfter(origin == status::ProbeVectorPc
-                                                   ? ", for "
-                                                   : "; its last work was for ",
-                                               mesh.probe(*origin, tile)));
+    return explainAccess(mesh, tile, value, names);
   }
 }
 

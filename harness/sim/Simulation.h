@@ -55,7 +55,7 @@ struct SimulationOptions {
   /// Injects stalls and randomises the initial state, which is otherwise all
   /// ones: a NaN in either float type.
   std::optional<uint64_t> stallSeed;
-  bool perTile = false;
+
   /// The most that a right program writes to global memory. A run within that
   /// is getting on, so it has `maxCycles` again after any such stretch in which
   /// it wrote.
@@ -87,7 +87,7 @@ struct SimulationResult {
   uint64_t busiestLinkBytes = 0;
   /// Summed over the tiles.
   Counters counters;
-  /// Row by row. Empty unless SimulationOptions::perTile is set.
+  /// Row by row.
   std::vector<TileCounters> tiles;
 };
 

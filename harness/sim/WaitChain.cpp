@@ -62,6 +62,25 @@ public:
            (unit.kind == Kind::Dma ? std::to_string(unit.channel) : "");
   }
 
+  /// Where in the kernel the unit's work comes from, or nothing.
+  std::string locate(Unit unit) {
+    auto at = [&](StringRef prefix, status::Probe pc) {
+      return names.locateAfter(prefix, mesh.probe(pc, unit.tile));
+    };
+    switch (unit.kind) {
+    case Kind::Core:
+      return at(", at ", status::ProbePc);
+    case Kind::Vector:
+      return at(", at ", status::ProbeVectorPc);
+    case Kind::Dma:
+      return at(", at or before ", status::ProbeDmaPc);
+    case Kind::Crossbars:
+      return at(", at or before ", status::ProbeCrossbarPc);
+    default:
+      return "";
+    }
+  }
+
   /// Whether the core has nothing left to do, or only to hear from the others.
   bool hasFinished(unsigned tile) {
     return mesh.getStatus(tile).halted ||
@@ -71,8 +90,9 @@ public:
 
 private:
   auto getTiles() const { return seq(mesh.getShape().getNumTiles()); }
+  /// A mask of regmap::FenceBit.
   uint32_t getBusy(unsigned tile) {
-    return mesh.probe(status::ProbeWaits, tile) >> 32;
+    return Hi_32(mesh.probe(status::ProbeWaits, tile));
   }
   status::ChannelStatus getChannel(unsigned tile, unsigned channel) {
     return mesh.probeAs<status::ChannelStatus>(status::ProbeChannels + channel,
@@ -286,21 +306,16 @@ private:
   const ProgramNames &names;
 };
 
+/// Units, each of which waits for the next.
 struct Chain {
-  std::vector<Unit> units;
-  /// Where in `units` the last one's holder stands.
+  std::vector<std::pair<Unit, Wait>> steps;
+  /// Where in `steps` the last one's holder stands.
   std::optional<size_t> cycleStart;
 };
 
-} // namespace
-
-std::string describeWaitChain(Mesh &mesh, const ProgramNames &names) {
+/// One that closes a cycle, or else the longest.
+Chain findChain(Inspector &inspector, unsigned numTiles) {
   constexpr size_t MaxStarts = 64;
-  constexpr size_t MaxLines = 40;
-  if (mesh.probe(status::ProbePc, 0) == 0)
-    return "";
-
-  Inspector inspector(mesh, names);
   std::map<Unit, Wait> waits;
   auto follow = [&](Unit start) {
     Chain chain;
@@ -308,49 +323,50 @@ std::string describeWaitChain(Mesh &mesh, const ProgramNames &names) {
     std::optional<Unit> unit = start;
     for (; unit && places.emplace(*unit, places.size()).second;
          unit = waits[*unit].holder) {
-      chain.units.push_back(*unit);
       if (!waits.contains(*unit))
         waits[*unit] = inspector.inspect(*unit);
+      chain.steps.emplace_back(*unit, waits[*unit]);
     }
     if (unit)
       chain.cycleStart = places[*unit];
     return chain;
   };
 
-  auto starts = to_vector(
-      make_filter_range(seq(mesh.getShape().getNumTiles()), [&](unsigned tile) {
+  const auto starts =
+      to_vector(make_filter_range(seq(numTiles), [&](unsigned tile) {
         return !inspector.hasFinished(tile);
       }));
   Chain best = follow({starts.empty() ? 0 : starts.front()});
   for (unsigned tile : ArrayRef(starts).take_front(MaxStarts))
     if (Chain chain = follow({tile});
         !best.cycleStart &&
-        (chain.cycleStart || chain.units.size() > best.units.size()))
+        (chain.cycleStart || chain.steps.size() > best.steps.size()))
       best = std::move(chain);
+  return best;
+}
+
+} // namespace
+
+std::string describeWaitChain(Mesh &mesh, const ProgramNames &names) {
+  constexpr size_t MaxLines = 40;
+  if (mesh.probe(status::ProbePc, 0) == 0)
+    return "";
+  Inspector inspector(mesh, names);
+  const auto [steps, cycleStart] =
+      findChain(inspector, mesh.getShape().getNumTiles());
 
   std::string text;
-  for (auto [number, unit] : enumerate(best.units)) {
-    if (number + MaxLines < best.units.size())
-      continue;
-    text +=
-        formatv("\n  {0}. {1}: {2} {3}", number + 1, mesh.nameTile(unit.tile),
-                Inspector::nameUnit(unit), waits[unit].text);
-    const bool isLast = number + 1 == best.units.size() && !best.cycleStart;
-    if (unit.kind == Kind::Core)
-      text +=
-          names.locateAfter(", at ", mesh.probe(status::ProbePc, unit.tile));
-    else if (isLast && unit.kind == Kind::Vector)
-      text += names.locateAfter(", at ",
-                                mesh.probe(status::ProbeVectorPc, unit.tile));
-    else if (isLast && (unit.kind == Kind::Dma || unit.kind == Kind::Crossbars))
-      text += names.locateAfter(", at or before ",
-                                mesh.probe(unit.kind == Kind::Dma
-                                               ? status::ProbeDmaPc
-                                               : status::ProbeCrossbarPc,
-                                           unit.tile));
+  for (size_t i = steps.size() - std::min(steps.size(), MaxLines);
+       i < steps.size(); ++i) {
+    const auto &[unit, wait] = steps[i];
+    text += formatv("\n  {0}. {1}: {2} {3}", i + 1, mesh.nameTile(unit.tile),
+                    Inspector::nameUnit(unit), wait.text);
+    const bool isCulprit = i + 1 == steps.size() && !cycleStart;
+    if (unit.kind == Kind::Core || isCulprit)
+      text += inspector.locate(unit);
   }
-  if (best.cycleStart)
-    text += formatv("\n  and so for {0} again", *best.cycleStart + 1);
+  if (cycleStart)
+    text += formatv("\n  and so for {0} again", *cycleStart + 1);
   return text;
 }
 

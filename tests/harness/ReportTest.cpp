@@ -1,6 +1,7 @@
 #include "harness/results/Report.h"
 #include "tests/support/Helpers.h"
 
+#include "harness/results/TestReport.h"
 #include <gmock/gmock.h>
 
 namespace hilt::test {

@@ -6,24 +6,24 @@
 namespace hilt::test {
 namespace {
 
-TEST(Runner, TakesASingleWorkload) {
+TEST(Runner, SaysWhatAResultCameFrom) {
   ScratchFolder folder;
   const std::string path = folder.write("same.mlir", R"(
     func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
       return %x : tensor<4xf32>
     })");
-  Runner runner(unwrap(Workload::load({.path = path, .seed = 7})));
-  const Workload &workload = runner.getWorkload();
-  EXPECT_EQ(workload.name, "same");
+  Runner runner(unwrap(Suite::load({.path = path, .seed = 7})));
+  const Suite &suite = runner.getSuite();
+  EXPECT_EQ(suite.name, "same");
 
-  const RunResult result = runner.run(
-      unwrap(Target::load(workload.defaultTarget)), Setting{"hw.mesh", "1x1"});
+  const RunResult result = runner.run(unwrap(Target::load(suite.defaultTarget)),
+                                      Setting{"hw.mesh", "1x1"});
   EXPECT_EQ(result.status, Status::Pass) << result.message;
   EXPECT_EQ(result.workload, "same");
   EXPECT_EQ(result.provenance.seed, 7U);
-  EXPECT_THAT(workload.kernelHash, testing::Not(testing::IsEmpty()));
-  EXPECT_EQ(result.provenance.kernelHash, workload.kernelHash);
-  EXPECT_EQ(result.provenance.inputsHash, workload.inputsHash);
+  EXPECT_THAT(suite.kernelHash, testing::Not(testing::IsEmpty()));
+  EXPECT_EQ(result.provenance.kernelHash, suite.kernelHash);
+  EXPECT_EQ(result.provenance.inputsHash, suite.inputsHash);
 }
 
 } // namespace

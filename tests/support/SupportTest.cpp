@@ -2,6 +2,7 @@
 #include "compiler/Support/Toml.h"
 #include "tests/support/Helpers.h"
 
+#include "compiler/Support/Text.h"
 #include <gmock/gmock.h>
 
 namespace hilt::test {
@@ -11,6 +12,11 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
+
+TEST(Text, QuotesOnlyTheWordsThatAShellWouldChange) {
+  EXPECT_EQ(joinForShell({"hw.mesh=2x2", "", "it's $x"}),
+            R"(hw.mesh=2x2 '' 'it'\''s $x')");
+}
 
 TEST(Suggest, NamesTheNearestOrListsAll) {
   const std::vector<llvm::StringRef> known{"hw.lanes", "hw.mesh"};

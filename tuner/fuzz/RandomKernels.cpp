@@ -2,8 +2,6 @@
 
 #include "tuner/fuzz/KernelText.h"
 
-#include "llvm/ADT/Sequence.h"
-
 #include <numeric>
 
 using namespace llvm;

@@ -1,10 +1,8 @@
 #include "tuner/pool/LocalPool.h"
 
-#include "compiler/Support/Tools.h"
+#include "compiler/Support/Text.h"
 #include "tuner/Keys.h"
 #include "tuner/pool/WorkerPool.h"
-#include "tuner/schedule/Confirmation.h"
-#include "tuner/schedule/Progress.h"
 
 namespace hilt {
 namespace {
@@ -35,13 +33,11 @@ RunResult runJob(Sweep &sweep, const Job &job,
 
 class LocalPool final : public TrialPool {
 public:
-  LocalPool(Sweep &sweep, unsigned numWorkers, TwinOracle hasTwin,
-            TemporaryFolder folder)
-      : sweep(sweep), numWorkers(numWorkers), scratch(std::move(folder)),
+  LocalPool(Sweep &sweep, unsigned numWorkers, TwinOracle hasTwin)
+      : sweep(sweep), numWorkers(numWorkers),
         workers(
             numWorkers,
             [this](Job job, const WorkerPool::Parent &parent) {
-              setenv("TMPDIR", scratch.getPath().c_str(), /*overwrite=*/1);
               return runJob(this->sweep, job, parent);
             },
             std::move(hasTwin)) {}
@@ -63,31 +59,21 @@ public:
     News news{.notes = std::move(told->notes)};
     for (WorkerPool::Finished &ended : told->finished)
       news.finished.push_back(
-          {ended.job, ended.startedAt,
-           std::move(ended.result)
-               .value_or(RunResult{.status = Status::Error,
-                                   .message = ended.crash})});
+          {ended.job, ended.startedAt, std::move(ended.result)});
     return news;
   }
 
 private:
   Sweep &sweep;
   unsigned numWorkers;
-  /// A worker that is killed leaves its files.
-  TemporaryFolder scratch;
   WorkerPool workers;
 };
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<TrialPool>>
-createLocalPool(Sweep &sweep, unsigned numWorkers, TwinOracle hasTwin) {
-  llvm::Expected<TemporaryFolder> scratch =
-      TemporaryFolder::create("hilt-sweep");
-  if (!scratch)
-    return scratch.takeError();
-  return std::make_unique<LocalPool>(sweep, numWorkers, std::move(hasTwin),
-                                     std::move(*scratch));
+std::unique_ptr<TrialPool> createLocalPool(Sweep &sweep, unsigned numWorkers,
+                                           TwinOracle hasTwin) {
+  return std::make_unique<LocalPool>(sweep, numWorkers, std::move(hasTwin));
 }
 
 } // namespace hilt

@@ -8,7 +8,7 @@ namespace hilt {
 
 /// A job that takes longer than the sweep allows is killed. `hasTwin` is called
 /// in this process, during wait().
-llvm::Expected<std::unique_ptr<TrialPool>>
-createLocalPool(Sweep &sweep, unsigned numWorkers, TwinOracle hasTwin);
+std::unique_ptr<TrialPool> createLocalPool(Sweep &sweep, unsigned numWorkers,
+                                           TwinOracle hasTwin);
 
 } // namespace hilt

@@ -2,33 +2,12 @@
 #pragma once
 
 #include "harness/results/RunResult.h"
-#include "tuner/Space.h"
 
+#include "tuner/Job.h"
 #include <chrono>
 #include <functional>
 
 namespace hilt {
-
-struct Job {
-  enum class Mode : uint8_t {
-    /// Compiles, and simulates unless the pool's TwinOracle knows better.
-    Trial,
-    /// Simulates in any case.
-    Simulate,
-    /// The two runs that confirm a winner.
-    Exact,
-    Stalls,
-  };
-
-  auto operator<=>(const Job &) const = default;
-
-  /// An index into the sweep's workloads.
-  size_t workload = 0;
-  Point point = 0;
-  Mode mode = Mode::Trial;
-  /// How often it has ended as Status::Error in this process.
-  uint8_t retry = 0;
-};
 
 /// Is asked before a job simulates the run that `key` stands for. True if that
 /// is needless, since another job has run its like or is doing so. The job then

@@ -108,7 +108,7 @@ public:
     if (!current || !timeLimit || Clock::now() - startTime < *timeLimit)
       return;
     stop();
-    finish(news, std::nullopt,
+    giveUp(news,
            llvm::formatv("the trial hung: it had not ended after {0:f1} s; "
                          "`trial_timeout` allows it more",
                          std::chrono::duration<double>(*timeLimit).count()));
@@ -120,7 +120,7 @@ public:
     ssize_t count =
         RetryAfterSignal(-1, read, socket, buffer.data(), buffer.size());
     if (count <= 0)
-      return finish(news, std::nullopt, stop());
+      return giveUp(news, stop());
     inbox.append(buffer.data(), count);
 
     llvm::StringRef rest = inbox;
@@ -129,9 +129,8 @@ public:
       std::tie(line, rest) = rest.split('\n');
       if (llvm::Error error = deliver(line, news)) {
         stop();
-        return finish(news, std::nullopt,
-                      "the worker's answer is garbled: " +
-                          llvm::toString(std::move(error)));
+        return giveUp(news, "the worker's answer is garbled: " +
+                                llvm::toString(std::move(error)));
       }
     }
     inbox = rest.str();
@@ -160,15 +159,18 @@ private:
     auto result = llvm::json::parse<RunResult>(line);
     if (!result)
       return result.takeError();
-    finish(news, std::move(*result), "");
+    finish(news, std::move(*result));
     return llvm::Error::success();
   }
 
-  void finish(News &news, std::optional<RunResult> result, std::string crash) {
+  void giveUp(News &news, std::string cause) {
+    finish(news, {.status = Status::Error, .message = std::move(cause)});
+  }
+
+  void finish(News &news, RunResult result) {
     if (!current)
       return;
     current->result = std::move(result);
-    current->crash = std::move(crash);
     news.finished.push_back(std::move(*current));
     current.reset();
   }
@@ -217,6 +219,13 @@ WorkerPool::submit(Job job,
     return llvm::Error::success();
   }
 
+  if (!scratch) {
+    llvm::Expected<TemporaryFolder> folder =
+        TemporaryFolder::create("hilt-workers");
+    if (!folder)
+      return folder.takeError();
+    scratch.emplace(std::move(*folder));
+  }
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return failWithErrno("connect to a worker");
@@ -230,6 +239,7 @@ WorkerPool::submit(Job job,
   }
   if (child == 0) {
     close(ours);
+    setenv("TMPDIR", scratch->getPath().c_str(), /*overwrite=*/1);
     serve(theirs, parent, work);
   }
   close(theirs);

@@ -3,6 +3,7 @@
 
 #include "tuner/pool/TrialPool.h"
 
+#include "compiler/Support/Tools.h"
 #include <list>
 
 namespace hilt {
@@ -25,9 +26,8 @@ public:
   struct Finished {
     Job job;
     std::chrono::system_clock::time_point startedAt;
-    /// Nothing if the worker died; `crash` then says how.
-    std::optional<RunResult> result;
-    std::string crash;
+    /// Status::Error if the worker died, with a message that says how.
+    RunResult result;
     /// That ended the worker, or 0.
     int signal = 0;
   };
@@ -60,6 +60,8 @@ private:
   unsigned size;
   Work work;
   TwinOracle hasTwin;
+  /// The workers' TMPDIR, since one that is killed leaves its files.
+  std::optional<TemporaryFolder> scratch;
   std::list<Worker> workers;
 };
 

@@ -1,7 +1,5 @@
 #include "tuner/regression/Batch.h"
 
-#include "compiler/Support/Tools.h"
-
 #include <sys/time.h>
 
 #include <csignal>
@@ -10,13 +8,11 @@ namespace hilt {
 
 static RunResult getResult(WorkerPool::Finished &ended,
                            const BatchOptions &options) {
-  if (ended.result)
-    return std::move(*ended.result);
   if (options.timeLimit && ended.signal == SIGPROF)
     return {.status = Status::Timeout,
             .message = llvm::formatv("the run was stopped after {0} s",
                                      options.timeLimit->count())};
-  return {.status = Status::Error, .message = ended.crash};
+  return std::move(ended.result);
 }
 
 llvm::Error
@@ -24,14 +20,8 @@ runBatch(size_t count, const BatchOptions &options,
          std::function<RunResult(size_t number, llvm::raw_ostream &log)> work,
          llvm::function_ref<bool(FinishedJob)> finish) {
   constexpr std::chrono::seconds PollInterval(1);
-  // A worker that is killed leaves its files, and tools that work on them.
-  llvm::Expected<TemporaryFolder> scratch =
-      TemporaryFolder::create("hilt-batch");
-  if (!scratch)
-    return scratch.takeError();
   WorkerPool pool(options.numWorkers, [&](Job job,
                                           const WorkerPool::Parent &parent) {
-    setenv("TMPDIR", scratch->getPath().c_str(), /*overwrite=*/1);
     if (options.timeLimit) {
       const itimerval timer{.it_value = {.tv_sec = options.timeLimit->count()}};
       setitimer(ITIMER_PROF, &timer, nullptr);

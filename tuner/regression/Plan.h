@@ -41,7 +41,4 @@ llvm::Expected<std::vector<PlannedRun>>
 planRuns(llvm::ArrayRef<std::string> paths, const RunRequest &base,
          const RunChoices &given, const Matrix &matrix);
 
-/// Quotes each as a POSIX shell needs it.
-std::string joinForShell(llvm::ArrayRef<std::string> words);
-
 } // namespace hilt

@@ -2,24 +2,15 @@
 
 #include "db/queries/Winners.h"
 #include "harness/Stopwatch.h"
-#include "tuner/schedule/Ledger.h"
 
+#include "compiler/Support/Text.h"
 #include <set>
 
 namespace hilt {
 namespace {
 
-/// A flat mesh of 16 tiles builds in a minute, and one of 64 in five or more.
-constexpr unsigned MaxFlatTiles = 32;
 /// If that many winners in turn are wrong, so is the RTL as a whole.
 constexpr unsigned MaxRounds = 5;
-
-bool isBuiltFlat(const Space &space, Point point) {
-  std::optional<Config> config =
-      llvm::expectedToOptional(space.getConfig(point));
-  return config && config->getMesh().getNumTiles() <= MaxFlatTiles &&
-         !config->getTarget().rtl.meshTop.empty();
-}
 
 /// A winner, and its runs as they end.
 struct Check {
@@ -141,17 +132,14 @@ private:
     }
 
     outcome.refuted += status != Status::Pass;
-    auto getSeconds = [](const RunResult &result) {
-      const auto [compile, reference, modelBuild, simulate] = result.seconds;
-      return compile + reference + modelBuild + simulate;
-    };
     return database.confirmTrial(
         trial.id,
-        llvm::json::Object{{"confirmed", status == Status::Pass},
-                           {"model", options.exactTiles ? "tiles" : "flat"},
-                           {"stall_seed", seed},
-                           {"seconds", getSeconds(exact) + getSeconds(stalled)},
-                           {"message", toUtf8(message)}},
+        llvm::json::Object{
+            {"confirmed", status == Status::Pass},
+            {"model", options.exactTiles ? "tiles" : "flat"},
+            {"stall_seed", seed},
+            {"seconds", exact.seconds.getTotal() + stalled.seconds.getTotal()},
+            {"message", toUtf8(message)}},
         status, toUtf8(message));
   }
 
@@ -169,18 +157,6 @@ private:
 };
 
 } // namespace
-
-RunOptions getConfirmingOptions(const Sweep &sweep, const Job &job,
-                                RunOptions options) {
-  options.exact = isBuiltFlat(sweep.workloads[job.workload].space, job.point);
-  options.exactTiles = !options.exact;
-  if (job.mode == Job::Mode::Stalls) {
-    options.stallSeed = sweep.options.searchSeed + 1;
-    // Stalls take cycles that a limit does not allow for.
-    options.maxCycles.reset();
-  }
-  return options;
-}
 
 llvm::Expected<std::optional<Confirmations>>
 confirmWinners(const Sweep &sweep, db::SweepId id, db::Database &database,

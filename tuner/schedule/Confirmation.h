@@ -5,10 +5,6 @@
 
 namespace hilt {
 
-/// The options of a job of Mode::Exact or Mode::Stalls, from those of a trial.
-RunOptions getConfirmingOptions(const Sweep &sweep, const Job &job,
-                                RunOptions options);
-
 struct Confirmations {
   /// Of the winners as they stand at the end. An earlier sweep may have
   /// confirmed them.

@@ -1,4 +1,5 @@
 #include "tuner/schedule/Dispatcher.h"
+#include "compiler/Support/Text.h"
 
 using namespace std::chrono_literals;
 
@@ -11,7 +12,7 @@ std::string describeFailure(const Sweep &sweep, const Job &job, Status status,
   const SweepWorkload &workload = sweep.workloads[job.workload];
   return llvm::formatv("{0}: {1} with {2}: {3}", toString(status),
                        workload.name, workload.space.describe(job.point),
-                       message.split('\n').first.rtrim(':'));
+                       getHeadline(message));
 }
 
 Dispatcher::Ticket Dispatcher::add(const Job &job) {

@@ -1,9 +1,9 @@
 #include "tuner/schedule/DryRun.h"
 
+#include "compiler/Support/Text.h"
 #include "db/text/TableWriter.h"
 #include "harness/sim/Model.h"
 #include "tuner/Keys.h"
-#include "tuner/schedule/Progress.h"
 
 namespace hilt {
 namespace {

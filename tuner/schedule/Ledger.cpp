@@ -140,30 +140,4 @@ Ledger::store(const TrialPool::Finished &finished) {
   return trial;
 }
 
-std::optional<Job> findJob(const Sweep &sweep, size_t workload,
-                           const db::TrialRecord &trial) {
-  const Space &space = sweep.workloads[workload].space;
-  std::optional<Point> point = space.find(trial.params);
-  if (!point || trial.target != space.getTarget()->name)
-    return std::nullopt;
-  std::optional<Config> config =
-      llvm::expectedToOptional(space.getConfig(*point));
-  if (!config)
-    return std::nullopt;
-  // What the trial set and this space does not must be the default here.
-  const llvm::json::Object params = config->toJSON();
-  for (const auto &[name, value] : trial.settings)
-    if (const llvm::json::Value *own = params.get(name); !own || *own != value)
-      return std::nullopt;
-  return Job{workload, *point};
-}
-
-bool isTrialOf(const Sweep &sweep, const Job &job,
-               const db::StoredTrial &trial) {
-  const SweepWorkload &workload = sweep.workloads[job.workload];
-  std::optional<Config> config =
-      llvm::expectedToOptional(workload.space.getConfig(job.point));
-  return config && getTrialKey(workload, *config) == trial.key;
-}
-
 } // namespace hilt

@@ -34,12 +34,4 @@ private:
   db::Database &database;
 };
 
-/// The job that would run a stored trial of `sweep`'s workload, if one would
-/// have the same parameters. Its key may differ.
-std::optional<Job> findJob(const Sweep &sweep, size_t workload,
-                           const db::TrialRecord &trial);
-/// Whether it has the same key too.
-bool isTrialOf(const Sweep &sweep, const Job &job,
-               const db::StoredTrial &trial);
-
 } // namespace hilt

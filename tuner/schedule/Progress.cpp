@@ -1,5 +1,7 @@
 #include "tuner/schedule/Progress.h"
 
+#include "llvm/Support/Process.h"
+
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -12,6 +14,10 @@ constexpr auto BarInterval = 100ms;
 constexpr auto LineInterval = 30s;
 constexpr size_t BarWidth = 20;
 constexpr uint64_t MaxFailuresShown = 10;
+
+bool canRedraw(llvm::raw_ostream &os) {
+  return os.is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
+}
 
 /// A line that wraps could not be redrawn.
 size_t getMaxLineLength() {
@@ -28,13 +34,9 @@ std::string formatDuration(std::chrono::duration<double> duration) {
 
 } // namespace
 
-std::string countOf(uint64_t count, llvm::StringRef noun) {
-  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
-}
-
 Progress::Progress(llvm::raw_ostream &os, std::optional<uint64_t> total,
                    std::optional<Clock::time_point> deadline)
-    : os(os), onTerminal(os.is_displayed()), total(total), deadline(deadline) {}
+    : os(os), onTerminal(canRedraw(os)), total(total), deadline(deadline) {}
 
 Progress::~Progress() { eraseBar(); }
 

@@ -9,9 +9,6 @@
 
 namespace hilt {
 
-/// "1 trial", "2 trials".
-std::string countOf(uint64_t count, llvm::StringRef noun);
-
 /// On a terminal, a bar that is redrawn in place below any notes. Elsewhere, a
 /// plain line now and then.
 class Progress {

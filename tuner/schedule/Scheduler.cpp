@@ -18,10 +18,6 @@ using namespace std::chrono_literals;
 /// have to be built.
 constexpr std::chrono::seconds Grace = 1min;
 
-bool isFailure(Status status) {
-  return status != Status::Pass && status != Status::Infeasible;
-}
-
 /// Tells a job that is about to simulate whether it need not.
 class Twins {
 public:
@@ -278,13 +274,13 @@ llvm::Expected<SweepOutcome> runSweep(Sweep &sweep,
   Ledger ledger(sweep, opened->id, database);
   Twins twins(ledger);
   std::unique_ptr<TrialPool> pool;
-  auto createPool = [&] {
+  auto createPool = [&]() -> llvm::Error {
     pool.reset();
     const TwinOracle hasTwin = std::bind_front(&Twins::has, &twins);
-    return (options.createPool
-                ? options.createPool(*opened, hasTwin)
-                : createLocalPool(sweep, options.numWorkers, hasTwin))
-        .moveInto(pool);
+    if (options.createPool)
+      return options.createPool(*opened, hasTwin).moveInto(pool);
+    pool = createLocalPool(sweep, options.numWorkers, hasTwin);
+    return llvm::Error::success();
   };
   if (llvm::Error error = createPool())
     return error;

@@ -1,5 +1,6 @@
 #include "tuner/schedule/Summary.h"
 
+#include "compiler/Support/Text.h"
 #include "db/text/Reports.h"
 
 namespace hilt {
@@ -41,8 +42,7 @@ llvm::Error printSummary(const SweepOutcome &outcome, db::Database &database,
     printConfirmations(*outcome.confirmations, os);
   const bool anyPassed = totals.trials.contains(Status::Pass);
   const bool anyFailed =
-      totals.trials.size() > totals.trials.count(Status::Pass) +
-                                 totals.trials.count(Status::Infeasible);
+      llvm::any_of(llvm::make_first_range(totals.trials), isFailure);
   if (!anyPassed || anyFailed)
     os << (anyPassed ? "Some trials failed" : "No trial passed")
        << "; the column `message` of the view `trials` says why.\n";

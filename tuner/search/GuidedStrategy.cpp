@@ -2,6 +2,7 @@
 #include "tuner/search/Leaderboard.h"
 #include "tuner/search/Surrogate.h"
 
+#include "llvm/ADT/Sequence.h"
 #include <cmath>
 
 namespace hilt {

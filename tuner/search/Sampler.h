@@ -4,7 +4,6 @@
 #include "tuner/Space.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 #include <random>

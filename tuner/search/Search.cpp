@@ -1,7 +1,6 @@
 #include "tuner/search/Search.h"
 
-#include "tuner/schedule/Ledger.h"
-#include "tuner/schedule/Progress.h"
+#include "compiler/Support/Text.h"
 
 namespace hilt {
 

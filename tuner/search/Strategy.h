@@ -2,8 +2,8 @@
 #pragma once
 
 #include "db/Trial.h"
-#include "tuner/pool/TrialPool.h"
 
+#include "tuner/Job.h"
 #include <memory>
 #include <optional>
 

@@ -2,6 +2,7 @@
 
 #include "tuner/search/Pressures.h"
 
+#include "harness/results/Costs.h"
 #include <cmath>
 
 namespace hilt {
@@ -31,8 +32,7 @@ Surrogate::Surrogate(Problem::Member member, const db::Goal &goal)
       leading(goal.forWorkloadOfChip().objectives.front()),
       passes(getGroups(features)), pressures(features.getAxes().size()) {
   for (const Objective each : db::AllObjectives)
-    if (each != Objective::Area && (llvm::is_contained(goal.objectives, each) ||
-                                    goal.limits.contains(each)))
+    if (each != Objective::Area && goal.involves(each))
       models.emplace(each, getGroups(features));
 }
 

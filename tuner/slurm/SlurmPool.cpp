@@ -1,15 +1,13 @@
 #include "tuner/slurm/SlurmPool.h"
 
-#include "compiler/Support/Files.h"
 #include "harness/Hash.h"
-#include "tuner/schedule/Progress.h"
 #include "tuner/slurm/Cluster.h"
 #include "tuner/slurm/Spool.h"
 
-#include "llvm/Support/FileSystem.h"
-
 #include <poll.h>
 
+#include "compiler/Support/Text.h"
+#include "tuner/slurm/Outage.h"
 #include <deque>
 #include <random>
 #include <set>
@@ -17,44 +15,12 @@
 namespace hilt::slurm {
 namespace {
 
-namespace fs = llvm::sys::fs;
 using Clock = std::chrono::steady_clock;
 
 /// A job ends as an error when this many tasks were lost while it was next.
 constexpr unsigned MaxLosses = 3;
 /// Results are collected, and arrays submitted, this often for each squeue.
 constexpr int LooksPerPoll = 10;
-
-/// The command comes as arguments, so no path is ever read by a shell.
-constexpr llvm::StringLiteral ScriptName = "task.sh";
-constexpr llvm::StringLiteral Script =
-    "#!/bin/sh\nexec \"$@\" \"$SLURM_ARRAY_TASK_ID\"\n";
-
-/// A failure that may pass.
-class Outage {
-public:
-  void end() { since.reset(); }
-
-  /// Tells the user once, and gives up when it has lasted for `patience`.
-  llvm::Error endure(llvm::Error error, Clock::duration patience,
-                     TrialPool::News &news) {
-    const std::string cause = llvm::toString(std::move(error));
-    if (!since)
-      since = Clock::now();
-    if (std::exchange(lastCause, cause) != cause)
-      news.notes.push_back("waiting for the cluster: " + cause);
-    if (Clock::now() - *since <= patience)
-      return llvm::Error::success();
-    return fail(Status::Error,
-                "gave up waiting for the cluster: {0}; the same command "
-                "resumes the sweep",
-                cause);
-  }
-
-private:
-  std::optional<Clock::time_point> since;
-  std::string lastCause;
-};
 
 class SlurmPool final : public TrialPool {
 public:
@@ -214,7 +180,7 @@ private:
         return !open.contains(job);
       });
       if (task.jobs.empty())
-        spool.remove("logs/" + id.getLogName());
+        spool.removeLog(id.getLogName());
       else if (!task.endedAt || listedAt < *task.endedAt + options.fileDelay)
         continue;
       else if (llvm::Error error = recover(id, task, news))
@@ -258,7 +224,7 @@ private:
 
     llvm::ArrayRef<std::string> again = task.jobs;
     if (++suspect.losses == MaxLosses) {
-      cause += "; " + keepLog(id);
+      cause += "; " + spool.keepLog(id.getLogName());
       if (!spool.wasReached())
         return fail(Status::Error,
                     "no task has got to work, for which the nodes must see {0} "
@@ -281,14 +247,6 @@ private:
       queue.push_front(job);
     }
     return llvm::Error::success();
-  }
-
-  /// Moves it beside the sweep's folder, which it is to outlast.
-  std::string keepLog(const TaskId &id) const {
-    const std::string kept = spool.getFolder() + "-" + id.getLogName();
-    if (fs::rename(joinPath(spool.getLogFolder(), id.getLogName()), kept))
-      return "it left no log in " + spool.getLogFolder();
-    return "its log is " + kept;
   }
 
   /// Spreads the start of the queue over the tasks that there is room for. A
@@ -339,7 +297,7 @@ private:
     const std::string name = llvm::utohexstr(random(), /*LowerCase=*/true);
     if (llvm::Error error = spool.writeBatch(name, batch))
       return error;
-    std::vector<std::string> script{spool.getPath(ScriptName)};
+    std::vector<std::string> script{spool.getScript()};
     llvm::append_range(script, command);
     llvm::append_values(script, spool.getFolder(), name);
     auto array = cluster.submit(script, batch.tasks.size());
@@ -389,46 +347,6 @@ private:
   std::set<std::string> reasonsTold;
 };
 
-llvm::Expected<Spool> createSpool(llvm::StringRef parent, llvm::StringRef uid) {
-  // A merged database may have any text for it.
-  const bool isPlain = llvm::all_of(uid, llvm::isAlnum);
-  const std::string folder =
-      joinPath(parent, "hilt-" + (isPlain ? uid.str() : hashText(uid)));
-  llvm::SmallString<128> real;
-  std::error_code error = fs::create_directories(folder);
-  if (!error)
-    error = fs::real_path(folder, real);
-  if (error)
-    return fail(Status::Invalid, "cannot create the spool {0}: {1}", folder,
-                error.message());
-  if (real.str().contains('\\')) {
-    std::ignore = fs::remove(folder);
-    return fail(Status::Invalid,
-                "Slurm cannot name logs in {0}, since the path has a "
-                "backslash; choose another folder with --spool",
-                real);
-  }
-  return Spool(real.str().str());
-}
-
-/// Two submitters would cancel each other's arrays. That only costs time, so a
-/// file system without locks is not refused.
-llvm::Expected<std::unique_ptr<llvm::raw_fd_ostream>>
-lockSpool(const Spool &spool) {
-  const std::string path = spool.getPath("lock");
-  int descriptor = -1;
-  if (std::error_code error = fs::openFileForWrite(path, descriptor))
-    return fail(Status::Error, "cannot write {0}: {1}", path, error.message());
-  auto file =
-      std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
-  if (fs::tryLockFile(descriptor) == std::errc::no_lock_available)
-    return fail(Status::Invalid,
-                "another `hilt tune` is running this sweep through Slurm, and "
-                "has locked {0}",
-                path);
-  return file;
-}
-
 } // namespace
 
 llvm::Expected<std::unique_ptr<TrialPool>>
@@ -436,15 +354,13 @@ createPool(const Sweep &sweep, llvm::StringRef uid, const Options &options,
            std::vector<std::string> command) {
   if (llvm::Error error = Cluster::checkCommands())
     return error;
-  llvm::Expected<Spool> spool = createSpool(options.spool, uid);
+  llvm::Expected<Spool> spool = Spool::create(options.spool, uid);
   if (!spool)
     return spool.takeError();
-  auto lock = lockSpool(*spool);
+  auto lock = spool->lock();
   if (!lock)
     return lock.takeError();
   if (llvm::Error error = spool->prepare())
-    return error;
-  if (llvm::Error error = spool->write(ScriptName, Script))
     return error;
   return std::make_unique<SlurmPool>(sweep, options, std::move(*spool),
                                      std::move(*lock), std::move(command));

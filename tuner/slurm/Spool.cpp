@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include "harness/Hash.h"
 #include <unistd.h>
 
 namespace hilt::slurm {
@@ -17,6 +18,11 @@ namespace json = llvm::json;
 static constexpr uint64_t MaxFileBytes = uint64_t{1} << 28;
 static constexpr llvm::StringLiteral Reached = "reached";
 static constexpr std::array ModeNames{"trial", "simulate", "exact", "stalls"};
+
+/// The command comes as arguments, so no path is ever read by a shell.
+static constexpr llvm::StringLiteral ScriptName = "task.sh";
+static constexpr llvm::StringLiteral Script =
+    "#!/bin/sh\nexec \"$@\" \"$SLURM_ARRAY_TASK_ID\"\n";
 
 static json::Value toJSON(const Order &order) {
   const Job &job = order.job;
@@ -107,6 +113,46 @@ std::string getJobName(const Job &job) {
                        ModeNames[llvm::to_underlying(job.mode)]);
 }
 
+llvm::Expected<Spool> Spool::create(llvm::StringRef parent,
+                                    llvm::StringRef uid) {
+  // A merged database may have any text for it.
+  const bool isPlain = llvm::all_of(uid, llvm::isAlnum);
+  const std::string folder =
+      joinPath(parent, "hilt-" + (isPlain ? uid.str() : hashText(uid)));
+  llvm::SmallString<128> real;
+  std::error_code error = fs::create_directories(folder);
+  if (!error)
+    error = fs::real_path(folder, real);
+  if (error)
+    return fail(Status::Invalid, "cannot create the spool {0}: {1}", folder,
+                error.message());
+  if (real.str().contains('\\')) {
+    std::ignore = fs::remove(folder);
+    return fail(Status::Invalid,
+                "Slurm cannot name logs in {0}, since the path has a "
+                "backslash; choose another folder with --spool",
+                real);
+  }
+  return Spool(real.str().str());
+}
+
+/// Two submitters would cancel each other's arrays. That only costs time, so a
+/// file system without locks is not refused.
+llvm::Expected<std::unique_ptr<llvm::raw_fd_ostream>> Spool::lock() const {
+  const std::string path = getPath("lock");
+  int descriptor = -1;
+  if (std::error_code error = fs::openFileForWrite(path, descriptor))
+    return fail(Status::Error, "cannot write {0}: {1}", path, error.message());
+  auto file =
+      std::make_unique<llvm::raw_fd_ostream>(descriptor, /*shouldClose=*/true);
+  if (fs::tryLockFile(descriptor) == std::errc::no_lock_available)
+    return fail(Status::Invalid,
+                "another `hilt tune` is running this sweep through Slurm, and "
+                "has locked {0}",
+                path);
+  return file;
+}
+
 std::string Spool::getPath(const llvm::Twine &name) const {
   return joinPath(folder, name.str());
 }
@@ -117,8 +163,10 @@ llvm::Error Spool::prepare() const {
     if (std::error_code error = fs::create_directories(getPath(name)))
       return fail(Status::Error, "cannot create {0}: {1}", getPath(name),
                   error.message());
-  return llvm::Error::success();
+  return write(ScriptName, Script);
 }
+
+std::string Spool::getScript() const { return getPath(ScriptName); }
 
 void Spool::remove() const { std::ignore = fs::remove_directories(folder); }
 
@@ -219,6 +267,15 @@ Spool::readResult(const Order &order, llvm::StringRef batch) const {
 
 void Spool::removeResult(llvm::StringRef job, llvm::StringRef batch) const {
   remove(getResultFile(job, batch));
+}
+
+void Spool::removeLog(llvm::StringRef name) const { remove("logs/" + name); }
+
+std::string Spool::keepLog(llvm::StringRef name) const {
+  const std::string kept = folder + "-" + name.str();
+  if (fs::rename(joinPath(getLogFolder(), name), kept))
+    return "it left no log in " + getLogFolder();
+  return "its log is " + kept;
 }
 
 } // namespace hilt::slurm

@@ -4,6 +4,7 @@
 //   results/JOB.BATCH.json  how one job ended
 //   claims/                 see Claims.h
 //   logs/                   the output of the tasks
+//   task.sh                 what sbatch is given
 //
 // A batch or a result has one writer, appears whole and is never changed, so it
 // needs no lock, and no host's cache can hold an older version of it.
@@ -33,24 +34,33 @@ struct Batch {
   std::vector<std::vector<Order>> tasks;
 };
 
-/// Every error is Status::Error. Files that cannot be removed are left.
+/// Every error is Status::Error unless stated. Files that cannot be removed are
+/// left.
 class Spool {
 public:
   /// The batches that have given a result, by the name of the job.
   using Listing = std::map<std::string, std::vector<std::string>>;
 
+  /// The folder in `parent` for the sweep with that uid. One that cannot be
+  /// made or used is Status::Invalid.
+  static llvm::Expected<Spool> create(llvm::StringRef parent,
+                                      llvm::StringRef uid);
+
   explicit Spool(std::string folder) : folder(std::move(folder)) {}
 
   const std::string &getFolder() const { return folder; }
-  std::string getPath(const llvm::Twine &name) const;
+  /// For sbatch: it runs its arguments, followed by the index of the task.
+  std::string getScript() const;
   std::string getLogFolder() const { return getPath("logs"); }
   std::string getClaimFolder() const { return getPath("claims"); }
+
+  /// Lasts as long as the stream. If another process has the lock, that is
+  /// Status::Invalid.
+  llvm::Expected<std::unique_ptr<llvm::raw_fd_ostream>> lock() const;
 
   /// Keeps the results and claims that an earlier submitter left.
   llvm::Error prepare() const;
   void remove() const;
-  void remove(const llvm::Twine &name) const;
-  llvm::Error write(const llvm::Twine &name, llvm::StringRef text) const;
 
   /// Whether any task has come as far as to say so, since prepare().
   bool wasReached() const;
@@ -67,7 +77,15 @@ public:
                                                  llvm::StringRef batch) const;
   void removeResult(llvm::StringRef job, llvm::StringRef batch) const;
 
+  void removeLog(llvm::StringRef name) const;
+  /// Moves it beside the folder, which it is to outlast, and says where it is.
+  std::string keepLog(llvm::StringRef name) const;
+
 private:
+  std::string getPath(const llvm::Twine &name) const;
+  void remove(const llvm::Twine &name) const;
+  llvm::Error write(const llvm::Twine &name, llvm::StringRef text) const;
+
   std::string folder;
 };
 

@@ -25,12 +25,10 @@ public:
         log(log) {}
 
   llvm::Error run(Sweep &sweep, llvm::ArrayRef<Order> orders) {
-    auto pool = createLocalPool(sweep, /*numWorkers=*/1,
-                                std::bind_front(&Claims::hasTwin, &claims));
-    if (!pool)
-      return refuse(orders, pool.takeError());
+    const std::unique_ptr<TrialPool> pool = createLocalPool(
+        sweep, /*numWorkers=*/1, std::bind_front(&Claims::hasTwin, &claims));
     for (const Order &order : orders) {
-      llvm::Expected<Finished> finished = runJob(sweep, **pool, order);
+      llvm::Expected<Finished> finished = runJob(sweep, *pool, order);
       if (request.isInterrupted()) {
         llvm::consumeError(finished.takeError());
         break;
