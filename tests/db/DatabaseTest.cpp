@@ -185,7 +185,7 @@ TEST_F(DatabaseTest, RefusesAFileThatIsNoDatabase) {
 TEST_F(DatabaseTest, RefusesATruncatedFile) {
   open();
   folder.write("hilt.db", read(path).substr(0, 5000));
-  expectRefusedUntouched("malformed");
+  expectRefusedUntouched("truncated");
 }
 
 TEST_F(DatabaseTest, RefusesPathsThatCannotHoldOne) {

@@ -171,7 +171,7 @@ TEST_F(SweepTest, MistakesInAWorkloadNameTheirLineAndCause) {
            {"rtol = nan", "'rtol' must be finite"},
            {"inputs.first = 'a.npy'", "the index of an argument"},
            {"inputs = {1 = 'a.npy', 01 = 'b.npy'}",
-            "argument 1 is given twice"},
+            "argument 01 is given twice"},
            {"space = [1]", "expected a table, found an array"},
            {"space.hw.lane = [1]", "did you mean 'hw.lanes'?"},
            {"space.hw.adc_bits = [1]", "hw.adc_bits"},
