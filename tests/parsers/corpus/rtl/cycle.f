@@ -1,0 +1,2 @@
+top.sv
+-f input
