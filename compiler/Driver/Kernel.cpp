@@ -64,8 +64,8 @@ static LogicalResult checkConstants(ModuleOp module) {
         getSaturatedProduct(type.getShape()) <= MaxGlobalBytes)
       return success();
     return emitError(constant.getLoc())
-           << "a constant has type " << type << ": it exceeds the "
-           << MaxGlobalBytes << " bytes of global memory";
+           << "a constant has type " << type << ": the limit is "
+           << MaxGlobalBytes << " elements";
   };
   return failure(module.walk(check).wasInterrupted());
 }
@@ -103,7 +103,8 @@ llvm::Expected<Kernel> Kernel::parse(StringRef text, StringRef fileName,
   Kernel kernel;
   kernel.text = std::make_shared<std::string>(normalizeSource(text));
   kernel.fileName = fileName;
-  if (llvm::Error error = checkSource(*kernel.text, fileName, MaxNesting))
+  if (llvm::Error error =
+          checkSource(*kernel.text, fileName, MaxNesting, MaxFileBytes))
     return error;
 
   return runGuarded(fileName, [&]() -> llvm::Expected<Kernel> {

@@ -3,6 +3,7 @@
 #include "compiler/Support/Status.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -27,8 +28,13 @@ static Error failAt(StringRef text, size_t offset, StringRef fileName,
               before.count('\n') + 1, offset - lineStart + 1, problem);
 }
 
+static bool isAlias(StringRef token) {
+  return token.starts_with("#") || token.starts_with("!");
+}
+
 /// The first token of `text`, as far as nesting is concerned: a comment, a
-/// string, a word, an arrow, a comparison or one character.
+/// string, a word, the name of an alias, an arrow, a comparison or one
+/// character.
 static StringRef takeToken(StringRef text) {
   if (text.starts_with("//"))
     return text.take_front(text.find_first_of("\n\r"));
@@ -36,6 +42,9 @@ static StringRef takeToken(StringRef text) {
     return text.take_front(2);
   if (isAlpha(text.front()))
     return text.take_while(isAlnum);
+  if (isAlias(text))
+    return text.take_front(text.find_if_not(
+        [](char c) { return isAlnum(c) || StringRef("$._-").contains(c); }, 1));
   size_t end = 1;
   if (text.front() == '"') {
     while (end < text.size() && text[end] != '"' && text[end] != '\n')
@@ -45,7 +54,51 @@ static StringRef takeToken(StringRef text) {
   return text.take_front(end);
 }
 
-Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
+namespace {
+
+/// How deep and how long a piece of text is, with its aliases written out.
+struct Extent {
+  size_t depth = 0;
+  uint64_t bytes = 0;
+};
+
+/// Follows definitions such as `#a = [#b, #b]`, a chain of which can stand for
+/// any depth and any size.
+class Aliases {
+public:
+  /// Is shown each token, with the number of brackets that are open after it.
+  /// Gives the depth that the token reaches, and the size so far of the alias
+  /// that is being defined.
+  Extent see(StringRef token, size_t depth) {
+    if (isSpace(token.front()) || token.starts_with("//")) {
+      // Printers end a definition with its line.
+      if (token == "\n" && depth == 0 && previous != "=")
+        current = nullptr;
+      return {};
+    }
+    const StringRef before = std::exchange(previous, token);
+    if (token == "=" && depth == 0 && isAlias(before))
+      current = &known[before];
+
+    Extent extent = isAlias(token) ? known.lookup(token) : Extent();
+    extent.depth += depth;
+    if (!current)
+      return {.depth = extent.depth};
+    current->depth = std::max(current->depth, extent.depth);
+    current->bytes += extent.bytes + token.size();
+    return {extent.depth, current->bytes};
+  }
+
+private:
+  StringMap<Extent> known;
+  Extent *current = nullptr;
+  StringRef previous;
+};
+
+} // namespace
+
+Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
+                  uint64_t maxBytes) {
   if (text.starts_with("ML\xEFR"))
     return fail(Status::Invalid,
                 "{0}: this is MLIR's bytecode; print it as text with mlir-opt",
@@ -57,6 +110,7 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
   constexpr StringLiteral Openers = "([{<";
   constexpr StringLiteral Closers = ")]}>";
   std::string expectedClosers;
+  Aliases aliases;
   size_t operators = 0, dimensions = 0;
   for (size_t offset = 0; offset < text.size();) {
     const StringRef token = takeToken(text.drop_front(offset));
@@ -73,7 +127,12 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting) {
              token == "floordiv" || token == "ceildiv")
       ++operators;
 
-    if (expectedClosers.size() > maxNesting)
+    const Extent extent = aliases.see(token, expectedClosers.size());
+    if (extent.bytes > maxBytes)
+      return failAt(
+          text, offset, fileName,
+          formatv("an alias stands for more than {0} bytes", maxBytes).str());
+    if (extent.depth > maxNesting)
       return failAt(
           text, offset, fileName,
           formatv("brackets nest more than {0} deep", maxNesting).str());

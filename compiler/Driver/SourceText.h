@@ -13,7 +13,8 @@ std::string normalizeSource(llvm::StringRef text);
 
 /// Refuses binary data, and nesting beyond `maxNesting`, on which the recursive
 /// parser would overflow its stack. As many dimensions take it quadratic time.
+/// An alias counts as the text that it stands for, which may have `maxBytes`.
 llvm::Error checkSource(llvm::StringRef text, llvm::StringRef fileName,
-                        unsigned maxNesting);
+                        unsigned maxNesting, uint64_t maxBytes);
 
 } // namespace hilt

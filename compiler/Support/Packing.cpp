@@ -35,12 +35,19 @@ public:
   Packer(const Tensor &tensor, const SparseFormat &format)
       : tensor(tensor), format(format) {}
 
-  llvm::Expected<PackedTensor> run() {
+  /// Takes time and memory for the entries only, however large the shape.
+  llvm::Expected<TensorType> getType() {
     sortEntries();
     if (llvm::Error error = measure())
       return error;
-    PackedTensor packed{
-        {tensor.type.element, tensor.type.shape, format, occupancy}, {}};
+    return TensorType{tensor.type.element, tensor.type.shape, format,
+                      occupancy};
+  }
+
+  llvm::Expected<PackedTensor> run() {
+    PackedTensor packed;
+    if (llvm::Error error = getType().moveInto(packed.type))
+      return error;
     for (const TensorType &type : getFieldTypes(packed.type))
       packed.fields.push_back({type, std::vector<uint8_t>(type.getByteSize())});
     fill(packed.fields);
@@ -218,10 +225,7 @@ llvm::Error giveFormat(Tensor &tensor, const SparseFormat &format) {
       return fail(Status::Invalid,
                   "blocks of {0} do not divide the size {1} of dimension {2}",
                   level.divisor, size, level.dimension);
-  llvm::Expected<PackedTensor> packed = pack(tensor, format);
-  if (packed)
-    tensor.type = std::move(packed->type);
-  return packed.takeError();
+  return Packer(tensor, format).getType().moveInto(tensor.type);
 }
 
 std::vector<TensorType> getFieldTypes(const TensorType &type) {

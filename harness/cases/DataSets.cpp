@@ -165,10 +165,32 @@ private:
     return llvm::Error::success();
   }
 
+  /// What is known of the bytes of a set before any input is generated. A
+  /// tensor that is too large by itself is left out, to get a message of its
+  /// own.
+  static int64_t foreseeBytes(llvm::ArrayRef<TensorType> types) {
+    int64_t bytes = 0;
+    for (const TensorType &type : types)
+      if (!type.format && type.isStatic() &&
+          !llvm::errorToBool(checkSizeLimit(type)))
+        bytes += type.getByteSize();
+    return bytes;
+  }
+
+  llvm::Error checkTotal(int64_t moreBytes) const {
+    if (totalBytes + moreBytes <= MaxTensorBytes)
+      return llvm::Error::success();
+    return fail(Status::Invalid,
+                "{0}: the arguments together are over the limit of {1} bytes",
+                source.getFileName(), MaxTensorBytes);
+  }
+
   /// Generates the inputs that are not given.
   llvm::Error addSet(llvm::StringRef label, GivenInputs given) {
     const int64_t batch = getBatch(given);
     const std::vector<TensorType> types = deduceTypes(given);
+    if (llvm::Error error = checkTotal(foreseeBytes(types)))
+      return error;
     DataSet &set = loaded.sets.emplace_back(DataSet{.label = label.str()});
     llvm::SmallVector<unsigned> generated;
     for (unsigned index = 0; index < source.getInputs().size(); ++index) {
@@ -181,12 +203,11 @@ private:
                 generate(index, types[index], batch).moveInto(input))
           return error;
       }
-      totalBytes += input.getNumValues() * getByteSize(input.type.element);
-      if (totalBytes > MaxTensorBytes)
-        return fail(
-            Status::Invalid,
-            "{0}: the arguments together are over the limit of {1} bytes",
-            source.getFileName(), MaxTensorBytes);
+      const int64_t bytes =
+          input.getNumValues() * getByteSize(input.type.element);
+      if (llvm::Error error = checkTotal(bytes))
+        return error;
+      totalBytes += bytes;
     }
     loaded.hasGenerated |= !generated.empty();
     // Among given inputs, a missing one may be a slip.

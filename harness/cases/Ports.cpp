@@ -18,10 +18,10 @@ static TensorType getAllowedType(const Port &port, const Tensor &tensor) {
           port.hasRank ? port.type.shape : tensor.type.shape};
 }
 
-static llvm::Error refuseType(llvm::StringRef path, const TensorType &found,
+static llvm::Error refuseType(const TensorType &found,
                               const TensorType &wanted) {
-  return fail(Status::Invalid, "{0}: expected {1}, found {2}", path,
-              toString(wanted), toString(found));
+  return fail(Status::Invalid, "expected {0}, found {1}", toString(wanted),
+              toString(found));
 }
 
 static llvm::Error convert(Tensor &tensor, llvm::StringRef path,
@@ -45,7 +45,7 @@ llvm::Error fitCaseFile(ExpectedFile &file, const TensorType &type,
   const TensorType &found = file.tensor.type;
   if (!allowsShape(type, found.shape) ||
       (isOnnxFile(file.path) && found.element != type.element))
-    return refuseType(file.path, found, type);
+    return addPath(file.path, refuseType(found, type));
   return convert(file.tensor, file.path, type.element, remarks);
 }
 
@@ -74,15 +74,23 @@ llvm::Expected<OnnxTensor> Ports::read(unsigned index,
   if (llvm::Error error = checkIndex(index, path))
     return error;
   const TensorType &type = ports[index].type;
+  auto checkShape = [&](const TensorType &found) -> llvm::Error {
+    if (!isOnnx && !allowsShape(type, found.shape))
+      return refuseType(found, type);
+    // It will be converted to that type.
+    return isOnnx || type.format ? llvm::Error::success()
+                                 : checkSizeLimit({type.element, found.shape});
+  };
   OnnxTensor file;
   if (llvm::Error error =
-          isOnnxFile(path) ? OnnxTensor::load(path).moveInto(file)
-                           : readTensorFile(path, type).moveInto(file.tensor))
+          isOnnxFile(path)
+              ? OnnxTensor::load(path).moveInto(file)
+              : readTensorFile(path, type, checkShape).moveInto(file.tensor))
     return error;
   if (isOnnx)
     return file;
-  if (!allowsShape(type, file.tensor.type.shape))
-    return refuseType(path, file.tensor.type, type);
+  if (llvm::Error error = checkShape(file.tensor.type))
+    return addPath(path, std::move(error));
   if (const ElementType found = file.tensor.type.element;
       found != type.element && found == toUnsigned(type.element))
     if (std::string remark = reinterpretAsSignless(file.tensor, type.element);

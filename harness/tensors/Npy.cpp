@@ -120,7 +120,7 @@ llvm::Expected<Tensor> readAsFloats(Dtype dtype, llvm::ArrayRef<uint8_t> bytes,
   return tensor;
 }
 
-llvm::Expected<Tensor> parseContents(llvm::StringRef data) {
+llvm::Expected<Tensor> parseContents(llvm::StringRef data, CheckType check) {
   llvm::Expected<Header> header = npy::consumeHeader(data);
   if (!header)
     return header.takeError();
@@ -134,6 +134,8 @@ llvm::Expected<Tensor> parseContents(llvm::StringRef data) {
                 "{0}: its {1} elements take {2} bytes, and the file has {3}",
                 data.size() < needed ? "truncated" : "too long",
                 type.getNumElements(), needed, data.size());
+  if (llvm::Error error = check ? check(type) : llvm::Error::success())
+    return error;
   std::vector<uint8_t> bytes = arrange(*header, data);
   if (dtype == getDtype(type.element))
     return Tensor{type, std::move(bytes)};
@@ -142,18 +144,18 @@ llvm::Expected<Tensor> parseContents(llvm::StringRef data) {
 
 } // namespace
 
-llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file) {
-  llvm::Expected<Tensor> tensor = parseContents(file.getBuffer());
+llvm::Expected<Tensor> parseNpy(llvm::MemoryBufferRef file, CheckType check) {
+  llvm::Expected<Tensor> tensor = parseContents(file.getBuffer(), check);
   if (!tensor)
     return addPath(file.getBufferIdentifier(), tensor.takeError());
   return tensor;
 }
 
-llvm::Expected<Tensor> readNpy(llvm::StringRef path) {
+llvm::Expected<Tensor> readNpy(llvm::StringRef path, CheckType check) {
   auto file = readFile(path, MaxTensorBytes + 2 * npy::MaxHeaderBytes);
   if (!file)
     return file.takeError();
-  return parseNpy(**file);
+  return parseNpy(**file, check);
 }
 
 void printNpy(const Tensor &tensor, llvm::raw_ostream &os) {

@@ -6,18 +6,18 @@
 #include "harness/tensors/Entries.h"
 #include "harness/tensors/Frostt.h"
 #include "harness/tensors/MatrixMarket.h"
-#include "harness/tensors/Npy.h"
 
 namespace hilt {
 
 llvm::Expected<Tensor> readTensorFile(llvm::StringRef path,
-                                      const TensorType &type) {
+                                      const TensorType &type,
+                                      CheckType checkNpy) {
   if (path.ends_with_insensitive(".gz"))
     return fail(Status::Invalid, "{0}: the file is compressed; unpack it first",
                 path);
   const bool isMatrix = path.ends_with_insensitive(".mtx");
   if (!isMatrix && !path.ends_with_insensitive(".tns"))
-    return readNpy(path);
+    return readNpy(path, checkNpy);
 
   auto file = readFile(path, MaxTensorBytes);
   if (!file)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Support/Tensor.h"
+#include "harness/tensors/Npy.h"
 
 #include "llvm/Support/Error.h"
 
@@ -11,7 +12,8 @@ namespace hilt {
 /// if it is. Any other file is a .npy, which has a type and a shape of its own.
 /// Errors are Status::Invalid.
 llvm::Expected<Tensor> readTensorFile(llvm::StringRef path,
-                                      const TensorType &type);
+                                      const TensorType &type,
+                                      CheckType checkNpy = nullptr);
 
 /// `cause` as a fault of the file at `path`.
 llvm::Error addPath(llvm::StringRef path, llvm::Error cause);

@@ -69,5 +69,16 @@ files: dict[str, str | bytes] = {
 }
 for name, bracket in {"round": "(", "square": "[", "curly": "{a = ", "angle": "tuple<"}.items():
     files[f"deep-{name}.mlir"] = "#a = " + bracket * DEPTH
+files["deep-alias.mlir"] = "#a0 = []\n" + "".join(f"#a{i + 1} =\n [#a{i}]\n" for i in range(DEPTH))
+files["wide-alias.mlir"] = "!t0 = i8\n" + "".join(
+    f"!t{i + 1} = tuple<!t{i}, !t{i}>\n" for i in range(100)
+)
+files["square.mtx"] = (
+    "%%MatrixMarket matrix coordinate real general\n200000000 200000000 1\n1 1 1\n"
+)
 for name, contents in files.items():
     Path(name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+
+# A gigabyte that takes no room on the disk.
+with Path("large.npy").open("wb") as large:
+    large.truncate(large.write(npy("(250000000,)")) + 1_000_000_000)
