@@ -4,6 +4,7 @@
 #include "compiler/Support/Status.h"
 #include "harness/sim/Recipe.h"
 
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -40,6 +41,9 @@ struct CacheEntry {
 /// Verilator's runtime, so its symbols must stay out of the global scope, which
 /// llvm::sys::DynamicLibrary does not offer.
 const HiltModel *openLibrary(const std::string &path) {
+  // dlopen() would map a truncated file, and die on touching what it lacks.
+  if (errorToBool(object::ObjectFile::createObjectFile(path).takeError()))
+    return nullptr;
   void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library)
     return nullptr;
@@ -116,9 +120,11 @@ Expected<Model> Model::load(const Config &config, ModelKind kind,
 
   model.built = true;
   model.table = openLibrary(path);
-  if (!model.table)
-    return fail(Status::Error, "cannot load the model: {0}", dlerror());
-  return model;
+  if (model.table)
+    return model;
+  const char *cause = dlerror();
+  return fail(Status::Error, "cannot load the model: {0}",
+              cause ? cause : path + " is damaged");
 }
 
 Expected<bool> Model::isCached(const Config &config, ModelKind kind) {

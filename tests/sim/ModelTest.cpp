@@ -127,6 +127,18 @@ TEST_F(ModelCache, OfTwoProcessesThatAskAtOnceOneBuilds) {
   EXPECT_EQ(progress, "");
 }
 
+TEST_F(ModelCache, ATruncatedModelIsBuiltAgain) {
+  const Config config = configure("a.sv", EmptyTile);
+  // In another process, since this one would keep the library loaded.
+  EXPECT_EXIT(_exit(!Model::load(config, ModelKind::Strapped, nullptr)),
+              testing::ExitedWithCode(0), "");
+  const std::string path =
+      unwrap(getModelCacheFolder()) + "/" + getKey(config) + ".so";
+  ASSERT_EQ(truncate(path.c_str(), 20'000), 0);
+  EXPECT_TRUE(
+      unwrap(Model::load(config, ModelKind::Strapped, nullptr)).wasBuilt());
+}
+
 TEST_F(ModelCache, ASyntaxErrorNamesTheUsersFileAndLine) {
   Config config = configure("broken.sv", "module tile;\n  wire;\nendmodule\n");
   std::string outcome =
