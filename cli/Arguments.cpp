@@ -191,7 +191,7 @@ RunChoices KernelArguments::getChoices() const {
 
 llvm::Expected<RunChoices>
 KernelArguments::getChoices(llvm::StringRef path) const {
-  llvm::Expected<CaseOptions> own = CaseOptions::read(path);
+  llvm::Expected<CaseOptions> own = CaseOptions::read(path, getChoices());
   if (!own)
     return own.takeError();
   return own->choices.overriddenBy(getChoices());

@@ -38,10 +38,10 @@ llvm::Expected<RunResult> CaseRunner::runTuned(llvm::StringRef path,
   if (findChecks(path))
     return fail(Status::Invalid, "--tuned: {0} holds checks, and no kernel",
                 path);
-  llvm::Expected<CaseOptions> own = CaseOptions::read(path);
+  const RunChoices given = arguments->getChoices();
+  llvm::Expected<CaseOptions> own = CaseOptions::read(path, given);
   if (!own)
     return own.takeError();
-  const RunChoices given = arguments->getChoices();
   request = makeRequest(arguments->getRequest(), path,
                         own->choices.overriddenBy(given));
   llvm::Expected<Suite> suite = Suite::load(request.workload);

@@ -1,10 +1,13 @@
 // `hilt completion`: a shell's script, and the hidden command that it calls.
 #include "cli/Commands.h"
 #include "cli/Completion.h"
+#include "cli/Options.h"
 #include "compiler/Support/Files.h"
 
 namespace hilt {
 namespace {
+
+constexpr llvm::StringLiteral Shells = "bash|zsh|fish";
 
 llvm::Expected<Status> printScript(const std::string &shell) {
   constexpr uint64_t MaxScriptBytes = 1 << 16;
@@ -37,9 +40,8 @@ void addCompletionCommand(CLI::App &app) {
   auto shell = std::make_shared<std::string>();
   CLI::App &command = *app.add_subcommand(
       "completion", "Print the script by which a shell completes hilt's words");
-  command.add_option("shell", *shell, "The shell")
-      ->type_name("bash|zsh|fish")
-      ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""))
+  addOption(command, "shell", Shells.str(), "The shell",
+            parseChoice(*shell, Shells))
       ->required();
   setExamples(command, {"source <(hilt completion bash)",
                         "hilt completion fish | source"});

@@ -47,12 +47,10 @@ llvm::Expected<db::Format> parseFormat(llvm::StringRef name) {
 void addCommonOptions(CLI::App &command, DbArguments &arguments,
                       const char *formats = "table|csv|json") {
   arguments.database.addTo(command);
-  command
-      .add_option("--format", arguments.format,
-                  llvm::formatv("How to print (default: {0})",
-                                llvm::StringRef(formats).split('|').first))
-      ->type_name(formats)
-      ->check(CLI::IsMember({"table", "csv", "json", "t4"}).description(""));
+  addOption(command, "--format", formats,
+            llvm::formatv("How to print (default: {0})",
+                          llvm::StringRef(formats).split('|').first),
+            parseChoice(arguments.format, "table|csv|json|t4"));
 }
 
 CLI::App &addReport(CLI::App &parent, const std::string &name,

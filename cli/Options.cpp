@@ -1,5 +1,8 @@
 #include "cli/Options.h"
 
+#include "compiler/Support/Suggest.h"
+
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -57,6 +60,18 @@ ParseValue parseText(std::string &out) {
   return [&out](llvm::StringRef text) -> llvm::Error {
     if (text.empty())
       return fail(Status::Invalid, "the value is empty");
+    out = text;
+    return llvm::Error::success();
+  };
+}
+
+ParseValue parseChoice(std::string &out, llvm::StringLiteral choices) {
+  return [&out, choices](llvm::StringRef text) -> llvm::Error {
+    const auto known =
+        llvm::to_vector_of<llvm::StringRef>(llvm::split(choices, '|'));
+    if (!llvm::is_contained(known, text))
+      return fail(Status::Invalid, "there is no '{0}'; {1}", text,
+                  suggest(text, known));
     out = text;
     return llvm::Error::success();
   };

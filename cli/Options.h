@@ -45,6 +45,9 @@ ParseValue parseLimit(std::optional<double> &out);
 /// must not pass for no option.
 ParseValue parseText(std::string &out);
 
+/// One of `choices`, which are separated by bars.
+ParseValue parseChoice(std::string &out, llvm::StringLiteral choices);
+
 /// Whether "-" may stand for standard output.
 enum class Dash { Refused, Allowed };
 

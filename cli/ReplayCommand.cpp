@@ -2,7 +2,7 @@
 #include "cli/CaseRunner.h"
 #include "cli/Commands.h"
 #include "cli/Output.h"
-#include "tuner/records/Replay.h"
+#include "tuner/regression/Replay.h"
 
 namespace hilt {
 namespace {

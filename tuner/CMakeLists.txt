@@ -18,7 +18,6 @@ hilt_add_library(HiltTuner
     pool/LocalPool.cpp
     pool/WorkerPool.cpp
     records/Recording.cpp
-    records/Replay.cpp
     records/Restoring.cpp
     records/Tuned.cpp
     regression/Batch.cpp
@@ -26,6 +25,7 @@ hilt_add_library(HiltTuner
     regression/Executor.cpp
     regression/Plan.cpp
     regression/Regression.cpp
+    regression/Replay.cpp
     schedule/Confirmation.cpp
     schedule/Dispatcher.cpp
     schedule/DryRun.cpp

@@ -148,7 +148,9 @@ llvm::Expected<const Parameter *> getParameter(const Target &target,
   if (const Parameter *parameter = target.findParameter(stem);
       parameter && !parameter->isFamily && !target.findParameter(name))
     return fail(Status::Invalid,
-                "'{0}' takes a value, a list or {{range = [LOW, HIGH]}", stem);
+                "'{0}' takes a value, a list or {{range = [LOW, HIGH]}, and "
+                "has no '{1}'",
+                stem, name.rsplit('.').second);
   return target.getParameter(name);
 }
 

@@ -64,6 +64,11 @@ findNamed(ModuleOp file, const Candidates &candidates, StringRef name) {
     matches = select([&](StringRef full) {
       return full.consume_back(name) && full.ends_with("::");
     });
+  // The outermost module is in no candidate's name, but the user may give it.
+  if (const std::optional<StringRef> outer = file.getSymName();
+      outer && matches.empty())
+    matches = select(
+        [&](StringRef full) { return name == (*outer + "::" + full).str(); });
   if (matches.size() == 1)
     return matches.front();
   if (!matches.empty())

@@ -23,18 +23,26 @@ llvm::Expected<Config> Config::create(std::shared_ptr<const Target> target,
   return config;
 }
 
+static llvm::Expected<ParameterValue> parseSetting(const Target &target,
+                                                   const Setting &setting) {
+  llvm::Expected<const Parameter *> parameter =
+      target.getParameter(setting.key);
+  if (!parameter)
+    return parameter.takeError();
+  return (*parameter)->getMember(setting.key).parseValue(setting.value);
+}
+
 llvm::Expected<Config>
 Config::createUnchecked(std::shared_ptr<const Target> target,
                         llvm::ArrayRef<Setting> settings) {
   Config config(std::move(target));
   for (const Setting &setting : settings) {
-    auto parameter = config.target->getParameter(setting.key);
-    if (!parameter)
-      return parameter.takeError();
-    if (llvm::Error error = (*parameter)
-                                ->getMember(setting.key)
-                                .parseValue(setting.value)
-                                .moveInto(config.values[setting.key]))
+    llvm::Error error = parseSetting(*config.target, setting)
+                            .moveInto(config.values[setting.key]);
+    if (error && !setting.origin.empty())
+      return fail(Status::Invalid, "{0}: {1}", setting.origin,
+                  llvm::toString(std::move(error)));
+    if (error)
       return error;
   }
   for (const Parameter &parameter : config.target->parameters)

@@ -14,6 +14,9 @@ struct Setting {
 
   std::string key;
   std::string value;
+  /// The place in a file that it comes from, for errors, or empty.
+  // NOLINTNEXTLINE(readability-redundant-member-init): {key, value} suffices.
+  std::string origin = {};
 };
 
 class Config {

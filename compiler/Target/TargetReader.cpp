@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,6 +100,17 @@ llvm::Error declareParameter(const TomlEntry &entry, Target &target) {
     if (!inherited)
       parameter = {.name = entry.name};
     return readParameter(*table, inherited, parameter);
+  }
+  // Without a help, it was meant to change a parameter that exists.
+  if (!table->contains("help")) {
+    const auto known =
+        llvm::map_to_vector(target.parameters, [](const Parameter &parameter) {
+          return llvm::StringRef(parameter.name);
+        });
+    if (!findNearName(entry.name, known).empty())
+      return failAt(*table,
+                    "'{0}' is a new parameter, and so needs a 'help'; {1}",
+                    entry.name, suggest(entry.name, known));
   }
   if (target.parameters.size() == MaxParameters)
     return failAt(*table, "more than {0} parameters", MaxParameters);

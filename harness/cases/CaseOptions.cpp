@@ -31,7 +31,8 @@ llvm::Error readSettings(const toml::table &table,
   if (!entries)
     return entries.takeError();
   for (const auto &[name, node] : *entries) {
-    std::string &value = settings.emplace_back(Setting{name, ""}).value;
+    std::string &value =
+        settings.emplace_back(Setting{name, "", getLocation(*node)}).value;
     if (const auto *number = node->as_integer())
       value = std::to_string(number->get());
     else if (const auto *flag = node->as_boolean())
@@ -47,7 +48,7 @@ llvm::Error readSettings(const toml::table &table,
 
 llvm::Error readChoices(const toml::table &table,
                         llvm::ArrayRef<llvm::StringRef> otherKeys,
-                        RunChoices &choices) {
+                        const RunChoices &given, RunChoices &choices) {
   llvm::SmallVector<llvm::StringRef> known{"target", "seed", "stall_seed",
                                            "exact", "set"};
   llvm::append_range(known, otherKeys);
@@ -57,6 +58,9 @@ llvm::Error readChoices(const toml::table &table,
     return error;
   if (Target::isPath(choices.target))
     choices.target = resolvePath(table.at("target"), choices.target);
+  else if (!choices.target.empty() && given.target.empty())
+    if (llvm::Error error = Target::load(choices.target).takeError())
+      return locateAt(table.at("target"), std::move(error));
   if (llvm::Error error = readSeed(table, "seed", choices.seed))
     return error;
   if (llvm::Error error = readSeed(table, "stall_seed", choices.stallSeed))
@@ -68,6 +72,13 @@ llvm::Error readChoices(const toml::table &table,
   if (llvm::Error error = readKey(table, "set", settings); error || !settings)
     return error;
   return readSettings(*settings, choices.settings);
+}
+
+llvm::Expected<toml::table> loadOptions(llvm::StringRef folder) {
+  const std::string path = joinPath(folder, CaseOptions::FileName);
+  if (!llvm::sys::fs::exists(path))
+    return toml::table();
+  return loadToml(path);
 }
 
 } // namespace
@@ -130,19 +141,24 @@ std::string RunChoices::toToml() const {
   return (std::ostringstream() << file << "\n").str();
 }
 
-llvm::Expected<CaseOptions> CaseOptions::read(llvm::StringRef path) {
-  CaseOptions options;
-  const std::string name = joinPath(path, FileName);
-  if (!llvm::sys::fs::exists(name))
-    return options;
-  llvm::Expected<toml::table> file = loadToml(name);
+llvm::Expected<std::string> CaseOptions::readEntry(llvm::StringRef path) {
+  llvm::Expected<toml::table> file = loadOptions(path);
   if (!file)
     return file.takeError();
-  if (llvm::Error error =
-          readChoices(*file, {"entry", "needs", "variant"}, options.choices))
+  std::string entry;
+  if (llvm::Error error = readParsedKey(*file, "entry", parseEntryName, entry))
     return error;
-  if (llvm::Error error =
-          readParsedKey(*file, "entry", parseEntryName, options.entry))
+  return entry;
+}
+
+llvm::Expected<CaseOptions> CaseOptions::read(llvm::StringRef path,
+                                              const RunChoices &given) {
+  CaseOptions options;
+  llvm::Expected<toml::table> file = loadOptions(path);
+  if (!file)
+    return file.takeError();
+  if (llvm::Error error = readChoices(*file, {"entry", "needs", "variant"},
+                                      given, options.choices))
     return error;
   if (llvm::Error error = readKey(*file, "needs", options.needs))
     return error;
@@ -151,7 +167,7 @@ llvm::Expected<CaseOptions> CaseOptions::read(llvm::StringRef path) {
     return error;
   for (const toml::table *variant : variants)
     if (llvm::Error error =
-            readChoices(*variant, {}, options.variants.emplace_back()))
+            readChoices(*variant, {}, given, options.variants.emplace_back()))
       return error;
   return options;
 }

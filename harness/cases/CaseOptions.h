@@ -33,11 +33,12 @@ struct CaseOptions {
   static constexpr llvm::StringLiteral FileName = "hilt.toml";
 
   /// Empty unless `path` is a folder with that file. Status::Invalid if it is
-  /// malformed.
-  static llvm::Expected<CaseOptions> read(llvm::StringRef path);
+  /// malformed, or names an unknown target that `given` does not replace.
+  static llvm::Expected<CaseOptions> read(llvm::StringRef path,
+                                          const RunChoices &given);
+  /// Only its entry, as in WorkloadOptions. A sweep reads nothing else of it.
+  static llvm::Expected<std::string> readEntry(llvm::StringRef path);
 
-  /// As in WorkloadOptions.
-  std::string entry;
   RunChoices choices;
   /// Further runs for `hilt test`, each as it differs from `choices`.
   std::vector<RunChoices> variants;

@@ -20,18 +20,27 @@ void addRemarks(llvm::ArrayRef<std::string> remarks, Suite &suite) {
 /// The case's tensors are for its own.
 llvm::Expected<KernelSource> loadSource(const WorkloadOptions &options,
                                         Case &files, Suite &suite) {
-  llvm::Expected<CaseOptions> own = CaseOptions::read(options.path);
+  llvm::Expected<std::string> own = CaseOptions::readEntry(options.path);
   if (!own)
     return own.takeError();
-  const llvm::StringRef entry =
-      options.entry.empty() ? own->entry : options.entry;
-  if (!own->entry.empty() && entry != own->entry) {
+  auto load = [&](llvm::StringRef entry) {
+    return timed(suite.seconds,
+                 [&] { return KernelSource::load(files.kernel, entry); });
+  };
+  llvm::Expected<KernelSource> source =
+      load(options.entry.empty() ? *own : options.entry);
+  if (!source || own->empty() || options.entry.empty() || options.entry == *own)
+    return source;
+
+  // "f" and "inner::f" may be one function.
+  const std::optional<KernelSource> ofCase =
+      llvm::expectedToOptional(load(*own));
+  if (!ofCase || ofCase->getHash() != source->getHash()) {
     files = {.kernel = files.kernel};
     suite.remarks.push_back(llvm::formatv(
-        "the case's tensors are for @{0}, so they are not used", own->entry));
+        "the case's tensors are for @{0}, so they are not used", *own));
   }
-  return timed(suite.seconds,
-               [&] { return KernelSource::load(files.kernel, entry); });
+  return source;
 }
 
 llvm::Error addWorkloads(const KernelSource &source, std::vector<DataSet> sets,

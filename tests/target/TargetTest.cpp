@@ -218,7 +218,7 @@ TEST_F(TargetFile, ErrorsGiveTheLineAndTheCause) {
       {"rtl.tile_top = '--lint-only'", "not a Verilog identifier"},
       {"rtl.parameters.Wide = 'yes'", "expected an integer, found a string"},
       {"parameters.lanes.default = 2", "expected a table [parameters.hw.NAME]"},
-      {"parameters.hw.lane.default = 2", "missing key 'help'"},
+      {"parameters.hw.lane.default = 2", "did you mean 'hw.lanes'?"},
       {"parameters.hw.lanes.defualt = 2", "did you mean 'default'?"},
       {"parameters.hw.lanes.default = 99", "bad default: hw.lanes cannot be"},
       {"parameters.hw.lanes.default = '2 +'", "expected a value at column 4"},

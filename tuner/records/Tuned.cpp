@@ -59,9 +59,8 @@ void addCaveats(const db::TunedTrial &tuned, const db::TunedQuery &query,
         !own || db::spell(*own) != value)
       untried.push_back(key + "=" + value);
   if (!untried.empty())
-    remarks.push_back("no trial has all that is set here; over that one's "
-                      "parameters go " +
-                      llvm::join(untried, " "));
+    remarks.push_back("no trial had " + llvm::join(untried, " ") +
+                      "; the other parameters stay as tuned without that");
 }
 
 /// If one setting of the trial cannot work with those that are given, as a

@@ -1,8 +1,8 @@
 #include "tuner/regression/Plan.h"
 
 #include "compiler/Support/Files.h"
-
 #include "compiler/Support/Text.h"
+
 #include "llvm/ADT/StringSet.h"
 
 namespace hilt {
@@ -97,7 +97,7 @@ planRuns(llvm::ArrayRef<std::string> paths, const RunRequest &base,
 
   std::vector<PlannedRun> runs;
   for (const std::string &path : paths) {
-    llvm::Expected<CaseOptions> own = CaseOptions::read(path);
+    llvm::Expected<CaseOptions> own = CaseOptions::read(path, given);
     if (!own) {
       runs.push_back(
           {.request = makeRequest(base, path, given),

@@ -1,9 +1,20 @@
 #include "tuner/regression/Regression.h"
 
+#include "compiler/Support/Suggest.h"
+
 #include "tuner/regression/Executor.h"
 
 namespace hilt {
 namespace {
+
+/// A mistyped need must not pass for a reason to skip.
+std::string describeLack(const Target &target, const std::string &name) {
+  std::vector<llvm::StringRef> known;
+  for (const Parameter &parameter : target.parameters)
+    known.emplace_back(parameter.name);
+  return "the target has no " + name +
+         (findNearName(name, known).empty() ? "" : "; " + suggest(name, known));
+}
 
 RunResult execute(const PlannedRun &run, Executor &executor,
                   llvm::raw_ostream &log) {
@@ -14,7 +25,7 @@ RunResult execute(const PlannedRun &run, Executor &executor,
       for (const std::string &name : run.needs)
         if (!(*target)->findParameter(name))
           return {.status = Status::Infeasible,
-                  .message = "the target has no " + name,
+                  .message = describeLack(**target, name),
                   .target = (*target)->name,
                   .wasSkipped = true};
   RunRequest request = run.request;

@@ -1,4 +1,4 @@
-#include "tuner/records/Replay.h"
+#include "tuner/regression/Replay.h"
 
 #include "db/Spelling.h"
 #include "harness/sim/Model.h"
@@ -155,15 +155,16 @@ llvm::Expected<Replay> replayTrial(db::Database &database, db::TrialId id,
   if (llvm::Error error =
           relocate(replay.stored, options.workload, request.workload))
     return error;
-  llvm::Expected<CaseOptions> ofCase = CaseOptions::read(request.workload.path);
+  request.target =
+      options.target.empty() ? getTargetSource(trial) : options.target;
+  llvm::Expected<CaseOptions> ofCase =
+      CaseOptions::read(request.workload.path, {.target = request.target});
   if (!ofCase)
     return ofCase.takeError();
   auto target = loadTargetOf(replay.stored, options.target);
   if (!target)
     return target.takeError();
   std::vector<std::string> remarks;
-  request.target =
-      options.target.empty() ? getTargetSource(trial) : options.target;
   request.targetHash = hashTarget(**target);
   request.settings =
       restoreSettings(trial, *target, ofCase->choices.settings, remarks);
