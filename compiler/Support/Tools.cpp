@@ -18,14 +18,10 @@ static bool blamesInput(StringRef messages) {
               .match(messages);
 }
 
-Expected<std::string> runTool(ArrayRef<std::string> command,
-                              ToolFailure onFailure, bool isIsolated) {
+Expected<ProcessEnd> runProcess(StringRef program,
+                                ArrayRef<std::string> command,
+                                const ProcessOptions &options) {
   constexpr uint64_t MaxOutputBytes = uint64_t{1} << 30;
-  constexpr size_t MaxLogLines = 40;
-  ErrorOr<std::string> program = sys::findProgramByName(command.front());
-  if (!program)
-    return fail(Status::Error, "'{0}' is needed to {1}, but is not on the PATH",
-                command.front(), onFailure.task);
   Expected<TemporaryFolder> folder = TemporaryFolder::create("hilt-tool");
   if (!folder)
     return folder.takeError();
@@ -33,31 +29,46 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
   const std::string output = folder->getPath("output");
   const std::string messages = folder->getPath("messages");
   SmallVector<StringRef> words(command);
-  words.front() = *program;
-  if (isIsolated)
+  words.front() = program;
+  if (options.isIsolated)
     words.insert(words.begin(), {"/usr/bin/env", "--chdir", folder->getPath()});
   std::string reason;
-  const int code = sys::ExecuteAndWait(
-      words.front(), words, std::nullopt,
-      {StringRef(), StringRef(output), StringRef(messages)}, 0, 0, &reason);
+  const int code =
+      sys::ExecuteAndWait(words.front(), words, options.environment,
+                          {StringRef(), StringRef(output), StringRef(messages)},
+                          options.maxSeconds, /*MemoryLimit=*/0, &reason);
   if (code < 0)
-    return fail(Status::Error, "{0} did not finish: {1}", *program, reason);
+    return fail(Status::Error, "{0} did not finish: {1}", command.front(),
+                reason);
   auto text = readFile(code == 0 ? output : messages, MaxOutputBytes);
   if (!text)
     return fail(Status::Error, "{0}", toString(text.takeError()));
-  if (code == 0)
-    return (*text)->getBuffer().str();
+  return ProcessEnd{code, (*text)->getBuffer().str()};
+}
+
+Expected<std::string> runTool(ArrayRef<std::string> command,
+                              ToolFailure onFailure, bool isIsolated) {
+  constexpr size_t MaxLogLines = 40;
+  ErrorOr<std::string> program = sys::findProgramByName(command.front());
+  if (!program)
+    return fail(Status::Error, "'{0}' is needed to {1}, but is not on the PATH",
+                command.front(), onFailure.task);
+  Expected<ProcessEnd> end =
+      runProcess(*program, command, {.isIsolated = isIsolated});
+  if (!end)
+    return end.takeError();
+  if (end->exitCode == 0)
+    return std::move(end->text);
 
   // The first error matters more than the warnings before it.
   SmallVector<StringRef> lines;
-  (*text)->getBuffer().rtrim().split(lines, '\n');
+  StringRef(end->text).rtrim().split(lines, '\n');
   ArrayRef<StringRef> shown = ArrayRef(lines).drop_until([](StringRef line) {
     return line.starts_with("%Error") || line.contains("error: ");
   });
   if (shown.empty())
     shown = lines;
-  return fail(blamesInput((*text)->getBuffer()) ? onFailure.status
-                                                : Status::Error,
+  return fail(blamesInput(end->text) ? onFailure.status : Status::Error,
               "{0} could not {1}:\n{2}", command.front(), onFailure.task,
               join(shown.take_front(MaxLogLines), "\n"));
 }

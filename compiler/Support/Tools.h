@@ -6,10 +6,32 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 
 namespace hilt {
+
+struct ProcessOptions {
+  /// By default, that of this process.
+  std::optional<llvm::ArrayRef<llvm::StringRef>> environment;
+  /// 0 for no limit.
+  unsigned maxSeconds = 0;
+  /// Whether it runs in an empty folder.
+  bool isIsolated = false;
+};
+
+struct ProcessEnd {
+  int exitCode = 0;
+  /// Its standard output if the code is 0, and else its standard error.
+  std::string text;
+};
+
+/// Runs the file `program` with the words of `command` after the first. One
+/// that does not exit by itself is Status::Error.
+llvm::Expected<ProcessEnd> runProcess(llvm::StringRef program,
+                                      llvm::ArrayRef<std::string> command,
+                                      const ProcessOptions &options);
 
 struct ToolFailure {
   Status status = Status::Error;

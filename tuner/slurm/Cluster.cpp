@@ -11,7 +11,6 @@ namespace hilt::slurm {
 namespace {
 
 constexpr unsigned MaxCommandSeconds = 150;
-constexpr uint64_t MaxOutputBytes = uint64_t{1} << 28;
 
 bool mentions(llvm::StringRef text,
               std::initializer_list<llvm::StringRef> signs) {
@@ -47,28 +46,18 @@ llvm::Expected<std::string> run(llvm::ArrayRef<std::string> command) {
   llvm::Expected<std::string> program = findCommand(command.front());
   if (!program)
     return program.takeError();
-  llvm::Expected<TemporaryFolder> folder = TemporaryFolder::create("hilt-tool");
-  if (!folder)
-    return folder.takeError();
-  const std::string output = folder->getPath("output");
-  const std::string messages = folder->getPath("messages");
-  std::string reason;
-  const int code = llvm::sys::ExecuteAndWait(
-      *program, llvm::to_vector_of<llvm::StringRef>(command), getEnvironment(),
-      {llvm::StringRef(), llvm::StringRef(output), llvm::StringRef(messages)},
-      MaxCommandSeconds, /*MemoryLimit=*/0, &reason);
-  if (code < 0)
-    return fail(Status::Error, "{0} did not finish: {1}", command.front(),
-                reason);
-  auto file = readFile(code == 0 ? output : messages, MaxOutputBytes);
-  if (!file)
-    return fail(Status::Error, "{0}", llvm::toString(file.takeError()));
-  const llvm::StringRef text = (*file)->getBuffer().trim();
-  if (code == 0)
+  const std::vector<llvm::StringRef> environment = getEnvironment();
+  llvm::Expected<ProcessEnd> end =
+      runProcess(*program, command,
+                 {.environment = environment, .maxSeconds = MaxCommandSeconds});
+  if (!end)
+    return end.takeError();
+  const llvm::StringRef text = llvm::StringRef(end->text).trim();
+  if (end->exitCode == 0)
     return text.str();
   if (text.empty())
     return fail(Status::Error, "{0} exited with status {1}", command.front(),
-                code);
+                end->exitCode);
   const bool isOutage =
       mentions(text, {"Unable to contact", "timed out", "Zero Bytes",
                       "temporarily", "Connection re", "standby mode"});
