@@ -1,5 +1,6 @@
 #include "cli/Completion.h"
 
+#include "compiler/Driver/Stage.h"
 #include "compiler/Target/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,6 +76,10 @@ std::vector<Candidate> listValues(const CLI::Option &option,
         addSettings(**loaded, typed, candidates);
     return candidates;
   }
+  if (typeName == "STAGE")
+    for (const StageInfo &stage : Stages)
+      candidates.push_back(
+          {std::string(stage.name), std::string(stage.summary)});
   for (llvm::StringRef choice : llvm::split(typeName, '|'))
     if (!choice.empty() && llvm::none_of(choice, llvm::isUpper))
       candidates.push_back({.word = choice.str()});

@@ -3,6 +3,7 @@ hilt_add_library(HiltDb
     Connection.cpp
     Database.cpp
     Goal.cpp
+    Inspection.cpp
     Merge.cpp
     Refutations.cpp
     Schema.cpp
@@ -32,4 +33,4 @@ hilt_add_library(HiltDb
     text/ReportTrial.cpp
     text/Reports.cpp
     text/TableWriter.cpp
-  LINK HiltSupport SQLite::SQLite3)
+  LINK HiltSupport SQLite3::SQLite3)

@@ -8,6 +8,7 @@
 #include "harness/cases/OutputFolder.h"
 
 #include "harness/verdict/Mismatches.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 

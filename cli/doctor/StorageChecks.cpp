@@ -1,4 +1,5 @@
 #include "cli/doctor/Checks.h"
+#include "compiler/Support/Text.h"
 #include "db/Inspection.h"
 #include "harness/sim/Model.h"
 #include "harness/sim/ModelCompiler.h"
@@ -40,8 +41,8 @@ std::string describeCache(StringRef folder) {
     if (const auto status = entry->status())
       bytes += status->getSize();
   }
-  return formatv("{0} has {1} model{2} in {3} MiB", folder, models,
-                 models == 1 ? "" : "s", divideCeil(bytes, 1 << 20));
+  return formatv("{0} has {1} in {2} MiB", folder, countOf(models, "model"),
+                 divideCeil(bytes, 1 << 20));
 }
 
 /// Does with a file of its own all that a run does with a model. Shared file
@@ -86,9 +87,8 @@ Finding describeDatabase(StringRef path) {
                      "`.recover` command of the sqlite3 shell";
     return finding;
   }
-  finding.detail =
-      formatv("{0} has {1} trial{2} in format {3}", path, found->trials,
-              found->trials == 1 ? "" : "s", found->format);
+  finding.detail = formatv("{0} has {1} in format {2}", path,
+                           countOf(found->trials, "trial"), found->format);
   if (!found->isLatest)
     finding.detail += "; the next write updates that";
   return finding;

@@ -34,9 +34,13 @@ Expected<std::string> probeData() {
   for (const char *name : {"configs/kernels", "configs/suite", "rtl"})
     if (!sys::fs::is_directory(getDataPath(name)))
       return fail(Status::Error, "{0} is missing", getDataPath(name));
-  for (const char *name : {"pim", "stencil"})
-    if (Error error = Target::load(name).takeError())
+  for (const char *name : {"pim", "stencil"}) {
+    auto target = Target::load(name);
+    if (!target)
+      return target.takeError();
+    if (Error error = (*target)->rtl.readDeclarations().takeError())
       return error;
+  }
   return "RTL, targets and examples in " + getDataPath("");
 }
 

@@ -7,5 +7,5 @@ add_dependencies(HiltCodeGen hilt_runtime)
 set_source_files_properties(Linker.cpp PROPERTIES
   COMPILE_DEFINITIONS HILT_RUNTIME_ARCHIVE="${runtime_archive}"
   OBJECT_DEPENDS ${runtime_archive})
-set_source_files_properties(DeviceSource.cpp
-  PROPERTIES COMPILE_DEFINITIONS "HILT_DEVICE_COMMAND=\"${HILT_DEVICE_COMMAND}\"")
+set_source_files_properties(DeviceSource.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HILT_DEVICE_CXX=\"${DEVICE_CXX}\";HILT_DEVICE_FLAGS=\"${HILT_DEVICE_FLAGS}\"")

@@ -9,8 +9,8 @@ namespace hilt {
 llvm::Expected<ObjectCode> compileDeviceSource(llvm::StringRef path) {
   // Another process compiles it, so the sizes of its frames are unknown.
   constexpr uint64_t StackBytes = 4096;
-  std::vector<std::string> command;
-  for (llvm::StringRef word : llvm::split(HILT_DEVICE_COMMAND, ' '))
+  std::vector<std::string> command{HILT_DEVICE_CXX};
+  for (llvm::StringRef word : llvm::split(HILT_DEVICE_FLAGS, ' '))
     command.push_back(word.str());
   llvm::append_values(command, "-gline-tables-only", "-I",
                       getDataPath("include"), "-c", "-o", "-", "--",

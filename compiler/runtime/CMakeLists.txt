@@ -27,8 +27,8 @@ set(device_flags ${core_flags}
   -I${PROJECT_SOURCE_DIR} -isystem ${PROJECT_BINARY_DIR})
 
 # hilt compiles programs of checks while it runs, against these headers.
-list(JOIN core_flags " " command)
-set(HILT_DEVICE_COMMAND "${DEVICE_CXX} ${command}" PARENT_SCOPE)
+list(JOIN core_flags " " flags)
+set(HILT_DEVICE_FLAGS ${flags} PARENT_SCOPE)
 set(include ${PROJECT_BINARY_DIR}/share/hilt/include/compiler)
 file(MAKE_DIRECTORY ${include})
 file(CREATE_LINK ../../../../compiler/Target ${include}/Target SYMBOLIC)

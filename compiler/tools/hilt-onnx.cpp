@@ -35,6 +35,8 @@ int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
   cl::opt<std::string> model(cl::Positional, cl::Required, cl::desc("MODEL"));
   cl::list<std::string> inputs(cl::Positional, cl::desc("[INPUT...]"));
+  cl::AddExtraVersionPrinter(
+      [](llvm::raw_ostream &os) { os << "hilt-onnx " HILT_VERSION "\n"; });
   cl::HideUnrelatedOptions({});
   if (!cl::ParseCommandLineOptions(
           argc, argv,

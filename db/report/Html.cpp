@@ -1,6 +1,7 @@
 #include "db/report/Html.h"
 
 #include "compiler/Support/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace hilt::db::report {

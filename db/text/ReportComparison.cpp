@@ -4,6 +4,7 @@
 #include "db/text/Printing.h"
 
 #include "compiler/Support/Text.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 

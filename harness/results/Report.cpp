@@ -1,5 +1,7 @@
 #include "harness/results/Report.h"
 
+#include "harness/results/Color.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -119,8 +121,9 @@ void printGrids(const RunResult &result, llvm::raw_ostream &os) {
 }
 
 void printSummary(const RunResult &result, llvm::raw_ostream &os) {
-  os << llvm::formatv("{0}: {1} on {2}, {3} tiles\n", toString(result.status),
-                      result.workload, result.target,
+  inColor(os, result.status) << toString(result.status);
+  os << llvm::formatv(": {0} on {1}, {2} tiles\n", result.workload,
+                      result.target,
                       result.params.getString("hw.mesh").value_or(""));
   if (!result.message.empty())
     os << result.message << "\n";

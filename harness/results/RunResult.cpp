@@ -1,4 +1,5 @@
 #include "harness/results/RunResult.h"
+
 #include "llvm/ADT/StringSet.h"
 
 namespace hilt {

@@ -24,8 +24,8 @@ public:
 
 private:
   struct alignas(uint64_t) Range {
-    uint32_t next = 0;
-    uint32_t end = 0;
+    uint32_t next;
+    uint32_t end;
   };
   /// Fills a cache line.
   struct alignas(64) Share {

@@ -1,4 +1,5 @@
 #include "tuner/search/Designs.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace hilt {
