@@ -1,7 +1,6 @@
 // Linked into every sanitized program, which so needs no environment variables.
 
-// NOLINTBEGIN(readability-identifier-naming): the runtimes look for these
-// names.
+// NOLINTBEGIN(readability-identifier-naming): the runtimes require the names.
 
 extern "C" const char *__asan_default_options() {
   return

@@ -63,7 +63,8 @@ private:
 
   /// Lengthens the box along the shortest strides of `operand`, up to `points`.
   void grow(unsigned operand, int64_t points) {
-    for (const unsigned loop : llvm::reverse(orderByStride(loops, operand))) {
+    const SmallVector<unsigned> order = orderByStride(loops, operand);
+    for (const unsigned loop : llvm::reverse(order)) {
       if (loops[loop].strides[operand].getConstant() == 0)
         continue;
       const int64_t room = points / (countPoints(shape) / shape[loop]);
