@@ -1,3 +1,5 @@
+hilt_add_library(HiltSourceText SOURCES SourceText.cpp LINK HiltSupport)
+
 # What the host reference shares with the compiler. It links every pass, for hilt-opt.
 hilt_add_library(HiltKernel MLIR
   SOURCES
@@ -6,11 +8,11 @@ hilt_add_library(HiltKernel MLIR
     KernelParser.cpp
     Registry.cpp
     SizeClasses.cpp
-    SourceText.cpp
   LINK
     HiltDeviceTransforms
     HiltLinalgToDevice
     HiltQuantizationPasses
+    HiltSourceText
     HiltSparseToDevice
     HiltStencilToDevice
     HiltStencilTransforms

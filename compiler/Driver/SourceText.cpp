@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -26,6 +27,10 @@ static Error failAt(StringRef text, size_t offset, StringRef fileName,
   const size_t lineStart = before.rfind('\n') + 1;
   return fail(Status::Invalid, "{0}:{1}:{2}: {3}", fileName,
               before.count('\n') + 1, offset - lineStart + 1, problem);
+}
+
+static bool isBlank(StringRef token) {
+  return isSpace(token.front()) || token.starts_with("//");
 }
 
 static bool isAlias(StringRef token) {
@@ -70,7 +75,7 @@ public:
   /// Gives the depth that the token reaches, and the size so far of the alias
   /// that is being defined.
   Extent see(StringRef token, size_t depth) {
-    if (isSpace(token.front()) || token.starts_with("//")) {
+    if (isBlank(token)) {
       // Printers end a definition with its line.
       if (token == "\n" && depth == 0 && previous != "=")
         current = nullptr;
@@ -95,6 +100,27 @@ private:
   StringRef previous;
 };
 
+/// Finds `array<index`, whose parser asks for a width that the type lacks.
+class IndexArrays {
+public:
+  /// Is shown each token, and tells whether it is such an element type.
+  bool see(StringRef token) {
+    if (isBlank(token))
+      return false;
+    const StringRef first = std::exchange(beforeLast, last);
+    const StringRef second = std::exchange(last, token);
+    if (!spellings.contains(token))
+      return false;
+    if (first.starts_with("!") && second == "=")
+      spellings.insert(first);
+    return first == "array" && second == "<";
+  }
+
+private:
+  StringSet<> spellings{"index"};
+  StringRef beforeLast, last;
+};
+
 } // namespace
 
 Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
@@ -111,6 +137,7 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
   constexpr StringLiteral Closers = ")]}>";
   std::string expectedClosers;
   Aliases aliases;
+  IndexArrays indexArrays;
   size_t operators = 0, dimensions = 0;
   for (size_t offset = 0; offset < text.size();) {
     const StringRef token = takeToken(text.drop_front(offset));
@@ -145,6 +172,9 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
       return failAt(
           text, offset, fileName,
           formatv("a type has more than {0} dimensions", maxNesting).str());
+    if (indexArrays.see(token))
+      return failAt(text, offset, fileName,
+                    "an array cannot hold index; write array<i64: ...>");
     offset += token.size();
   }
   return Error::success();

@@ -14,6 +14,7 @@ std::string normalizeSource(llvm::StringRef text);
 /// Refuses binary data, and nesting beyond `maxNesting`, on which the recursive
 /// parser would overflow its stack. As many dimensions take it quadratic time.
 /// An alias counts as the text that it stands for, which may have `maxBytes`.
+/// Also refuses `array<index>`, on which the parser crashes.
 llvm::Error checkSource(llvm::StringRef text, llvm::StringRef fileName,
                         unsigned maxNesting, uint64_t maxBytes);
 

@@ -183,6 +183,17 @@ TEST(Kernel, RefusesTheRuntimesNames) {
       "invalid: k.mlir:1:1: names that begin with 'hilt_' are reserved");
 }
 
+TEST(Kernel, RefusesAnArrayOfIndices) {
+  EXPECT_EQ(getParseOutcome("#a = array<index: 1>"),
+            "invalid: k.mlir:1:12: an array cannot hold index; write "
+            "array<i64: ...>");
+  EXPECT_THAT(getParseOutcome("!i = index\n!j = !i\n#a = array < // c\n!j>"),
+              HasSubstr("k.mlir:4:1: an array cannot hold index"));
+  EXPECT_EQ(getParseOutcome("func.func @f(%m: memref<index>) attributes "
+                            "{a = array<i64: 1>} { return }"),
+            "pass");
+}
+
 TEST(Kernel, RefusesDeepNestingAndBinaryData) {
   EXPECT_EQ(getParseOutcome("\n#a = " + repeat("[", 100000)),
             "invalid: k.mlir:2:206: brackets nest more than 200 deep");

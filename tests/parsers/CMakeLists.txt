@@ -1,7 +1,7 @@
 if(HILT_SANITIZE)
   # The coverage that guides libFuzzer slows all else, so only the parsers' libraries record it.
   # Unlike -fsanitize=fuzzer-no-link, this spelling leaves the precompiled headers valid.
-  foreach(library HiltHarnessData HiltStencil HiltTarget)
+  foreach(library HiltHarnessData HiltSourceText HiltStencil HiltTarget)
     target_compile_options(${library} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()
@@ -30,5 +30,5 @@ hilt_add_fuzzer(constraint SOURCES ConstraintFuzzer.cpp LINK HiltTarget)
 hilt_add_fuzzer(mtx SOURCES MtxFuzzer.cpp LINK HiltHarnessData)
 hilt_add_fuzzer(npy SOURCES NpyFuzzer.cpp LINK HiltHarnessData)
 hilt_add_fuzzer(rtl SOURCES RtlFuzzer.cpp LINK HiltTarget)
-hilt_add_fuzzer(stencil MLIR SOURCES StencilFuzzer.cpp LINK HiltStencil)
+hilt_add_fuzzer(stencil MLIR SOURCES StencilFuzzer.cpp LINK HiltSourceText HiltStencil)
 hilt_add_fuzzer(tns SOURCES TnsFuzzer.cpp LINK HiltHarnessData)

@@ -1,6 +1,7 @@
 // Parses and verifies a stencil program, and reads back both printed forms.
 
 #include "compiler/Dialect/Stencil/IR/Stencil.h"
+#include "compiler/Driver/SourceText.h"
 #include "tests/parsers/Fuzzer.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -19,9 +20,11 @@ static std::string print(ModuleOp module, bool isGeneric) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  // MLIR's lexer needs a final NUL, and hilt refuses any other before it.
-  const std::string text = llvm::toStringRef({data, size}).str();
-  if (llvm::is_contained(text, '\0'))
+  const std::string text =
+      hilt::normalizeSource(llvm::toStringRef({data, size}));
+  if (isRefusal(hilt::checkSource(text, "input", /*maxNesting=*/50,
+                                  /*maxBytes=*/1 << 16),
+                "input:"))
     return 0;
 
   MLIRContext context(MLIRContext::Threading::DISABLED);
