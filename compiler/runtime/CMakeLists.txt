@@ -13,8 +13,9 @@ set(device_sources
   Memory.cpp
   Start.cpp)
 
-find_program(DEVICE_CXX clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(DEVICE_AR llvm-ar HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+# CMAKE_PREFIX_PATH would outrank the hint, and may hold the tools of another LLVM.
+find_program(DEVICE_CXX clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_CMAKE_PATH REQUIRED)
+find_program(DEVICE_AR llvm-ar HINTS ${LLVM_TOOLS_BINARY_DIR} NO_CMAKE_PATH REQUIRED)
 
 # A section for each function lets the linker drop what a program does not use.
 set(core_flags

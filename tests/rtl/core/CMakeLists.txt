@@ -1,5 +1,5 @@
-find_program(LLVM_MC llvm-mc HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(LD_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(LLVM_MC llvm-mc HINTS ${LLVM_TOOLS_BINARY_DIR} NO_CMAKE_PATH REQUIRED)
+find_program(LD_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} NO_CMAKE_PATH REQUIRED)
 
 math(EXPR text_base 0x01000000) # Program::TextBase
 hilt_add_verilated(CoreRtl TOP core PARAMETERS BootAddress=${text_base})
