@@ -53,6 +53,9 @@ Expected<std::string> runTool(ArrayRef<std::string> command,
   if (!program)
     return fail(Status::Error, "'{0}' is needed to {1}, but is not on the PATH",
                 command.front(), onFailure.task);
+  if (!sys::fs::can_execute(*program))
+    return fail(Status::Error, "{0} is needed to {1}, but is not installed",
+                *program, onFailure.task);
   Expected<ProcessEnd> end =
       runProcess(*program, command, {.isIsolated = isIsolated});
   if (!end)
