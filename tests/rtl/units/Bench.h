@@ -9,8 +9,16 @@
 #include <cstring>
 #include <deque>
 #include <random>
+#include <span>
 
 namespace hilt::test {
+
+/// An unpacked port is an array under Verilator 5.006, and later a class that
+/// is no range.
+template <typename Port>
+auto getElements(Port &port) {
+  return std::span(&port[0], sizeof port / sizeof port[0]);
+}
 
 using Bytes = std::vector<uint8_t>;
 

@@ -41,7 +41,7 @@ protected:
     rtl.link_bytes_i = linkBytes;
     rtl.global_bytes_i = GlobalBytes;
     rtl.reg_i = rtl.read_grant_i = rtl.sent_i = rtl.reply_valid_i = 0;
-    std::ranges::fill(rtl.stream_levels_i, 0);
+    std::ranges::fill(getElements(rtl.stream_levels_i), 0);
     rtl.reset();
     memory.scratchpad = random.bytes(RegionBytes);
     global = random.bytes(GlobalBytes);

@@ -41,8 +41,8 @@ protected:
   }
 
   void clearRequests() {
-    std::ranges::fill(rtl.reads_i, 0);
-    std::ranges::fill(rtl.writes_i, 0);
+    std::ranges::fill(getElements(rtl.reads_i), 0);
+    std::ranges::fill(getElements(rtl.writes_i), 0);
   }
 
   Answer open(const StreamOpen &stream) {
@@ -83,8 +83,8 @@ protected:
       return std::bit_cast<uint64_t>(
           Access{pickAddress(), random.between(1, PortBytes), random.oneIn(2)});
     };
-    std::ranges::generate(rtl.reads_i, make);
-    std::ranges::generate(rtl.writes_i, make);
+    std::ranges::generate(getElements(rtl.reads_i), make);
+    std::ranges::generate(getElements(rtl.writes_i), make);
     std::ranges::copy(random.bytes(sizeof(rtl.write_data_i)),
                       bytesOf(rtl.write_data_i));
     rtl.eval();

@@ -37,7 +37,7 @@ TEST_F(SyncUnit, AWaitTakesItsCountOnceTheEventHasIt) {
     ASSERT_EQ(offer(waitFor(event, wanted)), enough ? Accepted : Blocked);
     counts[event] -= enough ? wanted : 0;
 
-    for (auto &port : rtl.events_i) {
+    for (auto &port : getElements(rtl.events_i)) {
       Event added{random.below(4), random.oneIn(2) ? 0 : pickEvent()};
       port = std::bit_cast<uint64_t>(added);
       counts[added.id] += added.amount;
