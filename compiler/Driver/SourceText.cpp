@@ -117,7 +117,7 @@ public:
   }
 
 private:
-  StringSet<> spellings{"index"};
+  llvm::StringSet<> spellings{"index"};
   StringRef beforeLast, last;
 };
 
