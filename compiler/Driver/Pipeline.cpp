@@ -71,10 +71,12 @@ static void buildSparsify(OpPassManager &pm) {
   pm.addPass(createMendSliceFiltersPass());
   pm.addPass(createBindSparseStoragePass());
   // Sizes fold through specifiers, but only LLVM's structs can be inlined.
-  // Upstream cannot lower a select of specifiers.
+  // Upstream cannot lower a select of specifiers. A pattern's name is spelt by
+  // the compiler that built MLIR, clang or GCC.
   pm.addPass(createCanonicalizerPass(
       GreedyRewriteConfig().setUseTopDownTraversal(),
-      {"(anonymous namespace)::ConvertTrivialIfToSelect"}));
+      {"(anonymous namespace)::ConvertTrivialIfToSelect",
+       "{anonymous}::ConvertTrivialIfToSelect"}));
   pm.addPass(createStorageSpecifierToLLVMPass());
   pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   pm.addPass(createSymbolDCEPass());
