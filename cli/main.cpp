@@ -54,10 +54,17 @@ llvm::Error explainUsage(CLI::App &command, const std::string &name,
               suggest(word, llvm::to_vector_of<llvm::StringRef>(known)));
 }
 
+/// Newer versions of CLI11 rewrap a footer, which would split the examples.
+void keepFootersVerbatim(auto &formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); })
+    formatter.enable_footer_formatting(false);
+}
+
 int runCommand(int argc, char **argv, bool json) {
   CLI::App app("Compiles kernels for a mesh accelerator, checks them on its "
                "RTL, and tunes both.",
                "hilt");
+  keepFootersVerbatim(*app.get_formatter());
   setExamples(app, {"hilt run configs/kernels/heat3d.mlir",
                     "hilt tune configs/sweeps/demo.toml && hilt db best",
                     "hilt run --help"});
