@@ -7,14 +7,20 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/thread.h"
+
+#include <optional>
 
 namespace hilt {
 namespace {
 
 constexpr uint64_t MaxFileBytes = 1 << 20;
 /// toml++ limits the nesting of values but not of dotted keys, and recurses
-/// over both. No key has more parts than its file has dots.
+/// over both. No key has more parts than its file has dots, and the parser gets
+/// a stack for that many.
 constexpr size_t MaxDots = 20'000;
+constexpr unsigned ParserStackBytes = MaxDots * 2048;
+constexpr unsigned MaxDepth = 256;
 constexpr unsigned MaxNameParts = 16;
 
 std::string describe(const toml::source_region &source) {
@@ -76,6 +82,34 @@ llvm::Error flattenInto(std::vector<TomlEntry> &entries,
   return llvm::Error::success();
 }
 
+llvm::Error checkDepth(const toml::node &node, unsigned depth) {
+  if (depth > MaxDepth)
+    return failAt(node, "keys and values are nested more than {0} deep",
+                  MaxDepth);
+  if (const toml::table *table = node.as_table())
+    for (const auto &[key, inner] : *table)
+      if (llvm::Error error = checkDepth(inner, depth + 1))
+        return error;
+  if (const toml::array *array = node.as_array())
+    for (const toml::node &inner : *array)
+      if (llvm::Error error = checkDepth(inner, depth + 1))
+        return error;
+  return llvm::Error::success();
+}
+
+llvm::Expected<toml::table> parse(std::string_view text,
+                                  std::string_view path) {
+  try {
+    toml::table table = toml::parse(text, path);
+    if (llvm::Error error = checkDepth(table, 0))
+      return error;
+    return table;
+  } catch (const toml::parse_error &error) {
+    return fail(Status::Invalid, "{0}: {1}", describe(error.source()),
+                llvm::StringRef(error.description()));
+  }
+}
+
 } // namespace
 
 llvm::Expected<toml::table> loadToml(llvm::StringRef path) {
@@ -88,12 +122,11 @@ llvm::Expected<toml::table> loadToml(llvm::StringRef path) {
                 "{0}: has more than {1} dots, the limit that bounds the "
                 "nesting of keys",
                 path, MaxDots);
-  try {
-    return toml::parse(std::string_view(text), std::string_view(path));
-  } catch (const toml::parse_error &error) {
-    return fail(Status::Invalid, "{0}: {1}", describe(error.source()),
-                llvm::StringRef(error.description()));
-  }
+  std::optional<llvm::Expected<toml::table>> table;
+  llvm::thread(std::optional(ParserStackBytes), [&] {
+    table.emplace(parse(text, path));
+  }).join();
+  return std::move(*table);
 }
 
 std::string getLocation(const toml::node &node) {

@@ -86,7 +86,10 @@ TEST_F(Toml, DeepNestingIsRefused) {
   EXPECT_THAT(getOutcome(load("a = " + std::string(100'000, '['))),
               HasSubstr("exceeded maximum nested value depth"));
   EXPECT_THAT(getOutcome(load(dotted(100'000))), HasSubstr("20000 dots"));
-  toml::table deepest = unwrap(load(dotted(20'000)));
+  for (const std::string &text :
+       {dotted(257), dotted(20'000), "a = [{" + dotted(20'000) + "}]"})
+    EXPECT_THAT(getOutcome(load(text)), EndsWith("nested more than 256 deep"));
+  toml::table deepest = unwrap(load(dotted(256)));
   EXPECT_THAT(getOutcome(flattenKeys(deepest)),
               EndsWith("a name has more than 16 parts"));
 }
