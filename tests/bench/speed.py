@@ -45,9 +45,17 @@ def measure_speed(bench: Bench) -> None:
     print(f"\nThe strapped model runs at {speeds[0] / speeds[1]:.0%} of the flat model's speed.")
 
 
+def run_cached(bench: Bench, *arguments: str) -> Run:
+    """A run that builds its model has the C++ compiler's peak of memory, so it is repeated."""
+    run = bench.run(*arguments)
+    return bench.run(*arguments) if run.result["model_built"] else run
+
+
 def run_in_turn(bench: Bench, workloads: dict[str, tuple[str, ...]]) -> dict[str, list[Run]]:
     """Rounds go through all the workloads, so that a drifting machine biases none."""
-    rounds = [[bench.run(*each) for each in workloads.values()] for _ in range(bench.repeats)]
+    rounds = [
+        [run_cached(bench, *each) for each in workloads.values()] for _ in range(bench.repeats)
+    ]
     return dict(zip(workloads, map(list, zip(*rounds, strict=True)), strict=True))
 
 
