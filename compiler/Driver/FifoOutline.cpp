@@ -82,7 +82,7 @@ public:
   }
 
 private:
-  void add(Region &region) {
+  void add(mlir::Region &region) {
     for (Block &block : region) {
       addText("{");
       for (const Value argument : block.getArguments())
@@ -108,7 +108,7 @@ private:
       else
         addText(numbers.lookup(operand.get()));
     }
-    for (Region &region : op.getRegions())
+    for (mlir::Region &region : op.getRegions())
       add(region);
     for (const Value result : op.getResults())
       define(result);

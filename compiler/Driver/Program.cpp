@@ -10,16 +10,15 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
-using namespace llvm;
 using namespace llvm::support::endian;
 
 namespace hilt {
 
 /// The bytes at `address`, if all of them are in `memory`.
-static std::optional<ArrayRef<uint8_t>>
-slice(ArrayRef<uint8_t> memory, uint32_t address, uint64_t bytes) {
+static std::optional<llvm::ArrayRef<uint8_t>>
+slice(llvm::ArrayRef<uint8_t> memory, uint32_t address, uint64_t bytes) {
   if (bytes == 0)
-    return ArrayRef<uint8_t>();
+    return llvm::ArrayRef<uint8_t>();
   const uint64_t offset = address - regmap::GlobalBase;
   if (address < regmap::GlobalBase || offset > memory.size() ||
       bytes > memory.size() - offset)
@@ -27,37 +26,37 @@ slice(ArrayRef<uint8_t> memory, uint32_t address, uint64_t bytes) {
   return memory.slice(offset, bytes);
 }
 
-static Error writeArgument(const Binding &binding, const Tensor &input,
-                           size_t index, uint8_t *destination) {
+static llvm::Error writeArgument(const Binding &binding, const Tensor &input,
+                                 size_t index, uint8_t *destination) {
   if (input.type != binding.type ||
       std::ssize(input.bytes) != input.type.getByteSize())
     return fail(Status::Invalid,
                 "argument {0} was compiled as {1}, but its input is {2}", index,
                 toString(binding.type), toString(input.type));
   if (!binding.isIndex) {
-    copy(input.bytes, destination);
-    return Error::success();
+    llvm::copy(input.bytes, destination);
+    return llvm::Error::success();
   }
   for (int64_t i = 0; i < input.type.getNumElements(); ++i) {
     const auto value =
         static_cast<int64_t>(read64le(&input.bytes[i * sizeof(int64_t)]));
-    if (!isInt<32>(value))
+    if (!llvm::isInt<32>(value))
       return fail(Status::Invalid,
                   "argument {0} holds the index {1}, which does not fit the "
                   "control core's 32 bits",
                   index, value);
     write32le(destination + i * sizeof(int32_t), value);
   }
-  return Error::success();
+  return llvm::Error::success();
 }
 
-static Error writeSparseArgument(const Binding &binding, const Tensor &input,
-                                 size_t index,
-                                 llvm::function_ref<uint8_t *(uint32_t)> at) {
+static llvm::Error
+writeSparseArgument(const Binding &binding, const Tensor &input, size_t index,
+                    llvm::function_ref<uint8_t *(uint32_t)> at) {
   if (!input.isSparse() || !binding.type.format)
     return fail(Status::Invalid,
                 "argument {0} is sparse, but its input is dense", index);
-  Expected<PackedTensor> packed = pack(input, *binding.type.format);
+  llvm::Expected<PackedTensor> packed = pack(input, *binding.type.format);
   if (!packed)
     return packed.takeError();
   if (packed->type != binding.type)
@@ -65,14 +64,15 @@ static Error writeSparseArgument(const Binding &binding, const Tensor &input,
         Status::Invalid,
         "argument {0} was compiled for other entries than its input has",
         index);
-  for (auto [field, array] : zip_equal(binding.fields, packed->fields))
-    if (Error error = writeArgument(field, array, index, at(field.address)))
+  for (auto [field, array] : llvm::zip_equal(binding.fields, packed->fields))
+    if (llvm::Error error =
+            writeArgument(field, array, index, at(field.address)))
       return error;
-  return Error::success();
+  return llvm::Error::success();
 }
 
-Expected<std::vector<uint8_t>>
-Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
+llvm::Expected<std::vector<uint8_t>>
+Program::createGlobalMemory(llvm::ArrayRef<Tensor> inputs) const {
   if (inputs.size() != arguments.size())
     return fail(Status::Invalid,
                 "the kernel has {0} arguments, but there are {1} inputs",
@@ -86,9 +86,9 @@ Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
     return memory.data() + (address - regmap::GlobalBase);
   };
   for (const Segment &segment : globalSegments)
-    copy(segment.bytes, at(segment.address));
-  for (auto [index, binding, input] : enumerate(arguments, inputs))
-    if (Error error =
+    llvm::copy(segment.bytes, at(segment.address));
+  for (auto [index, binding, input] : llvm::enumerate(arguments, inputs))
+    if (llvm::Error error =
             binding.type.format
                 ? writeSparseArgument(binding, input, index, at)
                 : writeArgument(binding, input, index, at(binding.address)))
@@ -98,12 +98,12 @@ Program::createGlobalMemory(ArrayRef<Tensor> inputs) const {
 
 /// `binding` has a static shape and the address of the elements.
 static std::optional<Tensor> readTensor(const Binding &binding,
-                                        ArrayRef<uint8_t> memory) {
+                                        llvm::ArrayRef<uint8_t> memory) {
   // A broken run can claim sizes whose product overflows.
   uint64_t size = binding.getDeviceElementBytes();
   for (int64_t extent : binding.type.shape)
-    size = SaturatingMultiply<uint64_t>(size, extent);
-  const std::optional<ArrayRef<uint8_t>> bytes =
+    size = llvm::SaturatingMultiply<uint64_t>(size, extent);
+  const std::optional<llvm::ArrayRef<uint8_t>> bytes =
       slice(memory, binding.address, size);
   if (!bytes)
     return std::nullopt;
@@ -113,20 +113,20 @@ static std::optional<Tensor> readTensor(const Binding &binding,
   Tensor tensor{binding.type, std::vector<uint8_t>(binding.type.getByteSize())};
   for (int64_t i = 0; i < binding.type.getNumElements(); ++i)
     write64le(&tensor.bytes[i * sizeof(int64_t)],
-              SignExtend64<32>(read32le(&(*bytes)[i * sizeof(int32_t)])));
+              llvm::SignExtend64<32>(read32le(&(*bytes)[i * sizeof(int32_t)])));
   return tensor;
 }
 
 /// Follows a result's record to its elements.
 static std::optional<Binding> resolveResult(Binding binding,
-                                            ArrayRef<uint8_t> memory) {
-  const std::optional<ArrayRef<uint8_t>> record =
+                                            llvm::ArrayRef<uint8_t> memory) {
+  const std::optional<llvm::ArrayRef<uint8_t>> record =
       slice(memory, binding.address,
             (1 + binding.type.shape.size()) * sizeof(uint32_t));
   if (!record)
     return std::nullopt;
   binding.address = read32le(record->data());
-  for (auto [dim, extent] : enumerate(binding.type.shape)) {
+  for (auto [dim, extent] : llvm::enumerate(binding.type.shape)) {
     const uint32_t actual = read32le(&(*record)[(1 + dim) * sizeof(uint32_t)]);
     if (extent != TensorType::Dynamic && extent != actual)
       return std::nullopt;
@@ -136,7 +136,8 @@ static std::optional<Binding> resolveResult(Binding binding,
 }
 
 std::optional<Binding>
-Program::findValues(OutputId output, ArrayRef<uint8_t> globalMemory) const {
+Program::findValues(OutputId output,
+                    llvm::ArrayRef<uint8_t> globalMemory) const {
   const Binding &whole = (output.isResult ? results : arguments)[output.index];
   const Binding &values =
       whole.type.format
@@ -153,19 +154,20 @@ std::optional<std::string> Program::findStrayWrite(uint32_t address,
   const Region &region = *std::prev(after);
   const uint32_t offset = address - region.address;
   if (offset + bytes > region.bytes)
-    return formatv("up to {0} bytes past the end of {1}",
-                   offset + bytes - region.bytes, region.name);
+    return llvm::formatv("up to {0} bytes past the end of {1}",
+                         offset + bytes - region.bytes, region.name);
   if (!region.isWritten)
-    return formatv("at byte {0} of {1}, which the kernel only reads", offset,
-                   region.name);
+    return llvm::formatv("at byte {0} of {1}, which the kernel only reads",
+                         offset, region.name);
   return std::nullopt;
 }
 
-Expected<KernelOutputs>
-Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
+llvm::Expected<KernelOutputs>
+Program::readOutputs(llvm::ArrayRef<uint8_t> globalMemory) const {
   std::vector<Tensor> arrays;
   auto getParts = [](const Binding &binding) {
-    return binding.type.format ? ArrayRef(binding.fields) : ArrayRef(binding);
+    return binding.type.format ? llvm::ArrayRef(binding.fields)
+                               : llvm::ArrayRef(binding);
   };
   for (const Binding &binding : arguments) {
     for (const Binding &part : getParts(binding)) {
@@ -175,7 +177,7 @@ Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
       arrays.push_back(std::move(*tensor));
     }
   }
-  for (auto [index, binding] : enumerate(results)) {
+  for (auto [index, binding] : llvm::enumerate(results)) {
     for (const Binding &part : getParts(binding)) {
       const std::optional<Binding> found = resolveResult(part, globalMemory);
       std::optional<Tensor> tensor =
@@ -188,8 +190,8 @@ Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
       arrays.push_back(std::move(*tensor));
     }
   }
-  auto getTypes = [](ArrayRef<Binding> bindings) {
-    return map_to_vector<0>(
+  auto getTypes = [](llvm::ArrayRef<Binding> bindings) {
+    return llvm::map_to_vector<0>(
         bindings, [](const Binding &binding) { return binding.type; });
   };
   return unpackOutputs(std::move(arrays), getTypes(arguments),
@@ -198,13 +200,14 @@ Program::readOutputs(ArrayRef<uint8_t> globalMemory) const {
 
 std::string Program::explainHalt(uint32_t code) const {
   if (code == runtime::HaltOutOfHeap)
-    return formatv("the kernel ran out of heap, in {0} bytes of global memory; "
-                   "sw.heap_kib sets its size",
-                   globalMemoryBytes);
+    return llvm::formatv(
+        "the kernel ran out of heap, in {0} bytes of global memory; "
+        "sw.heap_kib sets its size",
+        globalMemoryBytes);
   if (code >= runtime::HaltFirstAssertion &&
       code - runtime::HaltFirstAssertion < assertions.size())
     return assertions[code - runtime::HaltFirstAssertion];
-  return formatv("the program halted with the unknown code {0:x}", code);
+  return llvm::formatv("the program halted with the unknown code {0:x}", code);
 }
 
 } // namespace hilt

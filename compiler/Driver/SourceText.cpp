@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
-using namespace llvm;
+using llvm::StringRef;
 
 namespace hilt {
 
@@ -21,8 +21,8 @@ std::string normalizeSource(StringRef text) {
   return result;
 }
 
-static Error failAt(StringRef text, size_t offset, StringRef fileName,
-                    StringRef problem) {
+static llvm::Error failAt(StringRef text, size_t offset, StringRef fileName,
+                          StringRef problem) {
   const StringRef before = text.take_front(offset);
   const size_t lineStart = before.rfind('\n') + 1;
   return fail(Status::Invalid, "{0}:{1}:{2}: {3}", fileName,
@@ -30,7 +30,7 @@ static Error failAt(StringRef text, size_t offset, StringRef fileName,
 }
 
 static bool isBlank(StringRef token) {
-  return isSpace(token.front()) || token.starts_with("//");
+  return llvm::isSpace(token.front()) || token.starts_with("//");
 }
 
 static bool isAlias(StringRef token) {
@@ -45,11 +45,14 @@ static StringRef takeToken(StringRef text) {
     return text.take_front(text.find_first_of("\n\r"));
   if (text.starts_with("->") || text.starts_with("<="))
     return text.take_front(2);
-  if (isAlpha(text.front()))
-    return text.take_while(isAlnum);
+  if (llvm::isAlpha(text.front()))
+    return text.take_while(llvm::isAlnum);
   if (isAlias(text))
     return text.take_front(text.find_if_not(
-        [](char c) { return isAlnum(c) || StringRef("$._-").contains(c); }, 1));
+        [](char c) {
+          return llvm::isAlnum(c) || StringRef("$._-").contains(c);
+        },
+        1));
   size_t end = 1;
   if (text.front() == '"') {
     while (end < text.size() && text[end] != '"' && text[end] != '\n')
@@ -95,7 +98,7 @@ public:
   }
 
 private:
-  StringMap<Extent> known;
+  llvm::StringMap<Extent> known;
   Extent *current = nullptr;
   StringRef previous;
 };
@@ -123,8 +126,8 @@ private:
 
 } // namespace
 
-Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
-                  uint64_t maxBytes) {
+llvm::Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
+                        uint64_t maxBytes) {
   if (text.starts_with("ML\xEFR"))
     return fail(Status::Invalid,
                 "{0}: this is MLIR's bytecode; print it as text with mlir-opt",
@@ -133,8 +136,8 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
     return failAt(text, offset, fileName,
                   "expected MLIR as UTF-8 text, but found a NUL byte");
 
-  constexpr StringLiteral Openers = "([{<";
-  constexpr StringLiteral Closers = ")]}>";
+  constexpr llvm::StringLiteral Openers = "([{<";
+  constexpr llvm::StringLiteral Closers = ")]}>";
   std::string expectedClosers;
   Aliases aliases;
   IndexArrays indexArrays;
@@ -158,26 +161,28 @@ Error checkSource(StringRef text, StringRef fileName, unsigned maxNesting,
     if (extent.bytes > maxBytes)
       return failAt(
           text, offset, fileName,
-          formatv("an alias stands for more than {0} bytes", maxBytes).str());
+          llvm::formatv("an alias stands for more than {0} bytes", maxBytes)
+              .str());
     if (extent.depth > maxNesting)
       return failAt(
           text, offset, fileName,
-          formatv("brackets nest more than {0} deep", maxNesting).str());
+          llvm::formatv("brackets nest more than {0} deep", maxNesting).str());
     if (operators > maxNesting)
       return failAt(
           text, offset, fileName,
-          formatv("an expression has more than {0} operators", maxNesting)
+          llvm::formatv("an expression has more than {0} operators", maxNesting)
               .str());
     if (dimensions > maxNesting)
       return failAt(
           text, offset, fileName,
-          formatv("a type has more than {0} dimensions", maxNesting).str());
+          llvm::formatv("a type has more than {0} dimensions", maxNesting)
+              .str());
     if (indexArrays.see(token))
       return failAt(text, offset, fileName,
                     "an array cannot hold index; write array<i64: ...>");
     offset += token.size();
   }
-  return Error::success();
+  return llvm::Error::success();
 }
 
 } // namespace hilt
